@@ -1,0 +1,103 @@
+// What every format is read into. All of it but a picture's bytes is plain JSON, and is stored as it is.
+
+export const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp'] as const;
+export const FORMATS = ['pdf', 'docx', 'pptx', 'xlsx', 'csv', 'html', 'md', 'txt', ...IMAGE_FORMATS] as const;
+
+export type ImageFormat = (typeof IMAGE_FORMATS)[number];
+export type Format = (typeof FORMATS)[number];
+export type Unit = 'page' | 'slide' | 'part';
+
+export const isImage = (format: string | undefined): format is ImageFormat =>
+  IMAGE_FORMATS.some((known) => known === format);
+
+export interface Page {
+  text: string;
+  /** The printed page number, where it differs from the physical one. */
+  label?: string;
+  /** It has a figure, a chart or a scan. */
+  visual?: true;
+  /** It shows something but has no text, and OCR has not been over it. */
+  awaitsOcr?: true;
+}
+
+export interface Section {
+  title: string;
+  /** Pages are numbered from 1. */
+  page: number;
+  level: number;
+}
+
+export interface Caption {
+  title: string;
+  page: number;
+}
+
+export interface SheetSummary {
+  name: string;
+  columns: string[];
+  rows: number;
+  page: number;
+}
+
+export interface ParsedDocument {
+  format: Format;
+  unit: Unit;
+  /** An image has one visual page without text. */
+  pages: Page[];
+  /** The full outline, in reading order. The digest takes at most 40 of these. */
+  sections: Section[];
+  captions: Caption[];
+  sheets: SheetSummary[];
+  /** A PDF with an owner password. It opens here, but Bedrock refuses it as a native block. */
+  encrypted?: true;
+}
+
+/** A workbook's numbers are numbers and its dates ISO strings. A CSV's cells are strings, as they were written. */
+export type Cell = string | number | boolean | null;
+
+/** The data rows of a sheet or CSV: no title, header or empty row. */
+export interface Table {
+  name: string;
+  columns: string[];
+  rows: Cell[][];
+  /** A CSV's separator, which is evidence for how its numbers are spelled. */
+  separator?: string;
+}
+
+/** Upright, and within what Bedrock accepts. */
+export interface Picture {
+  format: ImageFormat;
+  bytes: Uint8Array;
+  width: number;
+  height: number;
+}
+
+export interface ParsedFile {
+  document: ParsedDocument;
+  tables?: Table[];
+  /** An image upload, as the model is shown it. */
+  picture?: Picture;
+}
+
+/** The work that runs in child processes. A file's own faults are thrown as `DogearError`s. */
+export interface Parsers {
+  parse(bytes: Uint8Array, filename: string): Promise<ParsedFile>;
+  /** A picture of each of these pages, in their order. */
+  pictures(pdf: Uint8Array, pages: readonly number[]): Promise<Picture[]>;
+  /** An unencrypted PDF of just these pages. */
+  slice(pdf: Uint8Array, pages: readonly number[]): Promise<Uint8Array>;
+  /** The document with OCR run over these pages, none of which awaits it any more, and its outline brought up to date. */
+  recognize(pdf: Uint8Array, document: ParsedDocument, pages: readonly number[]): Promise<ParsedDocument>;
+  /** Starts the processes ahead of the first job. */
+  warm(): void;
+  close(): Promise<void>;
+}
+
+export interface Digest {
+  /** The `<document-digest>` element. */
+  text: string;
+  tokens: number;
+  abstract?: string;
+  /** The sections that `text` shows. */
+  sections: Section[];
+}

@@ -1,0 +1,13 @@
+/** What Dogear refuses at once. A megabyte is 1,000,000 bytes throughout. */
+export const LIMITS = {
+  fileBytes: 100e6,
+  pages: 5000,
+  unzippedBytes: 1e9,
+  pixels: 100e6,
+  nesting: 256,
+  filesPerMessage: 20,
+  filesPerConversation: 200,
+  uploadBytesPerDay: 2e9,
+  /** Lambda's own limit on a request. */
+  requestBytes: 6 * 2 ** 20,
+} as const;

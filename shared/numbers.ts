@@ -1,0 +1,16 @@
+export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
+
+/** `first` to `last`, both included. */
+export function range(first: number, last: number): number[] {
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
+}
+
+/** At most `count` items, evenly spaced from the first onward. */
+export function spread<T>(items: readonly T[], count: number): T[] {
+  const kept = new Set(range(0, count - 1).map((index) => Math.floor((index * items.length) / count)));
+  return items.filter((_, index) => kept.has(index));
+}

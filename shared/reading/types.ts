@@ -1,0 +1,68 @@
+import type { Format, ParsedDocument, Picture, Table, Unit } from '../documents/types.ts';
+import type { ModelProfile } from '../model/profiles.ts';
+import type { Load } from '../model/room.ts';
+
+/** The `upload_id` under which a conversation's compacted turns can be read. */
+export const CONVERSATION_ID = 'conversation';
+
+/** What is known of an upload without opening it. Format, unit and pages are there once it is ready. */
+export interface ShelfEntry {
+  uploadId: string;
+  filename: string;
+  status: 'pending' | 'processing' | 'ready' | 'failed';
+  format?: Format;
+  unit?: Unit;
+  pages?: number;
+  error?: { message: string };
+}
+
+/** One conversation's uploads: all that document_read can reach. */
+export interface Shelf {
+  /** Oldest first, without deleted uploads. */
+  readonly entries: readonly ShelfEntry[];
+  /** The same object comes back for as long as it is cached, and must not be changed. */
+  document(uploadId: string): Promise<ParsedDocument>;
+  tables(uploadId: string): Promise<Table[]>;
+  /** Pictures of a PDF's pages, in their order. Page 1 of an image is the image. */
+  pictures(uploadId: string, pages: readonly number[]): Promise<Picture[]>;
+  slice(uploadId: string, pages: readonly number[]): Promise<Uint8Array>;
+  /** The compacted turns as a document, if there are any. */
+  conversation(): Promise<ParsedDocument | undefined>;
+}
+
+/** Page numbers by upload id. */
+export type PagesByUpload = Record<string, number[]>;
+
+export interface ReadContext {
+  shelf: Shelf;
+  profile: ModelProfile;
+  /** What the request still has room for. A result stays within it, but for a short notice that it is full. */
+  room: Load;
+  /** The pages that this turn has read so far. */
+  pagesRead: PagesByUpload;
+}
+
+export type ReadBlock =
+  | { kind: 'text'; text: string }
+  | { kind: 'picture'; uploadId: string; page: number; picture: Picture }
+  | { kind: 'pdf'; uploadId: string; pages: number[]; textTokens: number; bytes: Uint8Array };
+
+export const READ_MODES = ['list', 'outline', 'query', 'pattern', 'pages', 'compare', 'table', 'invalid'] as const;
+export type ReadMode = (typeof READ_MODES)[number];
+
+export interface ReadResult {
+  status: 'success' | 'error';
+  mode: ReadMode;
+  blocks: ReadBlock[];
+  /** Every upload whose text, name or picture is in the blocks. Deleting one of them deletes the result. */
+  sources: string[];
+  /** The pages that came whole, as text, picture or PDF. Hits are not among them. */
+  pages: PagesByUpload;
+}
+
+/** What the server adds to a user's message from the documents that are not whole in the prompt. */
+export interface Excerpts {
+  text: string;
+  sources: string[];
+  pages: PagesByUpload;
+}

@@ -1,0 +1,37 @@
+// The elements in which the model is shown untrusted text. Nothing inside one can open or close another.
+
+export type Attributes = Record<string, string | number | undefined>;
+
+/** `&` stays as it is unless it could be read as one of our entities: "R&D" is common, and each entity costs tokens. */
+export function escapeText(text: string): string {
+  return text
+    .replace(/&(?=(?:amp|lt|gt|quot);)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+export function unescapeText(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&quot;', '"').replaceAll('&amp;', '&');
+}
+
+function tagOf(name: string, attributes: Attributes): string {
+  const quoted = (value: string | number) =>
+    escapeText(String(value))
+      .replaceAll('"', '&quot;')
+      .replace(/[\r\n]/g, ' ');
+  const pairs = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? '' : ` ${key}="${quoted(value)}"`,
+  );
+  return name + pairs.join('');
+}
+
+/** An element around untrusted text, or an empty one. */
+export function element(name: string, attributes: Attributes, text?: string): string {
+  const tag = tagOf(name, attributes);
+  return text === undefined ? `<${tag}/>` : `<${tag}>${escapeText(text)}</${name}>`;
+}
+
+/** An element around markup that `element` has made, a child on each line. */
+export function parentElement(name: string, attributes: Attributes, children: readonly string[]): string {
+  return [`<${tagOf(name, attributes)}>`, ...children, `</${name}>`].join('\n');
+}
