@@ -1,0 +1,31 @@
+// What every format but PDF is read into, before it is laid out on pages.
+
+export type Block =
+  | { kind: 'text' | 'caption'; text: string }
+  | { kind: 'heading'; text: string; title: string; level: number }
+  /** `header` and `rows` are Markdown. */
+  | { kind: 'table'; header: string; rows: readonly string[] };
+
+export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+export const paragraph = (text: string): Block => ({ kind: 'text', text });
+
+export function heading(text: string, level: number): Block {
+  const title = oneLine(text);
+  return { kind: 'heading', text: `${'#'.repeat(Math.min(level, 6))} ${title}`, title, level };
+}
+
+export function markdownRow(cells: readonly string[]): string {
+  const filled = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  return `| ${filled.map((cell) => oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+/** A table under this header, which is padded to the widest row. */
+export function table(header: readonly string[], rows: readonly (readonly string[])[]): Block {
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), header.length);
+  const names = Array.from({ length: width }, (_, column) => header[column] || ' ');
+  return { kind: 'table', header: `${markdownRow(names)}\n|${'---|'.repeat(width)}`, rows: rows.map(markdownRow) };
+}
+
+export const textOf = (block: Block) =>
+  block.kind === 'table' ? [block.header, ...block.rows].join('\n') : block.text;

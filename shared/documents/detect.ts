@@ -1,0 +1,92 @@
+import { fileTypeFromBuffer } from 'file-type';
+import { DogearError } from '../errors.ts';
+import { decode } from './decode.ts';
+import { damaged } from './refusals.ts';
+import type { Format } from './types.ts';
+
+const SAMPLE_BYTES = 4096;
+const PDF_MARGIN = 1024;
+
+/** By file-type's name for the content. Templates, shows and files with macros hold the same parts. */
+const READABLE: Partial<Record<Format, string[]>> = {
+  docx: ['docx', 'docm', 'dotx', 'dotm'],
+  pptx: ['pptx', 'pptm', 'potx', 'potm', 'ppsx', 'ppsm'],
+  xlsx: ['xlsx', 'xlsm', 'xltx', 'xltm'],
+  png: ['png', 'apng'],
+  jpeg: ['jpg'],
+  gif: ['gif'],
+  webp: ['webp'],
+};
+
+const ADVICE: [types: string[], advice: string][] = [
+  [['doc', 'odt', 'ott', 'rtf', 'pages'], 'Save it as .docx or PDF.'],
+  [['xls', 'xlsb', 'ods', 'ots', 'numbers'], 'Save it as .xlsx or CSV.'],
+  [['ppt', 'odp', 'otp', 'key'], 'Save it as .pptx or PDF.'],
+  [['heic', 'avif', 'tif', 'bmp', 'psd', 'jxl', 'jp2', 'ico'], 'Save it as PNG or JPEG.'],
+  [['zip', 'gz', 'tar', 'tar.gz', '7z', 'rar', 'bz2', 'xz', 'zst'], 'Unpack it and upload the files inside.'],
+  [['epub', 'mobi', 'odg', 'vsdx', 'ps', 'eps', 'msg'], 'Save it as PDF.'],
+];
+const GENERAL_ADVICE = 'Upload a PDF, DOCX, PPTX, XLSX, CSV, HTML, Markdown, text, PNG, JPEG, GIF or WebP file.';
+
+/** Old Office files and locked new ones share a container. The names of its streams tell them apart. */
+const LEGACY_STREAMS = { doc: 'WordDocument', ppt: 'PowerPoint Document', xls: 'Workbook' };
+
+const TEXT_FORMATS: Partial<Record<Format, string[]>> = {
+  md: ['md', 'markdown', 'mdx'],
+  csv: ['csv', 'tsv', 'tab'],
+  html: ['html', 'htm', 'xhtml'],
+  txt: ['txt'],
+};
+const HTML_START = /^\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html)[\s>]/i;
+
+const formatFor = (table: Partial<Record<Format, string[]>>, type: string) =>
+  (Object.keys(table) as Format[]).find((format) => table[format]?.includes(type));
+
+function unsupported(type: string | undefined): DogearError {
+  const advice = ADVICE.find(([types]) => types.includes(type ?? ''))?.[1] ?? GENERAL_ADVICE;
+  const what = type ? `a .${type} file` : 'binary data of an unknown type';
+  return new DogearError('unsupported_format', `This is ${what}, which is not supported. ${advice}`);
+}
+
+function officeContainerRefusal(bytes: Buffer, extension: string): DogearError {
+  const hasStream = (name: string) => bytes.includes(`${name}\0`, 0, 'utf16le');
+  if (hasStream('EncryptedPackage')) {
+    return new DogearError('password_protected', 'The file needs a password. Save a copy without one and upload that.');
+  }
+  // A file holds the streams of whatever is embedded in it too, so its name has the first say.
+  const types = Object.entries(LEGACY_STREAMS).flatMap(([type, stream]) => (hasStream(stream) ? [type] : []));
+  return unsupported(types.find((type) => extension.startsWith(type)) ?? types[0] ?? (extension || undefined));
+}
+
+/** Readers accept a PDF behind a few stray bytes. Its end tells such a file from a text that mentions the mark. */
+function isPdf(bytes: Buffer): boolean {
+  const start = bytes.subarray(0, PDF_MARGIN).indexOf('%PDF-');
+  return start === 0 || (start > 0 && bytes.subarray(-PDF_MARGIN).includes('startxref'));
+}
+
+function isText(sample: string): boolean {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells binary data from text
+  const controls = sample.match(/[\0-\x08\x0e-\x19\x1c-\x1f]/g) ?? [];
+  return controls.length <= sample.length / 100;
+}
+
+/** The format of a file by its content. Its name only decides between the formats that are text. */
+export async function detectFormat(content: Uint8Array, filename: string): Promise<Format> {
+  if (content.length === 0) throw new DogearError('empty_file', 'The file is empty.');
+  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+  if (isPdf(bytes)) return 'pdf';
+
+  const extension = /\.(\w{1,8})$/.exec(filename)?.[1]?.toLowerCase() ?? '';
+  // Text comes first, because signatures are short: a CSV that starts with "BMI" has a bitmap's.
+  const sample = decode(bytes.subarray(0, SAMPLE_BYTES));
+  if (sample.startsWith('{\\rtf')) throw unsupported('rtf');
+  if (isText(sample)) return formatFor(TEXT_FORMATS, extension) ?? (HTML_START.test(sample) ? 'html' : 'txt');
+
+  const type = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext;
+  const format = formatFor(READABLE, type ?? '');
+  if (format) return format;
+  if (type === 'cfb') throw officeContainerRefusal(bytes, extension);
+  if (type !== 'zip') throw unsupported(type);
+  if (formatFor(READABLE, extension)) throw damaged();
+  throw unsupported(ADVICE.some(([types]) => types.includes(extension)) ? extension : type);
+}

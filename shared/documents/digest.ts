@@ -1,0 +1,117 @@
+import { range, spread } from '../numbers.ts';
+import { element, parentElement } from '../text/markup.ts';
+import { formatRanges } from '../text/ranges.ts';
+import { estimateTokens, headWithin } from '../text/tokens.ts';
+import { oneLine } from './blocks.ts';
+import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
+
+/** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
+export const MAX_DIGEST_TOKENS = 1500;
+const MAX_SECTIONS = 40;
+const MAX_SHEETS = 20;
+const TOKENS = { name: 40, title: 25, label: 5, column: 10, columns: 120, ranges: 60, abstract: 400 };
+
+export interface DigestInput {
+  name: string;
+  uploadId: string;
+  document: ParsedDocument;
+  abstract?: string;
+  /** At most, and by default, 1,500. */
+  maxTokens?: number;
+}
+
+function clip(text: string, tokens: number): string {
+  const line = oneLine(text);
+  return estimateTokens(line) <= tokens ? line : `${headWithin(line, tokens - 1).trimEnd()}…`;
+}
+
+/** The first items that fit, and how many are left out. */
+function listWithin(items: readonly string[], separator: string, tokens: number, left: (shown: number) => string) {
+  let used = 0;
+  const shown = items.findIndex((item) => {
+    used += estimateTokens(item + separator);
+    return used > tokens;
+  });
+  return (shown < 0 ? items : [...items.slice(0, shown), left(shown)]).join(separator);
+}
+
+function pagesWhere(pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): string | undefined {
+  const numbers = range(1, pages.length).filter((number) => pages[number - 1]?.[flag]);
+  if (numbers.length === 0) return undefined;
+  return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
+}
+
+/** Whole levels from the top while they fit, then an even spread of the next, so that the outline spans the document. */
+function topSections(sections: readonly Section[], count: number): Section[] {
+  const kept = new Set<Section>();
+  for (const level of [...new Set(sections.map((section) => section.level))].sort((a, b) => a - b)) {
+    const peers = sections.filter((section) => section.level === level);
+    for (const section of spread(peers, count - kept.size)) kept.add(section);
+  }
+  return sections.filter((section) => kept.has(section));
+}
+
+function sheetElement({ name, page, rows, columns }: SheetSummary, tokens: number): string {
+  const names = columns.map((column) => clip(column, TOKENS.column));
+  const list = listWithin(names, ' | ', tokens, (shown) => `… ${columns.length - shown} more`);
+  return element('sheet', { name: clip(name, TOKENS.title), page, rows }, list);
+}
+
+interface Contents {
+  sections: Section[];
+  sheets: string[];
+  abstract?: string;
+  /** Nothing but the name, id, format and length. */
+  bare?: true;
+}
+
+/** What a digest may hold, from the fullest to the handle alone. */
+function* shrinkingContents(document: ParsedDocument, summary: string | undefined): Generator<Contents> {
+  const abstract = clip(summary ?? '', TOKENS.abstract) || undefined;
+  const sheetsWithin = (count: number, tokens: number) => {
+    const left = document.sheets.length - count;
+    const shown = document.sheets.slice(0, count).map((sheet) => sheetElement(sheet, tokens));
+    return left > 0 ? [...shown, element('more-sheets', { count: left })] : shown;
+  };
+  // A workbook's sections are its sheets, which need not be listed twice.
+  const outline = document.sheets.length > 0 ? [] : topSections(document.sections, MAX_SECTIONS);
+  for (let count = outline.length; count > 0; count--) {
+    yield { abstract, sections: topSections(outline, count), sheets: [] };
+  }
+  for (const tokens of [4 * TOKENS.columns, TOKENS.columns, TOKENS.columns / 3]) {
+    yield { abstract, sections: [], sheets: sheetsWithin(MAX_SHEETS, tokens) };
+  }
+  for (let count = Math.min(MAX_SHEETS, document.sheets.length) - 1; count >= 0; count--) {
+    yield { abstract, sections: [], sheets: sheetsWithin(count, TOKENS.columns / 3) };
+  }
+  yield { sections: [], sheets: [] };
+}
+
+function render({ name, uploadId, document }: DigestInput, contents: Contents): Digest {
+  const { format, unit, pages } = document;
+  const handle = { name: clip(name, TOKENS.name), upload_id: uploadId, format, pages: pages.length, unit };
+  const marks = contents.bare
+    ? {}
+    : { visual: pagesWhere(pages, 'visual'), awaiting_ocr: pagesWhere(pages, 'awaitsOcr') };
+  const { abstract } = contents;
+  const sections = contents.sections.map((section) => ({ ...section, title: clip(section.title, TOKENS.title) }));
+  const text = parentElement('document-digest', { ...handle, ...marks }, [
+    ...(abstract ? [element('abstract', {}, abstract)] : []),
+    ...contents.sheets,
+    ...sections.map(({ title, page, level }) => {
+      const label = pages[page - 1]?.label;
+      return element('section', { page, level, label: label && clip(label, TOKENS.label) }, title);
+    }),
+  ]);
+  return { text, tokens: estimateTokens(text), ...(abstract && { abstract }), sections };
+}
+
+/** The fullest digest within the budget. The handle survives any budget. */
+export function buildDigest(input: DigestInput): Digest {
+  const budget = Math.min(input.maxTokens ?? MAX_DIGEST_TOKENS, MAX_DIGEST_TOKENS);
+  for (const contents of shrinkingContents(input.document, input.abstract)) {
+    const digest = render(input, contents);
+    if (digest.tokens <= budget) return digest;
+  }
+  return render(input, { sections: [], sheets: [], bare: true });
+}

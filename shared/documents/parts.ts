@@ -1,0 +1,116 @@
+import { LIMITS } from '../limits.ts';
+import { type Block, oneLine, textOf } from './blocks.ts';
+import { tooManyPages } from './refusals.ts';
+import type { Caption, Format, ParsedDocument, Section } from './types.ts';
+
+export const PART_CHARACTERS = 3000;
+/** More text than this cannot fit the page limit, so a reader may stop there. */
+export const MAX_CHARACTERS = LIMITS.pages * PART_CHARACTERS;
+
+/** A part is not ended while it is shorter than this, so that a heading or a lead-in stays with what follows. */
+const SHORTEST_PART = 600;
+/** Beyond this a header would crowd its rows out of a read, and stands only once. */
+const LONGEST_REPEATED_HEADER = 12_000;
+const CUT_POINTS = ['\n', '. ', '。', ' '];
+const CAPTION =
+  /^[*_]{0,2}(?:Table|Figure|Fig\.|Chart|Exhibit) [A-Z]?\d+(?:[.-]\d+)*(?:[.:]| [-–—])\W{0,2}\s.{1,300}$/i;
+
+export function refuseIfTooLong(characters: number): void {
+  if (characters > MAX_CHARACTERS) throw tooManyPages();
+}
+
+/** Where to cut a text that is too long: after a line, else a sentence, else a word, else a whole character. */
+function cutPoint(text: string): number {
+  const head = text.slice(0, PART_CHARACTERS);
+  for (const mark of CUT_POINTS) {
+    const at = head.lastIndexOf(mark);
+    if (at > PART_CHARACTERS / 2) return at + mark.length;
+  }
+  return (text.codePointAt(PART_CHARACTERS - 1) ?? 0) > 0xffff ? PART_CHARACTERS - 1 : PART_CHARACTERS;
+}
+
+function* piecesOf(text: string): Generator<string> {
+  let rest = text;
+  while (rest.length > PART_CHARACTERS) {
+    const end = cutPoint(rest);
+    yield rest.slice(0, end);
+    rest = rest.slice(end);
+  }
+  yield rest;
+}
+
+/** Fills parts one after the other. */
+class Layout {
+  readonly parts: string[] = [];
+  private current = '';
+
+  /** The number of the part that is being filled. */
+  get page(): number {
+    return this.parts.length + 1;
+  }
+
+  endPart(): void {
+    if (this.current) this.parts.push(this.current.toWellFormed());
+    if (this.parts.length > LIMITS.pages) throw tooManyPages();
+    this.current = '';
+  }
+
+  makeRoom(characters: number): void {
+    if (this.current.length >= SHORTEST_PART && this.current.length + characters > PART_CHARACTERS) this.endPart();
+  }
+
+  addText(text: string): void {
+    for (const [index, piece] of [...piecesOf(text)].entries()) {
+      if (index > 0) this.endPart();
+      this.append('\n\n', piece.trimEnd());
+    }
+  }
+
+  addTable(header: string, rows: readonly string[]): void {
+    const repeated = header.length <= LONGEST_REPEATED_HEADER ? header : '';
+    // Rows get at least as much of a part as their header, so repeating it at most doubles the text.
+    const size = Math.max(PART_CHARACTERS, 2 * repeated.length);
+    if (repeated) this.append('\n\n', header);
+    else this.addText(header);
+    for (const [index, row] of rows.entries()) {
+      for (const [cut, piece] of [...piecesOf(row)].entries()) {
+        if (cut > 0 || (index > 0 && this.current.length + piece.length >= size)) {
+          this.endPart();
+          this.current = repeated;
+        }
+        this.append('\n', piece);
+      }
+    }
+  }
+
+  private append(separator: string, text: string): void {
+    if (text) this.current += this.current ? separator + text : text;
+  }
+}
+
+/** The room that a block needs in the part where it starts. One that must be cut anyway needs only its first row. */
+function roomFor(block: Block): number {
+  if (block.kind === 'heading') return block.text.length + SHORTEST_PART;
+  if (block.kind !== 'table') return block.text.length;
+  const whole = block.rows.length < PART_CHARACTERS ? textOf(block).length : Number.POSITIVE_INFINITY;
+  return whole <= PART_CHARACTERS ? whole : block.header.length + (block.rows[0]?.length ?? 0);
+}
+
+/** A flowing document as parts of about 3,000 characters, with the part on which each heading and caption stands. */
+export function flowingDocument(format: Format, blocks: Iterable<Block>): ParsedDocument {
+  const layout = new Layout();
+  const sections: Section[] = [];
+  const captions: Caption[] = [];
+  for (const block of blocks) {
+    layout.makeRoom(roomFor(block));
+    const { page } = layout;
+    if (block.kind === 'table') layout.addTable(block.header, block.rows);
+    else layout.addText(block.text);
+    if (block.kind === 'heading') sections.push({ title: block.title, page, level: block.level });
+    if (block.kind === 'caption' || (block.kind === 'text' && CAPTION.test(block.text))) {
+      captions.push({ title: oneLine(block.text), page });
+    }
+  }
+  layout.endPart();
+  return { format, unit: 'part', pages: layout.parts.map((text) => ({ text })), sections, captions, sheets: [] };
+}

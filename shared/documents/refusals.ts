@@ -1,0 +1,23 @@
+import { DogearError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+
+const pastLimit = (what: string, limit: number, unit: string, advice: string) =>
+  new DogearError('file_too_large', `${what} the limit of ${limit.toLocaleString('en-US')} ${unit}. ${advice}`);
+
+export const tooManyPages = () =>
+  pastLimit('The file is longer than', LIMITS.pages, 'pages', 'Split it into smaller files.');
+
+export const tooLargeUnzipped = () =>
+  pastLimit('Unzipped, the file is past', LIMITS.unzippedBytes / 1e9, 'GB', 'Split it into smaller files.');
+
+export const tooManyPixels = () => pastLimit('The image is past', LIMITS.pixels, 'pixels', 'Scale it down.');
+
+export const tooDeep = () =>
+  pastLimit("The file's markup is nested deeper than", LIMITS.nesting, 'levels', 'Save it as a PDF.');
+
+export const nothingToRead = () => new DogearError('empty_file', 'The file is empty: it holds no text.');
+
+export const damaged = (cause?: unknown) =>
+  new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.', {
+    cause,
+  });
