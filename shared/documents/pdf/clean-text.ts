@@ -1,0 +1,22 @@
+/** Stands for a hyphen at the end of a line, until the whole document shows whether it belongs to the word. */
+export const LINE_END_HYPHEN = '\ufffe';
+
+/** Ligatures, and the shaped or radical forms that fonts map to, none of which anyone types into a search. */
+const PRESENTATION_FORMS = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+/g;
+/** Symbol fonts keep their bullets among the private characters. */
+const PRIVATE_BULLET = /^[\ue000-\uf8ff](?= )/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\uffff]/g;
+const LEADER = /[.·…_](?: ?[.·…_]){3,}/g;
+const ODD_SPACE = /\s{2,}|[^\S ]/g;
+
+/** Every word is kept; what would only cost tokens is not. */
+export function cleanLine(text: string): string {
+  return text
+    .replace(PRESENTATION_FORMS, (forms) => forms.normalize('NFKC'))
+    .replace(INVISIBLE, '')
+    .replace(PRIVATE_BULLET, '•')
+    .replace(LEADER, (leader) => (leader.startsWith('_') ? ' __ ' : ' '))
+    .replace(ODD_SPACE, ' ')
+    .trim();
+}

@@ -1,0 +1,109 @@
+// PDFium's C API, and the few conventions by which values cross into and out of its memory.
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import type { Methods } from '@embedpdf/pdfium';
+import { DogearError } from '../../errors.ts';
+
+/** A pointer into PDFium's memory. 0 is null. */
+export type Handle = number;
+
+/** The bare exports take and give numbers only. The package's own wrappers cost more than most of the calls. */
+type Exports = Record<keyof Methods | 'malloc' | 'free', (...args: number[]) => number> & {
+  memory: WebAssembly.Memory;
+};
+
+/** Emscripten replaces these views whenever the memory grows. */
+interface Runtime {
+  wasmExports: Exports;
+  HEAP32: Int32Array;
+  HEAPF32: Float32Array;
+  HEAPF64: Float64Array;
+}
+
+const wasmBinary = await readFile(createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm'));
+const { init } = await import('@embedpdf/pdfium');
+const runtime = (await init({ wasmBinary })).pdfium as unknown as Runtime;
+
+export const pdfium = runtime.wasmExports;
+pdfium.PDFiumExt_Init();
+
+/** Room for the results that a call writes through pointers. Read it before the next call. */
+export const OUT: Handle = pdfium.malloc(64);
+
+export const floatOut = (index: number): number => runtime.HEAPF32[(OUT >>> 2) + index] ?? 0;
+export const doubleOut = (index: number): number => runtime.HEAPF64[(OUT >>> 3) + index] ?? 0;
+export const intOut = (index: number): number => runtime.HEAP32[(OUT >>> 2) + index] ?? 0;
+
+/** A view, which lapses when PDFium's memory next grows. */
+export const bytesAt = (pointer: Handle, length: number): Buffer => Buffer.from(pdfium.memory.buffer, pointer, length);
+
+export function withMemory<T>(length: number, use: (pointer: Handle) => T): T {
+  const pointer = pdfium.malloc(Math.max(1, length));
+  if (!pointer) throw new DogearError('file_too_large', 'The PDF needs more memory than a parser may use.');
+  try {
+    return use(pointer);
+  } finally {
+    pdfium.free(pointer);
+  }
+}
+
+export function withBytes<T>(bytes: Uint8Array, use: (pointer: Handle) => T): T {
+  return withMemory(bytes.length, (pointer) => {
+    bytesAt(pointer, bytes.length).set(bytes);
+    return use(pointer);
+  });
+}
+
+/** Asks first for the length in bytes, then for the string, as all of PDFium's getters expect. */
+export function stringOf(
+  get: (buffer: Handle, length: number) => number,
+  encoding: BufferEncoding = 'utf16le',
+): string {
+  const length = get(0, 0);
+  return withMemory(length, (buffer) => {
+    get(buffer, length);
+    return bytesAt(buffer, length).toString(encoding).replaceAll('\0', '');
+  });
+}
+
+const ERROR_PASSWORD = 4;
+const ERROR_SECURITY_HANDLER = 5;
+
+function refusal(error: number): DogearError {
+  if (error === ERROR_PASSWORD) {
+    return new DogearError('password_protected', 'The PDF needs a password to open. Save a copy without one.');
+  }
+  if (error === ERROR_SECURITY_HANDLER) {
+    const message = 'The PDF is locked by a certificate, rights management or a password. Save an unprotected copy.';
+    return new DogearError('password_protected', message);
+  }
+  return new DogearError('broken_file', 'The PDF is damaged or incomplete. Download or export it again.');
+}
+
+export function withDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
+  return withBytes(bytes, (pointer) => {
+    const document = pdfium.FPDF_LoadMemDocument(pointer, bytes.length, 0);
+    if (!document) throw refusal(pdfium.FPDF_GetLastError());
+    try {
+      return use(document);
+    } finally {
+      pdfium.FPDF_CloseDocument(document);
+    }
+  });
+}
+
+/** Pages are numbered from 1. One that cannot be loaded is passed as null. */
+export function withPage<T>(document: Handle, number: number, use: (page: Handle) => T): T {
+  const page = pdfium.FPDF_LoadPage(document, number - 1);
+  try {
+    return use(page);
+  } finally {
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+export function assertPagesExist(document: Handle, numbers: readonly number[]): void {
+  const count = pdfium.FPDF_GetPageCount(document);
+  const missing = numbers.find((number) => !Number.isInteger(number) || number < 1 || number > count);
+  if (missing !== undefined) throw new DogearError('not_found', `There is no page ${missing}: the PDF has ${count}.`);
+}

@@ -1,0 +1,112 @@
+// The parent's hold on one child process.
+import { fork } from 'node:child_process';
+import { setPriority } from 'node:os';
+import { DogearError } from '../../errors.ts';
+import type { Reply, Request } from './protocol.ts';
+
+export interface ProcessOptions {
+  entry: URL;
+  timeLimitMs: number;
+  memoryBytes: number;
+  /** A nice value, for work that should give way to all other. */
+  priority?: number;
+}
+
+export interface ParserProcess {
+  /** One request at a time. */
+  ask(request: Request): Promise<unknown>;
+  isUsable(): boolean;
+  stop(): Promise<void>;
+}
+
+const TICK_MS = 100;
+/** The share of its memory above which a child is replaced: WASM never gives any back. */
+const BLOATED = 0.5;
+/** V8 collects hard only near its own limit, so that has to lie below ours. */
+const HEAP_SHARE = 0.75;
+
+/** Counts ticks, not the clock: the time for which Lambda kept the process frozen is then a single tick. */
+function afterRunning(ms: number, expire: () => void): NodeJS.Timeout {
+  let left = ms;
+  return setInterval(() => {
+    left -= TICK_MS;
+    if (left <= 0) expire();
+  }, TICK_MS);
+}
+
+function causeOfDeath(signal: NodeJS.Signals | null, { memoryBytes }: ProcessOptions): Error {
+  // The watchdog and the kernel kill; V8 aborts.
+  if (signal === 'SIGKILL' || signal === 'SIGABRT') {
+    const limit = `${Math.round(memoryBytes / 1e6).toLocaleString('en')} MB`;
+    return new DogearError('file_too_large', `Reading the file takes more than ${limit} of memory. Split it.`);
+  }
+  if (signal === 'SIGTERM' || signal === 'SIGINT') return new Error('The parser process was shut down.');
+  return new DogearError('broken_file', 'The file crashed its parser, and is probably damaged. Save it again.');
+}
+
+function resultOf(reply: Reply): unknown {
+  if ('value' in reply) return reply.value;
+  if ('refusal' in reply) throw new DogearError(reply.refusal.code, reply.refusal.message);
+  const cause = Object.assign(new Error('A parser failed.'), { name: reply.fault });
+  // A package that is missing is no fault of the file's.
+  if (/MODULE_NOT_FOUND|DLOPEN|ENOENT/.test(reply.fault)) throw cause;
+  throw new DogearError('broken_file', 'The file is damaged and could not be read. Save it again.', { cause });
+}
+
+export function startProcess(options: ProcessOptions): ParserProcess {
+  const { entry, memoryBytes, timeLimitMs, priority } = options;
+  const child = fork(entry, [String(memoryBytes)], {
+    env: {},
+    execArgv: [...process.execArgv, `--max-old-space-size=${Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20)}`],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  if (priority && child.pid) setPriority(child.pid, priority);
+  // While a reply is awaited, its timer keeps the parent alive.
+  child.unref();
+  child.channel?.unref();
+
+  let usable = true;
+  let awaited: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
+  const ended = new Promise<void>((resolve) => {
+    const end = (error: Error) => {
+      usable = false;
+      awaited?.reject(error);
+      resolve();
+    };
+    child.on('error', end).on('exit', (_code, signal) => end(causeOfDeath(signal, options)));
+  });
+  child.on('message', (reply: Reply) => awaited?.resolve(reply));
+
+  function stop(error = new Error('The parser process was stopped.')): Promise<void> {
+    usable = false;
+    awaited?.reject(error);
+    child.ref();
+    child.kill('SIGKILL');
+    return ended;
+  }
+
+  function nextReply(limitMs: number): Promise<Reply> {
+    const message = `The file was still not read after ${limitMs / 1000} seconds. It is damaged or too complex.`;
+    const timer = afterRunning(limitMs, () => stop(new DogearError('broken_file', message)));
+    return new Promise<Reply>((resolve, reject) => {
+      awaited = { resolve, reject };
+    }).finally(() => clearInterval(timer));
+  }
+
+  const started = nextReply(Math.max(timeLimitMs, 60_000));
+  return {
+    async ask(request) {
+      await started.catch((cause) => Promise.reject(new Error('The parser process did not start.', { cause })));
+      const replied = nextReply(timeLimitMs);
+      // A write fails only when the child has died, and its exit tells why.
+      child.send(request, () => {});
+      const reply = await replied;
+      // After a fault, an engine's memory is not to be trusted with the next file.
+      if ('fault' in reply || reply.memoryBytes > BLOATED * memoryBytes) void stop();
+      return resultOf(reply);
+    },
+    isUsable: () => usable,
+    stop: () => stop(),
+  };
+}

@@ -1,0 +1,62 @@
+import { availableParallelism, constants } from 'node:os';
+import { extname } from 'node:path';
+import pMap from 'p-map';
+import { range } from '../../numbers.ts';
+import { detectFormat } from '../detect.ts';
+import { assemble, withRecognized } from '../pdf/assemble.ts';
+import type { ParsedDocument, Parsers } from '../types.ts';
+import type { Jobs } from './jobs.ts';
+import { createPool } from './pool.ts';
+import { inShares } from './shares.ts';
+
+export interface ParserOptions {
+  /** How many children parse at once. OCR has as many of its own. Default: one a core, at most 4. */
+  processes?: number;
+  /** For one job. Default: two minutes. */
+  timeLimitMs?: number;
+  /** For one process, all of its memory counted. Default: 1 GB. */
+  memoryBytes?: number;
+}
+
+/** Source, compiled and bundled code all have the child beside them, with their own extension. */
+const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
+
+/** Pages in one job: enough to be worth opening the file once more, few enough to let other files have a turn. */
+const TEXT_SHARE = { fewest: 12, most: 400 };
+const PICTURE_SHARE = { fewest: 2, most: 16 };
+
+export function createParsers(options: ParserOptions = {}): Parsers {
+  const { processes = Math.min(availableParallelism(), 4), timeLimitMs = 120_000, memoryBytes = 1e9 } = options;
+  const limits = { entry, timeLimitMs, memoryBytes };
+  const pool = createPool<Jobs>(processes, limits);
+  // A process cannot take its priority back, so OCR has processes of its own.
+  const ocrPool = createPool<Jobs>(processes, { ...limits, priority: constants.priority.PRIORITY_BELOW_NORMAL });
+
+  async function parsePdf(pdf: Uint8Array): Promise<ParsedDocument> {
+    const catalog = await pool.run('readCatalog', pdf);
+    const read = (share: number[]) => pool.run('readPages', pdf, share);
+    return assemble(catalog, await inShares(range(1, catalog.pageCount), { processes, ...TEXT_SHARE }, read));
+  }
+
+  return {
+    async parse(bytes, filename) {
+      const format = await detectFormat(bytes, filename);
+      return format === 'pdf' ? { document: await parsePdf(bytes) } : pool.run('parseFormat', format, bytes, filename);
+    },
+    pictures: (pdf, pages) =>
+      inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),
+    slice: (pdf, pages) => pool.run('slice', pdf, pages),
+    async recognize(pdf, document, pages) {
+      const catalog = await ocrPool.run('readCatalog', pdf);
+      const recognize = async (page: number) => [page, await ocrPool.run('recognize', pdf, page)] as const;
+      return withRecognized(document, catalog, new Map(await pMap(pages, recognize, { concurrency: processes })));
+    },
+    warm() {
+      // Whatever stops a child from starting will meet the first real job too, which has a caller to tell.
+      for (const _ of range(1, processes)) pool.run('warm').catch(() => {});
+    },
+    async close() {
+      await Promise.all([pool.close(), ocrPool.close()]);
+    },
+  };
+}

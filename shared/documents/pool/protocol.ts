@@ -1,0 +1,14 @@
+import type { Failure } from '../../errors.ts';
+
+export type JobTable = Record<string, (...args: never[]) => Promise<unknown>>;
+
+export interface Request {
+  job: string;
+  args: unknown[];
+}
+
+/** `refusal` is a `DogearError`. `fault` is any other error, of which only the type travels: its message may quote the file. */
+export type Outcome = { value: unknown } | { refusal: Failure } | { fault: string };
+
+/** A child sends one reply when it has started, and then one for each request. */
+export type Reply = Outcome & { memoryBytes: number };

@@ -1,0 +1,38 @@
+// The child's side of the pool.
+import { Worker } from 'node:worker_threads';
+import { DogearError, failureOf } from '../../errors.ts';
+import type { JobTable, Outcome, Reply, Request } from './protocol.ts';
+
+/**
+ * A thread of its own, because a parser that runs away never yields to the main one. It watches the whole
+ * process, WASM and native memory included, which no option of V8's does. Source text needs no bundling.
+ */
+const WATCHDOG = `
+  Promise.all([import('node:worker_threads'), import('node:process')]).then(([{ workerData }, { default: process }]) => {
+    setInterval(() => {
+      const orphaned = process.ppid !== workerData.parent;
+      if (orphaned || process.memoryUsage.rss() > workerData.memoryBytes) process.kill(process.pid, 'SIGKILL');
+    }, 25);
+  });`;
+
+function outcomeOf(error: unknown): Outcome {
+  if (error instanceof DogearError) return { refusal: failureOf(error) };
+  return { fault: error instanceof Error ? ((error as NodeJS.ErrnoException).code ?? error.name) : typeof error };
+}
+
+export function serve(jobs: JobTable): void {
+  const workerData = { parent: process.ppid, memoryBytes: Number(process.argv[2]) };
+  new Worker(WATCHDOG, { eval: true, execArgv: [], workerData }).unref();
+
+  const reply = (outcome: Outcome) =>
+    process.send?.({ ...outcome, memoryBytes: process.memoryUsage.rss() } satisfies Reply);
+  process.on('disconnect', () => process.exit());
+  process.on('message', async ({ job, args }: Request) => {
+    try {
+      reply({ value: await jobs[job]?.(...(args as never[])) });
+    } catch (error) {
+      reply(outcomeOf(error));
+    }
+  });
+  reply({ value: 'started' });
+}
