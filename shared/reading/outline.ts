@@ -1,0 +1,49 @@
+import { isImage, type Page, type ParsedDocument } from '../documents/types.ts';
+import { range } from '../numbers.ts';
+import { element } from '../text/markup.ts';
+import { formatRanges } from '../text/ranges.ts';
+import { type Answer, listing, uploadElement } from './answer.ts';
+import { showPages } from './pages.ts';
+import { preview } from './snippet.ts';
+import type { ReadInput } from './tool-spec.ts';
+import type { ReadContext } from './types.ts';
+import { openUpload } from './uploads.ts';
+
+const ENTRIES_PER_RESULT = 300;
+const OPENING_CHARACTERS = 60;
+const COLUMNS_CHARACTERS = 4000;
+
+const pagesWhere = (pages: readonly Page[], test: (page: Page) => unknown) =>
+  formatRanges(pages.flatMap((page, index) => (test(page) ? [index + 1] : []))) || undefined;
+
+/** In page order. A page on which nothing else is listed gives its first words, so every page has an entry. */
+function entriesOf({ pages, sections, captions, sheets }: ParsedDocument): string[] {
+  const entries = pages.map((): string[] => []);
+  const add = (name: string, page: number, attributes: object, text: string) =>
+    entries[page - 1]?.push(element(name, { page, label: pages[page - 1]?.label, ...attributes }, text));
+  for (const { name, page, rows, columns } of sheets) {
+    add('sheet', page, { name, rows }, preview(columns.join(' | '), COLUMNS_CHARACTERS));
+  }
+  for (const { title, page, level } of sections) add('section', page, { level }, title);
+  for (const { title, page } of captions) add('caption', page, {}, title);
+  // The parts of a sheet all open with its header.
+  for (const page of sheets.length ? [] : range(1, pages.length)) {
+    if (!entries[page - 1]?.length) add('opening', page, {}, preview(pages[page - 1]?.text ?? '', OPENING_CHARACTERS));
+  }
+  return entries.flat();
+}
+
+export async function readOutline(input: ReadInput, context: ReadContext): Promise<Answer> {
+  const upload = await openUpload(input.upload_id, context.shelf);
+  const { format, unit, pages } = upload.document;
+  if (isImage(format)) return showPages(upload, { first: 1, last: 1 }, input, context);
+  const head = uploadElement(upload.uploadId, upload.filename, {
+    format,
+    pages: pages.length,
+    unit,
+    visual: pagesWhere(pages, (page) => page.visual),
+    awaiting_ocr: pagesWhere(pages, (page) => page.awaitsOcr),
+  });
+  const items = entriesOf(upload.document);
+  return listing({ head: [head], items, render: (entry) => entry, most: ENTRIES_PER_RESULT }, input, context);
+}

@@ -1,0 +1,45 @@
+import type { ParsedDocument } from '../../documents/types.ts';
+
+const PLAIN: Record<string, string> = {
+  '‘': "'",
+  '’': "'",
+  '“': '"',
+  '”': '"',
+  '−': '-',
+  ς: 'σ',
+  ı: 'i',
+  ё: 'е',
+  Ё: 'е',
+};
+
+/** Accented Latin and Greek, typographic spaces, dashes and quotes, and full-width forms. */
+const FOLDABLE =
+  /[\xa0\xc0-\u024f\u0386-\u0390\u03aa-\u03b0\u03c2\u03a3\u03ca-\u03ceёЁ\u1e00-\u1fff\u2000-\u201d\u202f−\u3000\uff01-\uff5e]/g;
+
+function plainForm(character: string): string {
+  if (character >= '\u2010' && character <= '\u2015') return '-';
+  return PLAIN[character] ?? character.normalize('NFKD').charAt(0).toLowerCase();
+}
+
+/** Text without case, accents or typography. Each character keeps its place, so a match here is a match there. */
+export const fold = (text: string): string => text.replace(FOLDABLE, plainForm).toLowerCase();
+
+/** One character for each letter: accents joined to theirs, and ligatures taken apart. */
+export const composed = (text: string): string =>
+  text.normalize('NFC').replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize('NFKC'));
+
+export interface SearchText {
+  text: string;
+  folded: string;
+}
+
+const cache = new WeakMap<ParsedDocument, SearchText[]>();
+
+/** A document's pages as they are searched. This second copy of the text is all that is kept between calls. */
+export function searchTextOf(document: ParsedDocument): SearchText[] {
+  const pages =
+    cache.get(document) ??
+    document.pages.map(({ text }) => composed(text)).map((text) => ({ text, folded: fold(text) }));
+  cache.set(document, pages);
+  return pages;
+}

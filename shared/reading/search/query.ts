@@ -1,0 +1,23 @@
+import { type Answer, listing } from '../answer.ts';
+import type { ReadInput } from '../tool-spec.ts';
+import type { ReadContext } from '../types.ts';
+import { hitElement } from './hit.ts';
+import { rankPages } from './rank.ts';
+import { scopeOf } from './scope.ts';
+
+const HITS_PER_RESULT = 6;
+const HIT_CHARACTERS = 180;
+
+const NOTHING_FOUND =
+  "No page matches. Try other words, in the document's language, or upload_id alone for its outline.";
+
+export async function readQuery(input: ReadInput, context: ReadContext): Promise<Answer> {
+  const { uploads, covers, notices } = await scopeOf(input, context.shelf);
+  const items = rankPages(input.query ?? '', uploads).filter(({ page }) => covers(page));
+  const head = [items.length ? 'Best pages first:' : NOTHING_FOUND, ...notices];
+  return listing(
+    { head, items, render: (hit) => hitElement(hit, HIT_CHARACTERS), most: HITS_PER_RESULT },
+    input,
+    context,
+  );
+}

@@ -1,0 +1,62 @@
+import { stemmer } from 'stemmer';
+import { composed, fold } from './fold.ts';
+import { STOP_WORDS } from './stop-words.ts';
+
+/** One thing to look for. Every form of it starts with `prefix`. */
+export interface Term {
+  prefix: string;
+  stem: string;
+  /** A `substring` is from a script without case, where words have no spaces around them or carry particles. */
+  kind: 'word' | 'number' | 'substring';
+}
+
+/** A long message asks its question at its start or its end, so the terms are taken from there. */
+const MOST_TERMS = 48;
+const CHARACTERS_AT_EACH_END = 1000;
+
+/** The stemmer is English. For other alphabets, the first letters of a word stand in for its stem. */
+const STEM_LETTERS = 5;
+
+const TOKENS = /\d+(?:[.,]\d+)*|[\p{Ll}\p{Lu}]+|[\p{Lo}\p{Lm}\p{M}\p{Nd}]+/gu;
+
+let segmenter: Intl.Segmenter | undefined;
+
+export const stemOf = (word: string): string => (/^[a-z]+$/.test(word) ? stemmer(word) : word.slice(0, STEM_LETTERS));
+
+function wordTerm(word: string): Term {
+  const stem = stemOf(word);
+  // The stemmer rewrites a last letter: "policy" is "polici", and "filing" is "file".
+  return { kind: 'word', stem, prefix: stem.length > 3 ? stem.replace(/[ie]$/, '') : stem };
+}
+
+function substringTerms(run: string): Term[] {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
+  const words = Array.from(segmenter.segment(run), ({ segment }) => segment);
+  // Short runs of hiragana are grammar, and so is the last syllable of a long Korean word.
+  return words
+    .filter((word) => words.length === 1 || !/^\p{sc=Hiragana}{1,2}$/u.test(word))
+    .map((word) => word.replace(/(?<=\p{sc=Hangul}{2})\p{sc=Hangul}$/u, ''))
+    .map((stem) => ({ kind: 'substring', stem, prefix: stem }));
+}
+
+function termsOfToken(token: string): Term[] {
+  if (/^\d/.test(token)) return [{ kind: 'number', stem: token, prefix: token }];
+  return /^[\p{Ll}\p{Lu}]/u.test(token) ? [wordTerm(token)] : substringTerms(token);
+}
+
+const atEachEnd = <T>(items: T[], count: number) =>
+  items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items;
+
+export function tokensOf(query: string): string[] {
+  const long = query.length > 2 * CHARACTERS_AT_EACH_END;
+  const ends = long ? `${query.slice(0, CHARACTERS_AT_EACH_END)} ${query.slice(-CHARACTERS_AT_EACH_END)}` : query;
+  return fold(composed(ends)).match(TOKENS) ?? [];
+}
+
+export const isTelling = (token: string): boolean => !STOP_WORDS.has(token);
+
+/** The distinct terms of these tokens, in their order. */
+export function termsOf(tokens: readonly string[]): Term[] {
+  const terms = atEachEnd(tokens.flatMap(termsOfToken), MOST_TERMS / 2);
+  return [...new Map(terms.map((term) => [term.stem, term])).values()];
+}

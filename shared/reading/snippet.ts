@@ -1,0 +1,32 @@
+/** A place in a text, in UTF-16 units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** How far a cut moves to reach a space. Scripts without spaces are cut where the cut falls. */
+const LONGEST_WORD = 20;
+
+const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim().toWellFormed();
+
+/** About `characters` of a text on one line, with the span in the middle. */
+export function snippetAround(text: string, span: Span, characters: number): string {
+  const margin = Math.max(0, characters - (span.end - span.start)) / 2;
+  const from = Math.max(0, Math.floor(Math.min(span.start - margin, text.length - characters, span.start)));
+  const to = Math.max(span.end, from + characters);
+  const before = text.slice(from, span.start);
+  const after = text.slice(span.end, to);
+  const lead = from > 0 ? `…${before.replace(new RegExp(`^\\S{0,${LONGEST_WORD}}\\s+`), '')}` : before;
+  const tail = to < text.length ? `${after.replace(new RegExp(`\\s\\S{0,${LONGEST_WORD}}$`), '').trimEnd()}…` : after;
+  return squeezed(lead + shortened(text.slice(span.start, span.end), 2 * characters) + tail);
+}
+
+/** The start of a text, on one line. */
+export const preview = (text: string, characters: number): string =>
+  snippetAround(text.trimStart(), { start: 0, end: 0 }, characters);
+
+/** Both ends of a text that is too long. */
+export function shortened(text: string, characters: number): string {
+  if (text.length <= characters) return text;
+  return `${text.slice(0, characters / 2)} … ${text.slice(-characters / 2)}`.toWellFormed();
+}

@@ -1,0 +1,60 @@
+import type { Tool, ToolInputSchema } from '@aws-sdk/client-bedrock-runtime';
+import { z } from 'zod';
+
+export const TOOL_NAME = 'document_read';
+
+export const DEFAULT_MAX_PAGES = 8;
+export const MOST_PAGES = 20;
+
+const tableSchema = z
+  .strictObject({
+    sheet: z.string(),
+    where: z.array(
+      z.strictObject({
+        column: z.string(),
+        op: z.enum(['=', '!=', '<', '<=', '>', '>=', 'contains']),
+        value: z.union([z.string(), z.number()]),
+      }),
+    ),
+    group_by: z.array(z.string()),
+    aggregates: z.array(
+      z.strictObject({ fn: z.enum(['count', 'sum', 'avg', 'min', 'max']), column: z.string().optional() }),
+    ),
+  })
+  .partial();
+
+/** Every model call pays for these descriptions, so each says only what a result cannot say later. */
+export const readInputSchema = z
+  .strictObject({
+    upload_id: z.string().describe('Id or file name; "conversation" for compacted turns. Omit to search all.'),
+    query: z.string().describe('Keywords; ranks pages'),
+    pattern: z.string().describe('Regex, ignoring case; counts and shows matches'),
+    page_range: z.strictObject({ start: z.int().min(1), end: z.int().min(1).optional() }),
+    page_label: z.string().describe('A page number as printed'),
+    max_pages: z.int().min(1).describe(`Default ${DEFAULT_MAX_PAGES}, at most ${MOST_PAGES}`),
+    as: z.enum(['auto', 'text', 'image', 'pdf']).describe('auto: text, plus pictures of visual pages'),
+    compare_with: z.string().describe('Another upload; shows what differs'),
+    table: tableSchema.describe('Exact totals over all rows of a sheet or CSV. Dates as YYYY-MM-DD.'),
+    offset: z.int().min(0).describe('Continues a cut result'),
+  })
+  .partial();
+
+export type ReadInput = z.infer<typeof readInputSchema>;
+export type TableQuery = z.infer<typeof tableSchema>;
+
+/** An input that breaks one of these gets an error that says so, which is cheaper than stating them in every call. */
+const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum']);
+
+const json: ToolInputSchema.JsonMember['json'] = JSON.parse(
+  JSON.stringify(z.toJSONSchema(readInputSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
+);
+
+export const documentReadTool: Tool = {
+  toolSpec: {
+    name: TOOL_NAME,
+    description:
+      'Reads the attached files. No input lists them; upload_id alone gives an outline, or an image. ' +
+      'Find pages with query or pattern, then read them with page_range. Make independent calls together.',
+    inputSchema: { json },
+  },
+};

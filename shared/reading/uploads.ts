@@ -1,0 +1,75 @@
+import type { ParsedDocument } from '../documents/types.ts';
+import { escapeText } from '../text/markup.ts';
+import { type Answer, counted, listing, uploadElement } from './answer.ts';
+import { ReadError } from './read-error.ts';
+import type { ReadInput } from './tool-spec.ts';
+import { CONVERSATION_ID, type ReadContext, type Shelf, type ShelfEntry } from './types.ts';
+
+export interface OpenUpload {
+  uploadId: string;
+  filename: string;
+  document: ParsedDocument;
+}
+
+const CHOICES_IN_AN_ERROR = 10;
+
+const entryElement = ({ uploadId, filename, status, format, pages, unit, error }: ShelfEntry) =>
+  uploadElement(uploadId, filename, status === 'ready' ? { format, pages, unit } : { status, error: error?.message });
+
+export function listUploads(input: ReadInput, context: ReadContext): Answer {
+  const items = context.shelf.entries;
+  return listing(
+    { head: [`This conversation has ${counted(items.length, 'upload')}.`], items, render: entryElement },
+    input,
+    context,
+  );
+}
+
+function chooseFrom(entries: readonly ShelfEntry[], fault: string): ReadError {
+  if (!entries.length) return new ReadError('This conversation has no uploads. Ask the user to attach the file.');
+  const more = entries.length > CHOICES_IN_AN_ERROR ? ['These are the newest. A call with {} lists all.'] : [];
+  const choices = entries.slice(-CHOICES_IN_AN_ERROR).map(entryElement);
+  return new ReadError([`${fault} Give one of these as upload_id:`, ...choices, ...more].join('\n'));
+}
+
+const looseName = (name: string) =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+
+/** The uploads that a name fits best. The model may have seen it escaped or sanitised, or leave off its extension. */
+function entriesNamed(name: string, entries: readonly ShelfEntry[]): ShelfEntry[] {
+  const loose = looseName(name);
+  const tests: ((entry: ShelfEntry) => boolean)[] = [
+    ({ uploadId }) => uploadId === name.trim().replace(/^upload:/, ''),
+    ({ filename }) => filename === name || escapeText(filename) === name,
+    ({ filename }) => looseName(filename) === loose,
+    ({ filename }) => looseName(filename.replace(/\.\w+$/, '')) === loose,
+  ];
+  return tests.map((test) => entries.filter(test)).find((found) => found.length) ?? [];
+}
+
+/** The ready upload with this id or file name, or else the only one that there is. */
+export function findEntry(name: string | undefined, { entries }: Shelf): ShelfEntry {
+  const named = name === undefined ? entries : entriesNamed(name, entries);
+  const usable = named.filter(({ status }) => status !== 'failed');
+  const [entry, ...others] = usable.length ? usable : named;
+  if (!entry) throw chooseFrom(entries, 'No upload has that id or name; it may have been deleted.');
+  if (others.length) throw chooseFrom(named, name ? 'Several uploads have that name.' : 'There are several uploads.');
+  if (entry.status === 'ready') return entry;
+  const advice = entry.status === 'failed' ? 'could not be read. Tell the user why' : 'is not ready. Try again shortly';
+  throw new ReadError(`This upload ${advice}:\n${entryElement(entry)}`);
+}
+
+export async function openEntry({ uploadId, filename }: ShelfEntry, shelf: Shelf): Promise<OpenUpload> {
+  return { uploadId, filename, document: await shelf.document(uploadId) };
+}
+
+export async function openUpload(name: string | undefined, shelf: Shelf): Promise<OpenUpload> {
+  if (name !== CONVERSATION_ID) return openEntry(findEntry(name, shelf), shelf);
+  const document = await shelf.conversation();
+  if (!document) throw new ReadError('No turns have been compacted: the whole conversation is in front of you.');
+  return { uploadId: CONVERSATION_ID, filename: CONVERSATION_ID, document };
+}
