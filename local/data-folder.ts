@@ -1,0 +1,33 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Level } from 'level';
+
+export class FolderInUseError extends Error {}
+
+const urlFile = (dataDir: string) => join(dataDir, 'server.url');
+
+/** Takes the folder for this process, and gives the function that lets it go. */
+export async function holdDataFolder(dataDir: string): Promise<() => Promise<void>> {
+  const isNew = mkdirSync(dataDir, { recursive: true, mode: 0o700 }) !== undefined;
+  if (isNew) writeFileSync(join(dataDir, '.gitignore'), '*\n');
+  // An empty LevelDB is a lock that the operating system releases, however the process ends.
+  const lock = new Level(join(dataDir, 'lock'));
+  await lock.open().catch(({ cause }) => {
+    if (cause.code !== 'LEVEL_LOCKED') throw cause;
+    throw new FolderInUseError(
+      `Another Dogear holds the data folder ${dataDir}. Stop it, or pick another with --data.`,
+    );
+  });
+  const withdrawUrl = () => rmSync(urlFile(dataDir), { force: true });
+  withdrawUrl();
+  return () => {
+    withdrawUrl();
+    return lock.close();
+  };
+}
+
+/** Tells commands that find the folder held where its server is. */
+export const announceServer = (dataDir: string, url: string): void => writeFileSync(urlFile(dataDir), url);
+
+export const announcedServer = (dataDir: string): string | undefined =>
+  existsSync(urlFile(dataDir)) ? readFileSync(urlFile(dataDir), 'utf8') : undefined;

@@ -1,0 +1,31 @@
+import { appendFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { text as readText } from 'node:stream/consumers';
+import type { LineWriter } from '../shared/log.ts';
+
+const TAIL_BYTES = 8e6;
+const MAX_RECORDS = 5000;
+
+/** Synchronous, so that a line is in the file before a crash can take it. */
+export const appendLinesTo =
+  (path: string): LineWriter =>
+  (line) =>
+    appendFileSync(path, `${line}\n`);
+
+/** The newest EMF records of the log, oldest first. */
+export async function readMetrics(path: string): Promise<object[]> {
+  const file = await open(path, 'a+');
+  const start = Math.max(0, (await file.stat()).size - TAIL_BYTES);
+  const lines = (await readText(file.createReadStream({ start }))).split('\n');
+  return lines.flatMap(metricRecordIn).slice(-MAX_RECORDS);
+}
+
+function metricRecordIn(line: string): object[] {
+  try {
+    const record = JSON.parse(line);
+    return record._aws ? [record] : [];
+  } catch {
+    // The tail starts inside a line, and a crash can tear one.
+    return [];
+  }
+}

@@ -1,0 +1,47 @@
+import type { ParsedDocument } from '../../shared/documents/types.ts';
+import { rankPages } from '../../shared/reading/search/rank.ts';
+import { preview } from '../../shared/reading/snippet.ts';
+
+const PASSAGE_CHARACTERS = { least: 220, most: 600 };
+
+/** A line break after a long line of prose, or before a small letter, is only a wrap. */
+const WRAP = /(?<=[^\n]{55}[\p{L},]) *\n(?![\n|#•*-])| *\n(?=\p{Ll})/gu;
+const SENTENCE_END = /(?<=[\p{Ll}\d)%”"]{3}[.!?])\s+(?=[\p{Lu}“"])|(?<=[。！？])|\n/u;
+
+/** Sentences, and the lines of whatever is not prose. */
+export function sentencesOf(text: string): string[] {
+  const sentences = text.replace(WRAP, ' ').split(SENTENCE_END);
+  return sentences.map((sentence) => sentence.trim()).filter(Boolean);
+}
+
+/** The items that share a word with the question, best first, by the ranking that document_read uses. */
+export function ranked<Item>(question: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
+  const pages = items.map((item) => ({ text: textOf(item) }));
+  const document: ParsedDocument = { format: 'txt', unit: 'part', pages, sections: [], captions: [], sheets: [] };
+  return rankPages(question, [{ uploadId: '', filename: '', document }]).flatMap(({ page }) => items[page - 1] ?? []);
+}
+
+const isRow = (line = '') => line.startsWith('|');
+
+/** A row of a table under its header, or else enough sentences to make sense. */
+function passageAt(sentences: readonly string[], start: number): string[] {
+  if (isRow(sentences[start])) {
+    const header = sentences.findLastIndex((line, index) => index < start && !isRow(line)) + 1;
+    return [...new Set([header, header + 1, start])].flatMap((index) => sentences[index] ?? []);
+  }
+  const passage: string[] = [];
+  for (const sentence of sentences.slice(start)) {
+    if (passage.join(' ').length >= PASSAGE_CHARACTERS.least || isRow(sentence)) break;
+    passage.push(preview(sentence, PASSAGE_CHARACTERS.most));
+  }
+  return passage;
+}
+
+/** The lines of a page that best match the question, or its first ones. */
+export function bestPassage(question: string, text: string): string[] {
+  const sentences = sentencesOf(text);
+  const passages = sentences.map((_, start) => passageAt(sentences, start));
+  // An answer follows the words that name it, so a match counts double in a passage's first sentence.
+  const [best = 0] = ranked(question, [...passages.keys()], (start) => [sentences[start], passages[start]].join(' '));
+  return passages[best] ?? [];
+}

@@ -1,0 +1,58 @@
+import { isTelling, tokensOf } from '../../shared/reading/search/terms.ts';
+import type { Reply } from '../bedrock/reply.ts';
+import { isSamePage, type Place, placesIn } from './elements.ts';
+import { bestPassage, ranked, sentencesOf } from './passages.ts';
+import type { Attachment, Situation } from './situation.ts';
+import { blockquote, citation, plain } from './wording.ts';
+
+const QUOTES = 3;
+const PAGE_SENTENCES = 15;
+
+export const keywordsOf = (question: string): string[] => tokensOf(question).filter(isTelling);
+
+const readOf = ({ uploadId, page }: Omit<Place, 'text'>) => ({
+  upload_id: uploadId,
+  page_range: { start: page, end: page },
+  as: 'text',
+});
+
+function quote(place: Place, lines: readonly string[], { attachments }: Situation): string {
+  const name = attachments.length > 1 && attachments.find(({ uploadId }) => uploadId === place.uploadId)?.name;
+  return `${blockquote(lines)}\n\n${name ? `${plain(name)}, ` : ''}${citation(place)}`;
+}
+
+/** Searches, reads the best pages, and quotes them. It stops as soon as one passage has every keyword. */
+export function answerQuestion(situation: Situation, documents: readonly Attachment[]): Reply {
+  const { question, pages, rounds, results, canRead } = situation;
+  const passageOf = ({ text }: Place) => bestPassage(question, text);
+  const isComplete = (place: Place) =>
+    keywordsOf(question).every((word) => ranked(word, passageOf(place), String).length > 0);
+
+  const hits = placesIn(results, 'hit').slice(0, QUOTES);
+  const best =
+    hits.length > 0
+      ? hits.map((hit) => pages.find((page) => isSamePage(page, hit)) ?? hit)
+      : ranked(question, pages, ({ text }) => text).slice(0, QUOTES);
+  const complete = best.find(isComplete);
+
+  const isWhole = (document: Attachment) =>
+    pages.filter(({ uploadId }) => uploadId === document.uploadId).length >= document.pages;
+  if (canRead && rounds === 0 && !complete && !documents.every(isWhole)) return { reads: [{ query: question }] };
+  const unread = best.filter((place) => !pages.includes(place));
+  if (canRead && rounds === 1 && unread.length > 0) return { reads: unread.map(readOf) };
+
+  const [first, ...others] = (complete ? [complete] : best).map((place) => quote(place, passageOf(place), situation));
+  if (!first) {
+    const searched = canRead || documents.every(isWhole) ? 'the attached files' : 'the pages that I am shown';
+    return { text: `I found none of those words in ${searched}. Try the words that the document itself would use.` };
+  }
+  return { text: ['The best match:', first, ...(others.length > 0 ? ['Also close:', ...others] : [])].join('\n\n') };
+}
+
+/** Quotes the start of one page. */
+export function showPage(situation: Situation, { uploadId, name }: Attachment, page: number): Reply {
+  const place = situation.pages.find((shown) => isSamePage(shown, { uploadId, page, text: '' }));
+  if (!place && situation.canRead && situation.rounds === 0) return { reads: [readOf({ uploadId, page })] };
+  if (!place?.text) return { text: `I found no text on page ${page} of ${plain(name)}.` };
+  return { text: `The page begins:\n\n${quote(place, sentencesOf(place.text).slice(0, PAGE_SENTENCES), situation)}` };
+}

@@ -1,0 +1,53 @@
+import { type Prompt, textOf, turnsOf } from '../bedrock/prompt.ts';
+import { elementsIn, type Place, placesIn } from './elements.ts';
+
+export interface Attachment {
+  uploadId: string;
+  name: string;
+  format?: string;
+  pages: number;
+}
+
+/** What the offline model makes of a request. */
+export interface Situation {
+  question: string;
+  attachments: Attachment[];
+  /** The attachments of the latest message that had any. */
+  latest: Attachment[];
+  /** Every page that is whole in the prompt. */
+  pages: Place[];
+  /** The rounds of reads in this turn so far, and all their results. */
+  rounds: number;
+  results: string;
+  canRead: boolean;
+  markup: string;
+}
+
+/** The server's own blocks hold an element, or are a note in brackets. */
+const FROM_THE_SERVER = /<[a-z-]+ \w+="|<\/[a-z-]+>|^\[.*\]$/s;
+
+function attachmentsIn(markup: string): Attachment[] {
+  const found = elementsIn(markup, 'document-digest|attachment|upload').flatMap(({ attributes }) => {
+    const { upload_id: uploadId, name = '', format, pages } = attributes;
+    return uploadId && format ? [[uploadId, { uploadId, name, format, pages: Number(pages ?? 1) }] as const] : [];
+  });
+  return [...new Map(found).values()];
+}
+
+export function situationOf(prompt: Prompt): Situation {
+  const turns = turnsOf(prompt);
+  const asked = turns.filter(({ role, content }) => role === 'user' && !content.some(({ toolResult }) => toolResult));
+  const since = turns.slice(turns.findLastIndex((turn) => asked.includes(turn)) + 1);
+  const texts = asked.at(-1)?.content.flatMap(({ text }) => text ?? []) ?? [];
+  const markup = textOf(turns.flatMap(({ role, content }) => (role === 'user' ? content : [])));
+  return {
+    question: texts.filter((text) => !FROM_THE_SERVER.test(text)).join('\n'),
+    attachments: attachmentsIn(markup),
+    latest: asked.map(({ content }) => attachmentsIn(textOf(content))).findLast(({ length }) => length > 0) ?? [],
+    pages: [...new Map(placesIn(markup, 'page').map((place) => [`${place.uploadId}#${place.page}`, place])).values()],
+    rounds: since.length / 2,
+    results: textOf(since.flatMap(({ content }) => content)),
+    canRead: prompt.toolConfig !== undefined,
+    markup,
+  };
+}

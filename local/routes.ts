@@ -1,0 +1,40 @@
+import { type Context, Hono } from 'hono';
+import { cors } from 'hono/cors';
+import { z } from 'zod';
+import { DogearError, ERRORS, failureOf } from '../shared/errors.ts';
+import { readMetrics } from './log-file.ts';
+
+const tokenRequest = z.object({ user: z.string().min(1).max(200) });
+const clockRequest = z.object({ advanceSeconds: z.number().min(0).max(1e9) });
+
+export interface LocalControls {
+  model: 'offline' | 'bedrock';
+  origins: string[];
+  logPath: string;
+  tokenFor(user: string): Promise<string>;
+  advanceClock(seconds: number): void;
+  now(): number;
+}
+
+/** The routes under /local, which are never deployed. */
+export function localRoutes({ model, origins, logPath, tokenFor, advanceClock, now }: LocalControls): Hono {
+  return new Hono()
+    .use(cors({ origin: origins }))
+    .get('/info', (c) => c.json({ model }))
+    .get('/metrics', async (c) => c.json(await readMetrics(logPath)))
+    .post('/token', async (c) => c.json({ token: await tokenFor((await bodyOf(c, tokenRequest)).user) }))
+    .post('/clock', async (c) => {
+      advanceClock((await bodyOf(c, clockRequest)).advanceSeconds);
+      return c.json({ now: new Date(now()).toISOString() });
+    })
+    .onError((error, c) => {
+      const failure = failureOf(error);
+      return c.json({ error: failure }, ERRORS[failure.code][0]);
+    });
+}
+
+async function bodyOf<Body>(c: Context, schema: z.ZodType<Body>): Promise<Body> {
+  const { data, error } = schema.safeParse(await c.req.json().catch(() => ({})));
+  if (error) throw new DogearError('bad_request', z.prettifyError(error).replace(/^✖ |\s+→/g, ''));
+  return data;
+}

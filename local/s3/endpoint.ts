@@ -1,0 +1,92 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { html as xml } from 'hono/html';
+import { type Endpoint, listenOnLoopback } from '../loopback.ts';
+import { S3Error } from './errors.ts';
+import type { ObjectFolder } from './folder.ts';
+import { deleteObjects, getObject, listObjects, sendXml } from './operations.ts';
+import { acceptPost } from './presigned-post.ts';
+import { checkRequest } from './signature.ts';
+
+/** To ignore one of these would give a wrong answer, so a request that has one is refused. */
+const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source|decoded-content-length|meta-.*))$/;
+const SUPPORTED_PARAMETER =
+  /^(x-amz-.*|x-id|response-content-(type|disposition)|list-type|prefix|max-keys|continuation-token|delete)$/i;
+
+export interface S3Options {
+  folder: ObjectFolder;
+  bucket: string;
+  secret: string;
+  /** The origins whose pages may post and fetch files. */
+  origins: readonly string[];
+  onCreated(key: string): void;
+}
+
+/** One bucket, addressed by path, with just the calls that Dogear makes. */
+export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: S3Options): Promise<Endpoint> {
+  async function create(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
+    await folder.put(key, body);
+    onCreated(key);
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    // `new URL` would resolve the dots in a key.
+    const [, path = '', search] = /^([^?]*)(.*)$/.exec(request.url ?? '') ?? [];
+    const [, name, ...segments] = path.split('/');
+    const key = decodeURIComponent(segments.join('/'));
+    const query = new URLSearchParams(search);
+    if (name !== bucket) throw new S3Error('NoSuchBucket', 'The specified bucket does not exist');
+
+    const operation = `${request.method} ${key ? 'object' : 'bucket'}`;
+    if (operation === 'POST bucket' && !query.has('delete')) {
+      const post = await acceptPost(request, bucket, secret);
+      await create(post.key, post.body);
+      return response.writeHead(204).end();
+    }
+    checkRequest(secret, request, path, query);
+    const unsupported =
+      Object.keys(request.headers).find((header) => UNSUPPORTED_HEADER.test(header)) ??
+      [...query.keys()].find((parameter) => !SUPPORTED_PARAMETER.test(parameter));
+    switch (unsupported ?? operation) {
+      case 'GET object':
+        return getObject(folder, key, query, response);
+      case 'PUT object':
+        await create(key, request);
+        return response.end();
+      case 'DELETE object':
+        folder.delete(key);
+        return response.writeHead(204).end();
+      case 'GET bucket':
+        return listObjects(folder, query, response);
+      case 'POST bucket':
+        return deleteObjects(folder, request, response);
+      default:
+        throw new S3Error('NotImplemented', `The local bucket does not implement ${unsupported ?? operation}.`);
+    }
+  }
+
+  function handle(request: IncomingMessage, response: ServerResponse): void {
+    allowCrossOrigin(request, response);
+    if (request.method === 'OPTIONS') response.end();
+    else serve(request, response).catch((error) => sendError(request, response, error));
+  }
+
+  return listenOnLoopback(handle, { origins });
+}
+
+/** A request from a foreign origin never gets this far. */
+function allowCrossOrigin({ headers }: IncomingMessage, response: ServerResponse): void {
+  response.setHeader('vary', 'origin');
+  if (!headers.origin) return;
+  response.setHeader('access-control-allow-origin', headers.origin);
+  response.setHeader('access-control-allow-methods', 'GET, POST');
+  response.setHeader('access-control-allow-headers', '*');
+}
+
+function sendError(request: IncomingMessage, response: ServerResponse, error: unknown): void {
+  if (response.headersSent) return void response.destroy();
+  // The client reads the answer only once it has sent its whole body.
+  request.unpipe().resume();
+  const { status, code, message } =
+    error instanceof S3Error ? error : new S3Error('InternalError', 'We encountered an internal error.');
+  sendXml(response, status, xml`<Error><Code>${code}</Code><Message>${message}</Message></Error>`);
+}
