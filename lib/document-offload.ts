@@ -1,0 +1,109 @@
+import { Stack } from 'aws-cdk-lib';
+import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
+import type { Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { Bucket } from 'aws-cdk-lib/aws-s3';
+import type { Topic } from 'aws-cdk-lib/aws-sns';
+import { Construct } from 'constructs';
+import type { Settings } from '../shared/settings.ts';
+import { Alarms } from './alarms.ts';
+import { Api } from './api.ts';
+import { Auth } from './auth.ts';
+import { Dashboards } from './dashboards.ts';
+import { Ingest } from './ingest.ts';
+import { modelsFor } from './models.ts';
+import { saveQueries } from './saved-queries.ts';
+import { checkNumbers, checkSettings, environmentOf } from './settings.ts';
+import { Storage } from './storage.ts';
+
+export type { Settings };
+
+export interface DocumentOffloadProps {
+  /** The settings, under the names of their environment variables. `DEPLOYMENT_NAME` defaults to the stack's name. */
+  readonly settings?: Partial<Settings>;
+  /** @default RetentionDays.ONE_MONTH */
+  readonly logRetention?: RetentionDays;
+  /**
+   * The API's steady rate, over all users. Bursts may reach twice as many.
+   * @default 200
+   */
+  readonly requestsPerSecond?: number;
+  /**
+   * Files that are parsed at once, and as many that are enriched, so that uploads leave concurrency for chat.
+   * @default 50
+   */
+  readonly uploadConcurrency?: number;
+  /**
+   * The model spend in one hour that rings an alarm.
+   * @default 50
+   */
+  readonly hourlySpendAlarmUsd?: number;
+  /**
+   * API Gateway writes access logs through one role for the whole region. `false` keeps the one that is set already.
+   * @default true
+   */
+  readonly createApiLoggingRole?: boolean;
+}
+
+/** The whole backend: storage, the upload pipeline, the streaming API, sign-in, dashboards and alarms. */
+export class DocumentOffload extends Construct {
+  /** The address to which `/api/…` is appended. */
+  readonly url: string;
+  readonly dashboardUrl: string;
+  readonly restApi: RestApi;
+  readonly table: Table;
+  readonly bucket: Bucket;
+  readonly functions: Record<'chat' | 'uploadComplete' | 'uploadEnrich', LambdaFunction>;
+  readonly alarmTopic: Topic;
+  /** The Cognito pool, unless the settings name another issuer. */
+  readonly auth?: Auth;
+
+  constructor(scope: Construct, id: string, props: DocumentOffloadProps = {}) {
+    super(scope, id);
+    const settings = checkSettings(props.settings ?? {});
+    const { requestsPerSecond, uploadConcurrency, hourlySpendAlarmUsd } = checkNumbers(props);
+    const deployment = settings.DEPLOYMENT_NAME ?? Stack.of(this).stackName;
+    const models = modelsFor(this, settings);
+
+    this.auth = settings.JWT_ISSUER ? undefined : new Auth(this, 'Auth');
+    const storage = new Storage(this, 'Storage', settings);
+    const environment = environmentOf({
+      ...settings,
+      ...this.auth?.settings,
+      CHAT_MODEL_ID: models.chat.id,
+      DOCUMENT_DIGEST_MODEL_ID: models.small.id,
+      DEPLOYMENT_NAME: deployment,
+    });
+    const backend = { storage, environment, logRetention: props.logRetention ?? RetentionDays.ONE_MONTH };
+    const ingest = new Ingest(this, 'Ingest', backend, { smallModel: models.small, maxConcurrency: uploadConcurrency });
+    const api = new Api(this, 'Api', backend, {
+      name: deployment,
+      models: [models.chat, models.small],
+      requestsPerSecond,
+      createLoggingRole: props.createApiLoggingRole ?? true,
+    });
+    this.functions = {
+      chat: api.function,
+      uploadComplete: ingest.complete.function,
+      uploadEnrich: ingest.enrich.function,
+    };
+
+    const { topic, alarms } = new Alarms(this, 'Alarms', {
+      deployment,
+      api,
+      ingest,
+      hourlySpendUsd: hourlySpendAlarmUsd,
+    });
+    const dashboards = new Dashboards(this, 'Dashboards', { deployment, alarms });
+    const logGroups = Object.values(this.functions).map(({ logGroup }) => logGroup);
+    saveQueries(dashboards, deployment, logGroups);
+
+    this.url = api.restApi.url.replace(/\/$/, '');
+    this.dashboardUrl = dashboards.overviewUrl;
+    this.restApi = api.restApi;
+    this.table = storage.table;
+    this.bucket = storage.bucket;
+    this.alarmTopic = topic;
+  }
+}

@@ -1,0 +1,73 @@
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { AttributeType, BillingMode, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { Grant, type IGrantable } from 'aws-cdk-lib/aws-iam';
+import { BlockPublicAccess, Bucket, BucketEncryption, HttpMethods } from 'aws-cdk-lib/aws-s3';
+import { Construct } from 'constructs';
+import type { Settings } from '../shared/settings.ts';
+import { PREFIXES } from '../shared/store/prefixes.ts';
+import { acknowledge } from './acknowledge.ts';
+
+const TABLE_ACTIONS = ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query', 'BatchWriteItem'];
+
+/** The folders of the bucket in which a function may make each call. */
+export type ObjectAccess = Record<'GetObject' | 'PutObject' | 'DeleteObject', (keyof typeof PREFIXES)[]>;
+
+/** The table and the bucket. Both outlive the stack. */
+export class Storage extends Construct {
+  readonly table: Table;
+  readonly bucket: Bucket;
+
+  constructor(scope: Construct, id: string, { ALLOWED_ORIGINS = [], RETENTION_DAYS }: Partial<Settings>) {
+    super(scope, id);
+    this.table = new Table(this, 'Table', {
+      partitionKey: { name: 'pk', type: AttributeType.STRING },
+      sortKey: { name: 'sk', type: AttributeType.STRING },
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      timeToLiveAttribute: 'expiresAt',
+      pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+    });
+
+    const expiry = (prefix: string, days: number) => ({ prefix, expiration: Duration.days(days) });
+    const cors = {
+      allowedOrigins: ALLOWED_ORIGINS,
+      allowedMethods: [HttpMethods.POST, HttpMethods.GET],
+      allowedHeaders: ['*'],
+      exposedHeaders: ['content-disposition'],
+      maxAge: 3600,
+    };
+    // Versioning stays off: a version would keep a file that its user has deleted.
+    this.bucket = new Bucket(this, 'Bucket', {
+      blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+      encryption: BucketEncryption.S3_MANAGED,
+      enforceSSL: true,
+      minimumTLSVersion: 1.2,
+      cors: ALLOWED_ORIGINS.length > 0 ? [cors] : undefined,
+      lifecycleRules: [
+        expiry(PREFIXES.incoming, 1),
+        expiry(PREFIXES.enrich, 1),
+        // A day after the rows, so that no live row points at a missing object.
+        ...(RETENTION_DAYS ? [expiry(PREFIXES.data, RETENTION_DAYS + 1)] : []),
+      ],
+      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+    });
+    acknowledge(this.bucket, { S1: "Access logs would record download links, which hold the file's name." });
+  }
+
+  grant(grantee: IGrantable, objects: ObjectAccess): void {
+    const allow = (actions: string[], resourceArns: string[]) =>
+      Grant.addToPrincipal({ grantee, actions, resourceArns });
+    allow(
+      TABLE_ACTIONS.map((action) => `dynamodb:${action}`),
+      [this.table.tableArn],
+    );
+    // With a condition on the prefix, S3 would answer 403 for a missing object, and not 404.
+    allow(['s3:ListBucket'], [this.bucket.bucketArn]);
+    for (const [action, folders] of Object.entries(objects)) {
+      allow(
+        [`s3:${action}`],
+        folders.map((folder) => this.bucket.arnForObjects(`${PREFIXES[folder]}*`)),
+      );
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { App, Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import { DocumentOffload, type DocumentOffloadProps } from '../../lib/document-offload.ts';
+
+/** A stack that skips bundling and the linting of its template, which test/aws covers. */
+export function emptyStack(region?: string): Stack {
+  const app = new App({ builtinCloudFormationValidation: false, context: { 'aws:cdk:bundling-stacks': [] } });
+  return new Stack(app, 'Team', { env: { region, account: region && '111111111111' } });
+}
+
+export function synthesize(props: DocumentOffloadProps = {}, stack = emptyStack('us-east-1')): Template {
+  new DocumentOffload(stack, 'Offload', props);
+  return Template.fromStack(stack);
+}
+
+/** The properties of each resource of a type whose logical id holds `part`. */
+export function propertiesOf(template: Template, type: string, part = ''): any[] {
+  return Object.entries(template.findResources(`AWS::${type}`))
+    .filter(([id]) => id.includes(part))
+    .map(([, resource]) => resource.Properties);
+}
+
+/** A template's value with its joins carried out, and each reference as `<its logical id>`. */
+export function flatten(value: any): string {
+  if (typeof value === 'string') return value;
+  if (value['Fn::Join']) return value['Fn::Join'][1].map(flatten).join(value['Fn::Join'][0]);
+  return `<${value.Ref ?? Object.values<any>(value)[0][0]}>`;
+}
