@@ -10,7 +10,7 @@ import type { ReadContext, ReadMode, ReadResult } from './types.ts';
 import { listUploads } from './uploads.ts';
 
 type Reader = (input: ReadInput, context: ReadContext) => Answer | Promise<Answer>;
-type Mode = Exclude<ReadMode, 'invalid' | 'compare' | 'table'>;
+type Mode = Exclude<ReadMode, 'invalid'>;
 
 /** Those that need a library of their own are loaded at their first use, and not at a cold start. */
 const READERS: Record<Mode, Reader> = {
@@ -19,12 +19,17 @@ const READERS: Record<Mode, Reader> = {
   pages: readPages,
   query: readQuery,
   pattern: async (input, context) => (await import('./search/pattern.ts')).readPattern(input, context),
+  compare: async (input, context) => (await import('./compare/read-comparison.ts')).readComparison(input, context),
+  table: async (input, context) => (await import('./table/read-table.ts')).readTable(input, context),
 };
 
 function modeOf(input: ReadInput): Mode {
+  if (input.compare_with) return 'compare';
+  if (Object.keys(input.table ?? {}).length) return 'table';
   if (input.pattern) return 'pattern';
   if (input.query) return 'query';
   if (input.page_range || input.page_label || (input.as ?? 'auto') !== 'auto') return 'pages';
+  if (input.table) return 'table';
   return input.upload_id ? 'outline' : 'list';
 }
 

@@ -52,7 +52,7 @@ function entriesNamed(name: string, entries: readonly ShelfEntry[]): ShelfEntry[
 }
 
 /** The ready upload with this id or file name, or else the only one that there is. */
-export function findEntry(name: string | undefined, { entries }: Shelf): ShelfEntry {
+export function findEntry(name: string | undefined, entries: readonly ShelfEntry[]): ShelfEntry {
   const named = name === undefined ? entries : entriesNamed(name, entries);
   const usable = named.filter(({ status }) => status !== 'failed');
   const [entry, ...others] = usable.length ? usable : named;
@@ -68,7 +68,7 @@ export async function openEntry({ uploadId, filename }: ShelfEntry, shelf: Shelf
 }
 
 export async function openUpload(name: string | undefined, shelf: Shelf): Promise<OpenUpload> {
-  if (name !== CONVERSATION_ID) return openEntry(findEntry(name, shelf), shelf);
+  if (name !== CONVERSATION_ID) return openEntry(findEntry(name, shelf.entries), shelf);
   const document = await shelf.conversation();
   if (!document) throw new ReadError('No turns have been compacted: the whole conversation is in front of you.');
   return { uploadId: CONVERSATION_ID, filename: CONVERSATION_ID, document };

@@ -23,9 +23,7 @@ export function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Pr
 
 export function ocrNotices(uploads: readonly OpenUpload[]): string[] {
   const waiting = sumOf(uploads, ({ document }) => document.pages.filter((page) => page.awaitsOcr).length);
-  return waiting
-    ? [`Not searched: ${counted(waiting, 'scanned page')} awaiting OCR, which can be read as pictures.`]
-    : [];
+  return waiting ? [`Left out: ${counted(waiting, 'scanned page')} awaiting OCR, which can be read as pictures.`] : [];
 }
 
 export async function scopeOf({ upload_id, page_range }: ReadInput, shelf: Shelf): Promise<Scope> {

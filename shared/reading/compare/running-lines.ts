@@ -1,0 +1,71 @@
+import type { Page, ParsedDocument } from '../../documents/types.ts';
+import { groupBy } from '../group-by.ts';
+
+/** How many lines at the top and at the bottom of a page may be a header or a footer. */
+const EDGE_LINES = 3;
+const LONGEST_LINE = 200;
+const FEWEST_PAGES = 3;
+
+/** A chapter's header runs over that chapter only, and on every other page of it. */
+const LEAST_SHARE = 0.45;
+
+const PAGE_NUMBER = /^[-–—\s]*(?:page\s+)?(\w+)(?:\s*(?:of|\/)\s*\d+)?[-–—\s]*$/i;
+const TABLE_HEADER = /^\|.*\n\|[-:| ]+\n/m;
+
+function edgeLines(text: string): { line: string; place: number }[] {
+  const lines = text
+    .split('\n')
+    .map((line, place) => ({ line: line.trim(), place }))
+    .filter(({ line }) => line);
+  return lines.filter(
+    ({ line }, index) => line.length <= LONGEST_LINE && (index < EDGE_LINES || index >= lines.length - EDGE_LINES),
+  );
+}
+
+/** A line as it is, and with each of its numbers as a distance from the page's own, which a page number keeps. */
+function formsOf(line: string, index: number): string[] {
+  const counting = Array.from(line.matchAll(/\d+/g), ({ 0: number, index: at }) =>
+    [line.slice(0, at), Number(number) - index, line.slice(at + number.length)].join('\n'),
+  );
+  return [line, ...counting];
+}
+
+/** The forms of the lines that recur at the edges of a document's pages. */
+export function runningForms({ unit, pages }: ParsedDocument): Set<string> {
+  if (unit === 'part' || pages.length < 2) return new Set();
+  const sightings = pages.flatMap(({ text }, index) => {
+    const forms = new Set(edgeLines(text).flatMap(({ line }) => formsOf(line, index)));
+    return Array.from(forms, (form) => ({ form, index }));
+  });
+  const running = [...groupBy(sightings, ({ form }) => form)].filter(([, seen]) => {
+    const reach = (seen.at(-1)?.index ?? 0) - (seen[0]?.index ?? 0) + 1;
+    return seen.length >= Math.min(FEWEST_PAGES, pages.length) && seen.length >= LEAST_SHARE * reach;
+  });
+  return new Set(running.map(([form]) => form));
+}
+
+function withoutRunningLines({ text, label }: Page, index: number, running: ReadonlySet<string>): string {
+  const isRunning = (line: string) =>
+    PAGE_NUMBER.exec(line)?.[1] === (label ?? String(index + 1)) ||
+    formsOf(line, index).some((form) => running.has(form));
+  const dropped = edgeLines(text).flatMap(({ line, place }) => (isRunning(line) ? [place] : []));
+  return text
+    .split('\n')
+    .filter((_, place) => !dropped.includes(place))
+    .join('\n');
+}
+
+/** Each part of a long table repeats its header. */
+function withoutRepeatedHeader(text: string, previous: string | undefined): string {
+  const header = TABLE_HEADER.exec(text);
+  return header?.index === 0 && previous?.includes(header[0]) ? text.slice(header[0].length) : text;
+}
+
+/** The text of each page, without what pagination added to it. */
+export function bodiesOf({ unit, pages }: ParsedDocument, running: ReadonlySet<string>): string[] {
+  return pages.map((page, index) =>
+    unit === 'part'
+      ? withoutRepeatedHeader(page.text, pages[index - 1]?.text)
+      : withoutRunningLines(page, index, running),
+  );
+}

@@ -1,0 +1,62 @@
+import type { Cell } from '../../documents/types.ts';
+import { groupBy } from '../group-by.ts';
+import type { Notation, Reading } from './notation.ts';
+
+export interface Amount {
+  /** A plain decimal, such as -1234.5. */
+  digits: string;
+  /** A currency, a percent sign or a short word that stood beside it. */
+  unit: string;
+}
+
+const CURRENCY = String.raw`[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Rs\.?`;
+const IS_CURRENCY = new RegExp(`^(?:${CURRENCY})$`, 'u');
+
+/** Signs and brackets may stand on either side of the unit: -$5, $-5, ($5), $(5), 5- and (5) %. */
+const SHAPE = new RegExp(
+  String.raw`^([-+( ]*)(${CURRENCY})?([-+( ]*)([.,]?\d(?:[\d.,' ]*\d)?)([eE][-+]?\d{1,3})?([-) ]*)(${CURRENCY}|[%‰]|°?\p{L}[\p{L}/23]{0,5})?([-) ]*)$`,
+  'u',
+);
+const SIGNS: Record<string, string> = { '': '', '+': '', '-': '-', '()': '-' };
+
+/** Groups of three, or of two and then three as in India. */
+const digitsWith = (group: string, point: string) =>
+  new RegExp(
+    String.raw`^(\d*|[1-9]\d{0,2}(?:[${group}' ]\d{3})+|[1-9]\d?(?:[${group}]\d\d)+[${group}]\d{3})(?:[${point}](\d+))?$`,
+  );
+const DIGITS = [digitsWith(',', '.'), digitsWith('.', ',')] as const;
+
+const LONGEST_CELL = 80;
+
+/** A spreadsheet keeps 15 digits. What a binary float holds beyond them is noise. */
+const SPREADSHEET_DIGITS = 15;
+
+function parse(cell: Cell, reading: Reading): Amount | undefined {
+  if (typeof cell === 'number' && Number.isFinite(cell)) {
+    return { digits: String(Number.isInteger(cell) ? cell : Number(cell.toPrecision(SPREADSHEET_DIGITS))), unit: '' };
+  }
+  if (typeof cell !== 'string' || cell.length > LONGEST_CELL) return undefined;
+  const text = cell.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/\s+/g, ' ');
+  const [, a, before, b, body, exponent = '', c, after, d] = SHAPE.exec(text) ?? [];
+  const [, whole, fraction] = (body && DIGITS[reading].exec(body)) || [];
+  const sign = SIGNS[`${a}${b}${c}${d}`.replaceAll(' ', '')];
+  if (whole === undefined || sign === undefined) return undefined;
+  const digits = `${sign}${whole.replace(/\D/g, '') || 0}${fraction ? `.${fraction}` : ''}${exponent}`;
+  return { digits, unit: `${before ?? ''}${after ?? ''}` };
+}
+
+export const AMOUNTS: Notation<Amount> = {
+  name: 'number',
+  readings: ['a decimal point', 'a decimal comma'],
+  parse,
+  same: (a, b) => a.digits === b.digits,
+  // Where the comma is the decimal mark, programs separate with something else. The reverse does not hold.
+  impliedBy: (separator) => (separator === ',' ? 0 : undefined),
+};
+
+/** Amounts by their unit. Bare ones join a single currency, since people write its sign on some rows only. */
+export function byUnit(amounts: readonly Amount[]): Map<string, Amount[]> {
+  const units = [...new Set(amounts.map(({ unit }) => unit))].filter(Boolean);
+  const bare = units.length === 1 && IS_CURRENCY.test(units[0] ?? '') ? (units[0] ?? '') : '';
+  return groupBy(amounts, ({ unit }) => unit || bare);
+}

@@ -1,0 +1,95 @@
+import type { Cell, Table } from '../../documents/types.ts';
+import { escapeText } from '../../text/markup.ts';
+import { ReadError } from '../read-error.ts';
+import { preview } from '../snippet.ts';
+import { AMOUNTS, type Amount } from './amounts.ts';
+import { DATES } from './dates.ts';
+import { cellsOf, evidenceIn, type Notation, type Reading, readingOf } from './notation.ts';
+
+/** The reading to take for each notation, where a column leaves it open. */
+export type Assumption = Record<Notation<unknown>['name'], Reading>;
+
+export interface Column {
+  name: string;
+  /** What most of its cells are. */
+  kind: 'number' | 'date' | 'text';
+  /** Each row's cell, as it was written but for its spaces. */
+  texts: string[];
+  amounts: (Amount | undefined)[];
+  dates: (string | undefined)[];
+  /** Set where its cells can be read in two ways, and they were read as assumed. */
+  ambiguity?: { notation: Notation<unknown>; example: string };
+  note?: string;
+}
+
+const QUOTED_CHARACTERS = 60;
+const COLUMNS_IN_AN_ERROR = 2000;
+
+/** What people and programs write where a value is missing. */
+const MISSING = /^(?:|[-–—?.]+|n\/?a|nan|null|none|#.*)$/i;
+
+export const textOf = (cell: Cell): string =>
+  String(cell ?? '')
+    .replace(/\s+/g, ' ')
+    .trim();
+export const looseText = (text: string): string => textOf(text).normalize('NFKC').toLowerCase();
+export const quoted = (text: string): string => `"${escapeText(preview(text, QUOTED_CHARACTERS))}"`;
+
+/** The places of the names that fit best: exactly, or but for case, or but for spaces and punctuation, or but for a unit. */
+export function placesOf(name: string, names: readonly string[]): number[] {
+  const letters = (text: string) => looseText(text).replace(/[^\p{L}\p{N}\p{Sc}%]/gu, '') || text;
+  const forms = [String, looseText, letters, (text: string) => letters(text.replace(/[([][^()[\]]*[)\]]\s*$/, ''))];
+  const places = forms.map((form, step) => {
+    const wanted = step < 3 ? form(name) : letters(name);
+    return names.flatMap((other, place) => (form(other) === wanted || escapeText(other) === name ? [place] : []));
+  });
+  return places.find((found) => found.length) ?? [];
+}
+
+export function columnIndex(name: string, table: Table): number {
+  const [index, ...others] = placesOf(name, table.columns);
+  if (index !== undefined && !others.length) return index;
+  const numbered = Number(/^#(\d+)$/.exec(name)?.[1]) - 1;
+  if (numbered in table.columns) return numbered;
+  const columns = escapeText(preview(table.columns.join(' | '), COLUMNS_IN_AN_ERROR));
+  const fault = index === undefined ? 'No column is' : 'Several columns are';
+  throw new ReadError(`${fault} called ${quoted(name)}. Use one of these, or "#2" for the second: ${columns}`);
+}
+
+/** The values of a column in one notation, unless most of its cells are something else. */
+function valuesIn<Value>(notation: Notation<Value>, cells: Cell[], table: Table, assumed: Assumption) {
+  const distinct = new Set(cells.filter((cell) => !MISSING.test(textOf(cell))));
+  const evidence = evidenceIn(distinct, notation);
+  if (!evidence.readable) return undefined;
+  const { reading: known, grounds } = readingOf(evidence, table, notation);
+  const reading = known ?? assumed[notation.name];
+  const values = new Map<Cell, Value | undefined>();
+  for (const cell of distinct) values.set(cell, notation.parse(cell, reading) ?? notation.parse(cell, reading ? 0 : 1));
+  const example = quoted(textOf(evidence.twoWay ?? null));
+  const filled = cells.filter((cell) => values.has(cell));
+  return {
+    values: cells.map((cell) => values.get(cell)),
+    prevails: filled.filter((cell) => values.get(cell) !== undefined).length >= filled.length / 2,
+    ambiguity: known === undefined ? { notation, example } : undefined,
+    note:
+      known !== undefined && grounds ? `${example} was read with ${notation.readings[known]}, ${grounds}.` : undefined,
+  };
+}
+
+export function readColumn(table: Table, index: number, assumed: Assumption): Column {
+  const cells = cellsOf(table, index);
+  const amounts = valuesIn(AMOUNTS, cells, table, assumed);
+  const dates = amounts?.prevails ? undefined : valuesIn(DATES, cells, table, assumed);
+  const { ambiguity, note } = (dates?.prevails ? dates : amounts) ?? {};
+  const kind = amounts?.prevails ? 'number' : dates?.prevails ? 'date' : 'text';
+  const name = table.columns[index] ?? '';
+  return {
+    name,
+    kind,
+    texts: cells.map(textOf),
+    amounts: amounts?.values ?? [],
+    dates: dates?.values ?? [],
+    ambiguity,
+    note,
+  };
+}

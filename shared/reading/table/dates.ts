@@ -1,0 +1,71 @@
+import type { Cell } from '../../documents/types.ts';
+import { range } from '../../numbers.ts';
+import type { Notation, Reading } from './notation.ts';
+
+const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
+
+const MONTH_NAMES = range(0, 11).map((month) =>
+  LANGUAGES.map((language) => new Date(2000, month, 15).toLocaleString(language, { month: 'long' }).toLowerCase()),
+);
+
+/** A name or its start, where that fits just one month. */
+function monthNamed(name: string): number {
+  const months = range(1, 12).filter((month) => MONTH_NAMES[month - 1]?.some((full) => full.startsWith(name)));
+  return name.length >= 3 && months.length === 1 ? Number(months[0]) : Number.NaN;
+}
+
+const TIME = /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$/;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
+
+/** As in spreadsheets, a year of two digits is from 1950 to 2049. */
+const CENTURY_PIVOT = 50;
+const LONGEST_CELL = 60;
+
+/** Year, month and day as they were written. A month alone has no day. */
+function partsOf(text: string, reading: Reading): (string | undefined)[] | undefined {
+  const parts = text
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b/g, '')
+    .split(/[-/.,年月日년월일 ]+/)
+    .filter(Boolean);
+  const [first = '', second = '', third] = parts;
+  const isYear = (part: string) => /^\d{4}$/.test(part);
+  const isName = (part: string) => /^\p{L}+$/u.test(part);
+  if (parts.length === 2 && isName(first) && isYear(second)) return [second, first];
+  if (parts.length === 2) return /^\d{4}(?:[-/]\d\d|年\d\d?月)$/.test(text) ? parts : undefined;
+  if (parts.length !== 3) return undefined;
+  if (isYear(first)) return parts;
+  // 1.2.10 is a version or a clause more often than a date.
+  if (/^(?:\d\.\d+|\d+\.\d)\.\d\d$/.test(text)) return undefined;
+  return isName(first) || (!isName(second) && reading === 0) ? [third, first, second] : [third, second, first];
+}
+
+/** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. A time with an offset is put in UTC. */
+function parse(cell: Cell, reading: Reading): string | undefined {
+  if (typeof cell !== 'string' || cell.length > LONGEST_CELL) return undefined;
+  const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');
+  const time = TIME.exec(text);
+  const [yearText = '', monthText = '', dayText] = partsOf(text.slice(0, time?.index), reading) ?? [];
+  if (!/^(?:\d\d){1,2}$/.test(yearText) || !/^\d\d?$/.test(dayText ?? '1')) return undefined;
+
+  const century = Number(yearText) < CENTURY_PIVOT ? 2000 : 1900;
+  const year = Number(yearText) + (yearText.length === 2 ? century : 0);
+  const month = /^\d\d?$/.test(monthText) ? Number(monthText) : monthNamed(monthText);
+  const date = new Date(Date.UTC(year, month - 1, Number(dayText ?? 1)));
+  if (date.getUTCMonth() !== month - 1) return undefined;
+  if (!dayText) return date.toISOString().slice(0, 7);
+  return new Date(date.getTime() + millisecondsOf(time)).toISOString().replace(/(?:T00:00:00)?\.000Z$|Z$/, '');
+}
+
+function millisecondsOf(time: RegExpExecArray | null): number {
+  const [, hours = 0, minutes = 0, seconds = 0, fraction = 0, half, sign, zoneHours = 0, zoneMinutes = 0] = time ?? [];
+  const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
+  const offset = (sign === '-' ? -1 : 1) * (60 * Number(zoneHours) + Number(zoneMinutes));
+  return Math.round(1000 * (60 * (60 * hour + Number(minutes) - offset) + Number(`${seconds}.${fraction}`)));
+}
+
+export const DATES: Notation<string> = {
+  name: 'date',
+  readings: ['the month first', 'the day first'],
+  parse,
+  same: (a, b) => a === b,
+};

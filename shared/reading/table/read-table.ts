@@ -1,0 +1,77 @@
+import type { Table } from '../../documents/types.ts';
+import { type Answer, listing, uploadElement } from '../answer.ts';
+import { ReadError } from '../read-error.ts';
+import type { ReadInput, TableQuery } from '../tool-spec.ts';
+import type { ReadContext } from '../types.ts';
+import { findEntry } from '../uploads.ts';
+import { type Assumption, placesOf, quoted } from './column.ts';
+import { evaluate, GROUPS_PER_RESULT } from './evaluate.ts';
+import { findTotalsRows } from './totals-rows.ts';
+
+/** Room for the remarks above the groups. */
+const LINES_PER_RESULT = GROUPS_PER_RESULT + 20;
+const SHEETS_IN_AN_ERROR = 40;
+
+/** The sheet that is named, or else the only one that has the query's columns. */
+function chooseTable(tables: readonly Table[], query: TableQuery): Table {
+  const { sheet, where = [], group_by = [], aggregates = [] } = query;
+  const wanted = [
+    ...group_by,
+    ...[...where, ...aggregates].flatMap(({ column }) => (column && column !== '*' ? column : [])),
+  ];
+  const names = tables.map(({ name }) => name);
+  const fitting = sheet
+    ? placesOf(sheet, names).map((place) => tables[place])
+    : tables.filter(({ columns }) => wanted.every((name) => placesOf(name, columns).length));
+  const [table, ...others] = tables.length === 1 ? tables : fitting;
+  if (table && !others.length) return table;
+  if (!tables.length) throw new ReadError('It has no table. Read it with page_range.');
+  const choices = names.slice(0, SHEETS_IN_AN_ERROR).map(quoted).join(', ');
+  throw new ReadError(`Give one of these as table.sheet: ${choices}. upload_id alone lists their columns.`);
+}
+
+/** Where a column can be read in two ways and it matters, the result gives both, and says why. */
+function linesOf(table: Table, query: TableQuery): string[] {
+  const totals = findTotalsRows(table);
+  const plain: Assumption = { number: 0, date: 0 };
+  const first = evaluate(table, query, totals, plain);
+  const open = first.columns.flatMap(({ name, ambiguity }) => (ambiguity ? [{ name, ...ambiguity }] : []));
+  const notations = [...new Set(open.map(({ notation }) => notation))];
+  const assumptions = notations.reduce((all, { name }) => all.flatMap((one) => [one, { ...one, [name]: 1 }]), [plain]);
+  const outcomes = assumptions.map((assumed) => ({
+    title: `With ${notations.map(({ name, readings }) => readings[assumed[name]]).join(' and ')}:`,
+    lines: (assumed === plain ? first : evaluate(table, query, totals, assumed)).lines,
+  }));
+  if (new Set(outcomes.map(({ lines }) => lines.join('\n'))).size === 1) return first.lines;
+  return [
+    ...open.map(
+      ({ name, example, notation }) =>
+        `${quoted(name)} is ambiguous: ${example} can be read with ${notation.readings.join(' or ')}.`,
+    ),
+    'The file does not settle which. Tell the user, and ask.',
+    ...outcomes.flatMap(({ title, lines }) => [title, ...lines]),
+  ];
+}
+
+export async function readTable(input: ReadInput, context: ReadContext): Promise<Answer> {
+  const { shelf } = context;
+  const isSheet = ({ format }: { format?: string }) => format === 'csv' || format === 'xlsx';
+  const sheets = shelf.entries.filter(isSheet);
+  const entry = findEntry(input.upload_id, input.upload_id || !sheets.length ? shelf.entries : sheets);
+  if (!isSheet(entry))
+    throw new ReadError('table reads only XLSX and CSV uploads. Find this table with query, and read its pages.');
+  const { uploadId, filename } = entry;
+  const tables = await shelf.tables(uploadId);
+  try {
+    const table = chooseTable(tables, input.table ?? {});
+    const head = [uploadElement(uploadId, filename, { sheet: tables.length > 1 ? table.name : undefined })];
+    return listing(
+      { head, items: linesOf(table, input.table ?? {}), render: String, most: LINES_PER_RESULT },
+      input,
+      context,
+    );
+  } catch (error) {
+    // Errors quote cells and column names, so they too must name the upload.
+    throw error instanceof ReadError ? new ReadError(`${uploadElement(uploadId, filename)}\n${error.message}`) : error;
+  }
+}
