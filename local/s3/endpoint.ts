@@ -2,13 +2,13 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { html as xml } from 'hono/html';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
 import { S3Error } from './errors.ts';
-import type { ObjectFolder } from './folder.ts';
+import type { Metadata, ObjectFolder } from './folder.ts';
 import { deleteObjects, getObject, listObjects, sendXml } from './operations.ts';
 import { acceptPost } from './presigned-post.ts';
 import { checkRequest } from './signature.ts';
 
 /** To ignore one of these would give a wrong answer, so a request that has one is refused. */
-const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source|decoded-content-length|meta-.*))$/;
+const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source|decoded-content-length))$/;
 const SUPPORTED_PARAMETER =
   /^(x-amz-.*|x-id|response-content-(type|disposition)|list-type|prefix|max-keys|continuation-token|delete)$/i;
 
@@ -23,8 +23,8 @@ export interface S3Options {
 
 /** One bucket, addressed by path, with just the calls that Dogear makes. */
 export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: S3Options): Promise<Endpoint> {
-  async function create(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
-    await folder.put(key, body);
+  async function create(key: string, body: AsyncIterable<Uint8Array>, metadata?: Metadata): Promise<void> {
+    await folder.put(key, body, metadata);
     onCreated(key);
   }
 
@@ -50,7 +50,7 @@ export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: 
       case 'GET object':
         return getObject(folder, key, query, response);
       case 'PUT object':
-        await create(key, request);
+        await create(key, request, metadataOf(request));
         return response.end();
       case 'DELETE object':
         folder.delete(key);
@@ -71,6 +71,11 @@ export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: 
   }
 
   return listenOnLoopback(handle, { origins });
+}
+
+function metadataOf({ headers }: IncomingMessage): Metadata {
+  const entries = Object.entries(headers).filter(([name]) => name.startsWith('x-amz-meta-'));
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
 /** A request from a foreign origin never gets this far. */

@@ -1,11 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import {
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
+import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { S3Error } from './errors.ts';
 
 const NAME_BYTES = 250;
+
+/** The `x-amz-meta-` headers. */
+export type Metadata = Record<string, string>;
+
+interface StoredObject {
+  metadata: Metadata;
+  size: number;
+  body: Readable;
+}
 
 /** No name holds a dot, a separator or a capital, so no key leaves the folder, and none collides where case is ignored. */
 function encode(segment: string): string {
@@ -19,7 +38,8 @@ function encode(segment: string): string {
 const decode = (name: string) => decodeURIComponent(name.replace(/\+(.)/g, (_, letter) => letter.toUpperCase()));
 
 /**
- * A bucket's objects as files. Folders end in `.d` and objects in `.o`, since `a` and `a/b` may both be keys.
+ * A bucket's objects as files, each a line of metadata and then the bytes.
+ * Folders end in `.d` and objects in `.o`, since `a` and `a/b` may both be keys.
  * Changes to the tree are synchronous, so that a write never meets the removal of its empty folder.
  */
 export class ObjectFolder {
@@ -34,10 +54,12 @@ export class ObjectFolder {
   }
 
   /** The object appears whole or not at all. */
-  async put(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
+  async put(key: string, body: AsyncIterable<Uint8Array>, metadata: Metadata = {}): Promise<void> {
     const [target, partial] = [this.#pathOf(key), join(this.#partial, randomUUID())];
     try {
-      await pipeline(body, createWriteStream(partial));
+      const file = createWriteStream(partial, { fd: openSync(partial, 'w') });
+      file.write(`${JSON.stringify(metadata)}\n`);
+      await pipeline(body, file);
       mkdirSync(dirname(target), { recursive: true });
       renameSync(partial, target);
     } finally {
@@ -45,10 +67,14 @@ export class ObjectFolder {
     }
   }
 
-  open(key: string): Promise<FileHandle> {
-    return open(this.#pathOf(key)).catch((error) => {
+  async get(key: string): Promise<StoredObject> {
+    const file = await open(this.#pathOf(key)).catch((error) => {
       throw error.code === 'ENOENT' ? new S3Error('NoSuchKey', 'The specified key does not exist.') : error;
     });
+    const [{ buffer }, { size }] = await Promise.all([file.read({ position: 0 }), file.stat()]);
+    const start = buffer.indexOf('\n') + 1;
+    const body = file.createReadStream({ start, highWaterMark: 2 ** 20 });
+    return { metadata: JSON.parse(buffer.toString('utf8', 0, start)), size: size - start, body };
   }
 
   delete(key: string): void {

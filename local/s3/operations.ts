@@ -17,14 +17,15 @@ export async function getObject(folder: ObjectFolder, key: string, query: URLSea
   const disposition = query.get('response-content-disposition');
   if (disposition) response.setHeader('content-disposition', disposition);
   response.setHeader('content-type', query.get('response-content-type') ?? 'application/octet-stream');
-  const file = await folder.open(key);
+  const { metadata, size, body } = await folder.get(key);
   response.writeHead(200, {
-    'content-length': (await file.stat()).size,
+    ...metadata,
+    'content-length': size,
     // Whatever a user's file holds, a browser must not run it.
     'content-security-policy': 'sandbox',
     'x-content-type-options': 'nosniff',
   });
-  await pipeline(file.createReadStream({ highWaterMark: 2 ** 20 }), response);
+  await pipeline(body, response);
 }
 
 export function listObjects(folder: ObjectFolder, query: URLSearchParams, response: ServerResponse): void {
