@@ -1,5 +1,7 @@
 // What every format but PDF is read into, before it is laid out on pages.
 
+import { estimateTokens, headWithin } from '../text/tokens.ts';
+
 export type Block =
   | { kind: 'text' | 'caption'; text: string }
   | { kind: 'heading'; text: string; title: string; level: number }
@@ -8,7 +10,25 @@ export type Block =
 
 export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
+/** One line of at most this many tokens. */
+export function clip(text: string, tokens: number): string {
+  const line = oneLine(text);
+  return estimateTokens(line) <= tokens ? line : `${headWithin(line, tokens - 1).trimEnd()}…`;
+}
+
 export const paragraph = (text: string): Block => ({ kind: 'text', text });
+
+/** What stands beside the running text, such as a comment: "[Comment by Ada: …]". Nothing, if it is blank. */
+export const aside = (label: string, text: string): Block[] =>
+  text.trim() ? [paragraph(`[${label}: ${oneLine(text)}]`)] : [];
+
+export const comment = (author: string | undefined, text: string) =>
+  aside(author ? `Comment by ${author}` : 'Comment', text);
+
+/** Raised digits are marked, or ten to the sixth would read as 106. */
+export const superscript = (text: string) => (/^[-−+]?\d/.test(text) ? `^${text}` : text);
+
+export const struckOut = (text: string) => (text.trim() ? `~~${text}~~` : text);
 
 export function heading(text: string, level: number): Block {
   const title = oneLine(text);

@@ -1,8 +1,8 @@
 import { range, spread } from '../numbers.ts';
 import { element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
-import { estimateTokens, headWithin } from '../text/tokens.ts';
-import { oneLine } from './blocks.ts';
+import { estimateTokens } from '../text/tokens.ts';
+import { clip } from './blocks.ts';
 import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
 
 /** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
@@ -18,11 +18,6 @@ export interface DigestInput {
   abstract?: string;
   /** At most, and by default, 1,500. */
   maxTokens?: number;
-}
-
-function clip(text: string, tokens: number): string {
-  const line = oneLine(text);
-  return estimateTokens(line) <= tokens ? line : `${headWithin(line, tokens - 1).trimEnd()}…`;
 }
 
 /** The first items that fit, and how many are left out. */

@@ -4,12 +4,22 @@ import { damaged, nothingToRead } from './refusals.ts';
 import { type Format, isImage, type ParsedFile } from './types.ts';
 
 /** Each reader is loaded when first needed, so that a process pays only for the formats that it meets. */
-async function read(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, _filename: string): Promise<ParsedFile> {
+async function read(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename: string): Promise<ParsedFile> {
   if (isImage(format)) return (await import('./image.ts')).parseImage(bytes, format);
   switch (format) {
     case 'md':
       return { document: (await import('./markdown.ts')).markdownDocument(decode(bytes)) };
-    default:
+    case 'docx':
+      return { document: await (await import('./docx/docx.ts')).docxDocument(bytes) };
+    case 'pptx':
+      return { document: await (await import('./pptx/pptx.ts')).pptxDocument(bytes) };
+    case 'xlsx':
+      return (await import('./sheets/xlsx.ts')).xlsxFile(bytes);
+    case 'csv':
+      return (await import('./sheets/csv.ts')).csvFile(decode(bytes), filename);
+    case 'html':
+      return { document: (await import('./html.ts')).htmlDocument(decode(bytes)) };
+    case 'txt':
       return { document: (await import('./plain-text.ts')).plainTextDocument(decode(bytes)) };
   }
 }

@@ -1,11 +1,8 @@
 import { LIMITS } from '../limits.ts';
-import { type Block, oneLine, textOf } from './blocks.ts';
+import { type Block, clip, textOf } from './blocks.ts';
+import { PART_CHARACTERS } from './length-limit.ts';
 import { tooManyPages } from './refusals.ts';
 import type { Caption, Format, ParsedDocument, Section } from './types.ts';
-
-export const PART_CHARACTERS = 3000;
-/** More text than this cannot fit the page limit, so a reader may stop there. */
-export const MAX_CHARACTERS = LIMITS.pages * PART_CHARACTERS;
 
 /** A part is not ended while it is shorter than this, so that a heading or a lead-in stays with what follows. */
 const SHORTEST_PART = 600;
@@ -15,9 +12,8 @@ const CUT_POINTS = ['\n', '. ', '。', ' '];
 const CAPTION =
   /^[*_]{0,2}(?:Table|Figure|Fig\.|Chart|Exhibit) [A-Z]?\d+(?:[.-]\d+)*(?:[.:]| [-–—])\W{0,2}\s.{1,300}$/i;
 
-export function refuseIfTooLong(characters: number): void {
-  if (characters > MAX_CHARACTERS) throw tooManyPages();
-}
+/** Short enough for an outline, though a contract may set a whole clause in a heading style. */
+export const outlineTitle = (text: string) => clip(text, 50);
 
 /** Where to cut a text that is too long: after a line, else a sentence, else a word, else a whole character. */
 function cutPoint(text: string): number {
@@ -106,9 +102,9 @@ export function flowingDocument(format: Format, blocks: Iterable<Block>): Parsed
     const { page } = layout;
     if (block.kind === 'table') layout.addTable(block.header, block.rows);
     else layout.addText(block.text);
-    if (block.kind === 'heading') sections.push({ title: block.title, page, level: block.level });
+    if (block.kind === 'heading') sections.push({ title: outlineTitle(block.title), page, level: block.level });
     if (block.kind === 'caption' || (block.kind === 'text' && CAPTION.test(block.text))) {
-      captions.push({ title: oneLine(block.text), page });
+      captions.push({ title: outlineTitle(block.text), page });
     }
   }
   layout.endPart();

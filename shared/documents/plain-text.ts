@@ -1,5 +1,6 @@
 import { type Block, oneLine, paragraph } from './blocks.ts';
-import { flowingDocument, refuseIfTooLong } from './parts.ts';
+import { refuseIfTooLong } from './length-limit.ts';
+import { flowingDocument } from './parts.ts';
 import type { ParsedDocument } from './types.ts';
 
 const LONGEST_HEADING = 200;

@@ -21,3 +21,14 @@ export const damaged = (cause?: unknown) =>
   new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.', {
     cause,
   });
+
+export const tooManyElements = (limit: number) =>
+  pastLimit("The file's markup is past", limit, 'elements in one piece', 'Save it as a PDF.');
+
+export const understatedSize = () =>
+  pastLimit(
+    'The file unzips to more than it declares, and so cannot be held to',
+    LIMITS.unzippedBytes / 1e9,
+    'GB',
+    'Save a new copy.',
+  );

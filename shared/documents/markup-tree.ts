@@ -1,0 +1,96 @@
+import { Parser } from 'htmlparser2';
+import { LIMITS } from '../limits.ts';
+import { damaged, tooDeep, tooManyElements } from './refusals.ts';
+
+/** An HTML or XML element. Its name has no prefix, so that any writer's namespaces, and Strict OOXML, read alike. */
+export interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  children: (Element | string)[];
+}
+
+/** What may be held in memory at once: a web page, a slide, a paragraph or a row. */
+export const MAX_ELEMENTS = 2e6;
+
+/** A parser that hands over each outermost element that is wanted as it ends, and keeps nothing else. */
+export function elementParser(
+  syntax: 'html' | 'xml',
+  wanted: (name: string) => boolean,
+  visit: (element: Element) => void,
+) {
+  const open: Element[] = [];
+  let depth = 0;
+  let held = 0;
+  const handlers = {
+    onopentag(tag: string, attributes: Record<string, string>) {
+      if (++depth > LIMITS.nesting) throw tooDeep();
+      const name = tag.slice(tag.indexOf(':') + 1);
+      if (open.length === 0 && !wanted(name)) return;
+      if (++held > MAX_ELEMENTS) throw tooManyElements(MAX_ELEMENTS);
+      const element = { name, attributes, children: [] };
+      // Office repeats newer content in an older form for old readers.
+      if (name !== 'Fallback') open.at(-1)?.children.push(element);
+      open.push(element);
+    },
+    ontext(text: string) {
+      open.at(-1)?.children.push(text);
+    },
+    onclosetag() {
+      depth--;
+      const element = open.pop();
+      if (!element || open.length > 0) return;
+      held = 0;
+      visit(element);
+    },
+  };
+  const parser = new Parser(handlers, { xmlMode: syntax === 'xml', recognizeSelfClosing: true });
+  return {
+    write: (chunk: string) => parser.write(chunk),
+    end() {
+      // HTML may leave elements open. XML that does so was cut short.
+      if (syntax === 'xml' && depth > 0) throw damaged();
+      parser.end();
+    },
+  };
+}
+
+export const isElement = (node: Element | string): node is Element => typeof node !== 'string';
+
+export const childrenOf = (parent: Element | undefined, name?: string): Element[] =>
+  parent?.children.filter((node): node is Element => isElement(node) && (!name || node.name === name)) ?? [];
+
+/** The first element at the end of this path of names. */
+export function childAt(parent: Element | undefined, ...path: string[]): Element | undefined {
+  let element = parent;
+  for (const name of path)
+    element = element?.children.find((node): node is Element => isElement(node) && node.name === name);
+  return element;
+}
+
+/** The outermost descendants with one of these names, in document order. */
+export function findAll(parent: Element | undefined, ...names: string[]): Element[] {
+  const found: Element[] = [];
+  const search = (element: Element) => {
+    for (const node of element.children) {
+      if (!isElement(node)) continue;
+      if (names.includes(node.name)) found.push(node);
+      else search(node);
+    }
+  };
+  if (parent) search(parent);
+  return found;
+}
+
+/** An attribute under any prefix. A prefixed one wins, as `r:id` must over `id`. */
+export function attribute(element: Element | undefined, name: string): string | undefined {
+  for (const key in element?.attributes) {
+    if (key.endsWith(name) && key.at(-name.length - 1) === ':') return element.attributes[key];
+  }
+  return element?.attributes[name];
+}
+
+/** Office keeps most settings in the `val` of a child. */
+export const valueAt = (parent: Element | undefined, ...path: string[]) => attribute(childAt(parent, ...path), 'val');
+
+export const rawText = (element: Element | undefined): string =>
+  element?.children.map((node) => (isElement(node) ? rawText(node) : node)).join('') ?? '';

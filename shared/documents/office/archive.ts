@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { type Entry, fromBufferPromise } from 'yauzl';
+import { LIMITS } from '../../limits.ts';
+import { sumOf } from '../../numbers.ts';
+import { childrenOf, type Element, elementParser } from '../markup-tree.ts';
+import { damaged, tooLargeUnzipped, understatedSize } from '../refusals.ts';
+
+/** One XML file inside an Office file, or the target of a link. */
+export interface Part {
+  /** The id under which its parent refers to it. */
+  id: string;
+  /** The last word of the relationship's type, such as "slide", which Strict OOXML shares. */
+  type: string;
+  /** As its parent wrote it: for a link, the address. */
+  target: string;
+  /** Streams the outermost elements with these names, so that memory follows the largest of them, not the file. */
+  each(names: readonly string[], visit: (element: Element) => void): Promise<void>;
+  root(): Promise<Element | undefined>;
+  related(): Promise<Part[]>;
+}
+
+export const ofType = (parts: readonly Part[], type: string) => parts.find((part) => part.type === type);
+
+/** Names in a package ignore case, and may be percent-encoded on either side. */
+const keyOf = (path: string) => path.replace(/^\//, '').replaceAll('%20', ' ').toLowerCase();
+
+/** The main part of an Office file: its document, presentation or workbook. */
+export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = await fromBufferPromise(buffer, { validateEntrySizes: false });
+  const entries = new Map<string, Entry>();
+  for await (const entry of zip.eachEntry()) entries.set(keyOf(entry.fileName), entry);
+  if (sumOf(entries.values(), (entry) => entry.uncompressedSize) > LIMITS.unzippedBytes) throw tooLargeUnzipped();
+
+  // A part counts each time it is read, since many slides can point at one chart.
+  let unzipped = 0;
+  async function parse(path: string, wanted: (name: string) => boolean, visit: (element: Element) => void) {
+    const entry = entries.get(keyOf(path));
+    if (!entry) return;
+    unzipped += entry.uncompressedSize;
+    if (unzipped > LIMITS.unzippedBytes) throw tooLargeUnzipped();
+    const parser = elementParser('xml', wanted, visit);
+    let decoder: StringDecoder | undefined;
+    let left = entry.uncompressedSize;
+    for await (const chunk of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+      left -= chunk.length;
+      if (left < 0) throw understatedSize();
+      decoder ??= new StringDecoder(chunk[0] === 0xff ? 'utf16le' : 'utf8');
+      parser.write(decoder.write(chunk));
+    }
+    parser.end();
+  }
+
+  async function rootOf(path: string): Promise<Element | undefined> {
+    let root: Element | undefined;
+    await parse(
+      path,
+      () => true,
+      (element) => {
+        root = element;
+      },
+    );
+    return root;
+  }
+
+  async function relatedTo(path: string): Promise<Part[]> {
+    const { dir, base } = posix.parse(path);
+    const relationships = childrenOf(await rootOf(posix.join(dir, '_rels', `${base}.rels`)));
+    return relationships.map(({ attributes: { Id = '', Type = '', Target = '' } }) => {
+      const targetPath = posix.resolve('/', dir, Target.replaceAll('\\', '/'));
+      return {
+        id: Id,
+        type: posix.basename(Type),
+        target: Target,
+        async each(names, visit) {
+          if (!entries.has(keyOf(targetPath))) throw damaged();
+          await parse(targetPath, (name) => names.includes(name), visit);
+        },
+        root: () => rootOf(targetPath),
+        related: () => relatedTo(targetPath),
+      };
+    });
+  }
+
+  const main = ofType(await relatedTo('/'), 'officeDocument');
+  if (!main) throw damaged();
+  return main;
+}

@@ -1,0 +1,72 @@
+import Papa from 'papaparse';
+import { DogearError } from '../../errors.ts';
+import { createLengthMeter, refuseIfTooLong } from '../length-limit.ts';
+import type { ParsedFile } from '../types.ts';
+import { workbookFile } from './workbook.ts';
+
+/** In a tie the first wins, since commas also stand in numbers and in prose. */
+const SEPARATORS = ['\t', ';', '|', ','];
+const SAMPLE = { characters: 500_000, rows: 100 };
+/** Excel reads and some tools write this first line. */
+const DECLARED_SEPARATOR = /^"?sep=(.)"?\n/i;
+
+/** How many rows this separator cuts into the same number of cells. Papa Parse's own guess is misled by a title. */
+function agreement(sample: string, delimiter: string): number {
+  const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE.rows });
+  const widths = data.filter((row) => row.some(Boolean)).map((row) => row.length);
+  const cut = widths.filter((width) => width > 1);
+  if (2 * cut.length < widths.length && cut.length < 3) return 0;
+  return Math.max(0, ...cut.map((width) => cut.filter((other) => other === width).length));
+}
+
+function separatorOf(text: string): string {
+  const sample = text.slice(0, SAMPLE.characters);
+  const scores = SEPARATORS.map((separator) => agreement(sample, separator));
+  // A name above one number on each line is one column, whatever commas the numbers have.
+  if (/^[^,\n]*\p{L}[^,\n]*(?:\n-?[\d.]+(?:,\d+)?){2,100}(?:\n|$)/u.test(sample.slice(0, 2000))) return ';';
+  const best = Math.max(...scores);
+  return best > 0 ? (SEPARATORS[scores.indexOf(best)] ?? ',') : ',';
+}
+
+/** The rows, or the line of a quotation mark that would swallow the rows after it. */
+function parseRows(text: string, delimiter: string, quoted: boolean): { rows: string[][]; badLine?: number } {
+  const measure = createLengthMeter();
+  const rows: string[][] = [];
+  let badLine: number | undefined;
+  let rowStart = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    ...(!quoted && { fastMode: true }),
+    step({ data, errors, meta }, parser) {
+      if (errors.length > 0) {
+        badLine = text.slice(0, rowStart).split('\n').length;
+        parser.abort();
+      }
+      rowStart = meta.cursor;
+      const isEmpty = !data.some((cell) => cell.trim());
+      if (!isEmpty) measure(3 * data.length + 3);
+      if (!isEmpty || rows.at(-1)?.length) rows.push(isEmpty ? [] : data);
+    },
+  });
+  return { rows, badLine };
+}
+
+export function csvFile(content: string, filename: string): ParsedFile {
+  refuseIfTooLong(content.length);
+  const lines = content.replace(/\r\n?/g, '\n');
+  const text = lines.replace(DECLARED_SEPARATOR, '\n');
+  const separator = DECLARED_SEPARATOR.exec(lines)?.[1] ?? separatorOf(text);
+  let { rows, badLine } = parseRows(text, separator, true);
+  // Many writers of tab-separated files quote nothing, and then a quotation mark is just text.
+  if (badLine && separator === '\t') ({ rows, badLine } = parseRows(text, separator, false));
+  if (badLine) {
+    const advice = 'Put that whole cell in quotation marks and double those inside it, or save the file as .xlsx.';
+    throw new DogearError(
+      'broken_file',
+      `Line ${badLine} has a quotation mark that does not close its cell. ${advice}`,
+    );
+  }
+  const name = filename.replace(/\.\w+$/, '').trim() || 'Table';
+  return workbookFile('csv', [{ name, texts: rows, values: rows, separator }]);
+}
