@@ -39,5 +39,5 @@ export async function recognizePage(pdf: Uint8Array, page: number): Promise<Page
     .flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines))
     .filter(({ confidence, text }) => confidence >= MIN_CONFIDENCE && text.trim())
     .map(lineOf);
-  return readingOf({ width: bitmap.width / 3, height: bitmap.height / 3, lines }, []);
+  return readingOf({ width: bitmap.width / 3, height: bitmap.height / 3, lines, marks: [] });
 }

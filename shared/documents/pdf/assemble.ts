@@ -3,8 +3,8 @@ import type { Caption, Page, ParsedDocument } from '../types.ts';
 import { visualPages } from './figures.ts';
 import { rejoinWords } from './hyphens.ts';
 import { pageLabels } from './labels.ts';
-import { inferOutline } from './outline.ts';
-import { marginsOf, readingOf } from './page-reading.ts';
+import { inferOutline } from './outline/infer.ts';
+import { EMPTY_LAYOUT, marginsOf, readingOf } from './page-reading.ts';
 import type { Catalog, PageReading } from './types.ts';
 
 const captionsIn = (readings: readonly PageReading[]): Caption[] =>
@@ -33,7 +33,7 @@ export function assemble(catalog: Catalog, readings: readonly PageReading[]): Pa
     format: 'pdf',
     unit: 'page',
     pages,
-    sections: hasBookmarks(catalog) ? catalog.bookmarks : inferOutline(readings),
+    sections: hasBookmarks(catalog) ? catalog.bookmarks : inferOutline(readings, labels),
     captions: captionsIn(readings),
     sheets: [],
     ...(catalog.encrypted && { encrypted: true }),
@@ -45,7 +45,7 @@ export function withRecognized(
   catalog: Catalog,
   recognized: ReadonlyMap<number, PageReading>,
 ): ParsedDocument {
-  const blank = readingOf({ width: 1, height: 1, lines: [] }, []);
+  const blank = readingOf(EMPTY_LAYOUT);
   const readings = document.pages.map(
     ({ text }, index) => recognized.get(index + 1) ?? { ...blank, text, margins: marginsOf(text.split('\n')) },
   );
@@ -61,7 +61,7 @@ export function withRecognized(
   return {
     ...document,
     pages,
-    sections: hasBookmarks(catalog) ? document.sections : merged(document.sections, inferOutline(readings)),
+    sections: hasBookmarks(catalog) ? document.sections : merged(document.sections, inferOutline(readings, labels)),
     captions: merged(document.captions, captionsIn(readings)),
   };
 }

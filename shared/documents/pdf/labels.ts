@@ -21,7 +21,7 @@ const ROMANS = range(0, 59).map(
   (value) =>
     `${['', 'x', 'xx', 'xxx', 'xl', 'l'][Math.floor(value / 10)]}${['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'][value % 10]}`,
 );
-const NUMBER = String.raw`(?:[A-Z]{1,3}-|\d{1,2}-)?\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7}`;
+const NUMBER = String.raw`(?:[A-Z]{1,3} ?- ?|\d{1,2}-)?\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7}`;
 const ALONE = new RegExp(String.raw`^[-–—([|• ]*(${NUMBER})(?: ?(?:/|of) ?\d+)?[-–—)\]|•. ]*$`);
 const NAMED = new RegExp(String.raw`(?:\b(?:[Pp]age|PAGE|Seite|[Pp][aá]gina)|第) ?(${NUMBER})\b`);
 const AT_AN_END = [new RegExp(`^(${NUMBER}) `), new RegExp(String.raw` (${NUMBER})(?: ?(?:/|of) ?\d+)?$`)];
@@ -32,7 +32,7 @@ const MAX_GAP = 4;
 
 function numeralOf(token: string | undefined, certain: boolean): Numeral[] {
   if (!token) return [];
-  const [, prefix = '', digits] = /^(.*-)?(\d+)$/.exec(token) ?? [];
+  const [, prefix = '', digits] = /^(.*-)?(\d+)$/.exec(token.replaceAll(' ', '')) ?? [];
   if (digits) return [{ series: prefix, value: Number(digits), certain }];
   const value = ROMANS.indexOf(token.toLowerCase());
   return value > 0 ? [{ series: token === ROMANS[value] ? 'i' : 'I', value, certain }] : [];

@@ -1,7 +1,8 @@
-import { candidatesOf } from './candidates.ts';
 import { captionsOf } from './captions.ts';
 import { figuresOf } from './figures.ts';
-import type { Layout, Line, Mark, PageReading } from './types.ts';
+import { candidatesOf } from './outline/candidates.ts';
+import { commonestStyle } from './outline/styles.ts';
+import type { Layout, PageReading } from './types.ts';
 
 const MARGIN_LINES = 3;
 const MAX_MARGIN_LENGTH = 200;
@@ -13,22 +14,19 @@ export function marginsOf(lines: readonly string[]): string[] {
   );
 }
 
-function sizesOf(lines: readonly Line[]): PageReading['sizes'] {
-  const sizes = new Map<number, number>();
-  for (const { style, text } of lines) sizes.set(style.size, (sizes.get(style.size) ?? 0) + text.length);
-  return [...sizes];
-}
+export const EMPTY_LAYOUT: Layout = { width: 1, height: 1, lines: [], marks: [] };
 
 /** Reduces a page where it was read, so that little has to travel between processes. */
-export function readingOf(layout: Layout, marks: readonly Mark[], additions: readonly string[] = []): PageReading {
+export function readingOf(layout: Layout, additions: readonly string[] = []): PageReading {
   const { lines } = layout;
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
   return {
     text: [...lines.map(({ text }) => text), ...additions].join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
+    landscape: layout.width > layout.height,
     candidates: candidatesOf(layout),
-    sizes: sizesOf(lines),
+    body: commonestStyle(lines.map(({ style, text }) => ({ style, characters: text.length }))),
     captions: captionsOf(lines),
-    figures: figuresOf(layout, marks),
+    figures: figuresOf(layout),
   };
 }

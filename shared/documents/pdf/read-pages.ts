@@ -1,18 +1,13 @@
 import { annotationsOf, withForm } from './annotations.ts';
-import { viewOf } from './geometry.ts';
-import { marksOf } from './marks.ts';
-import { readingOf } from './page-reading.ts';
+import { layoutOf } from './layout.ts';
+import { EMPTY_LAYOUT, readingOf } from './page-reading.ts';
 import { type Handle, withDocument, withPage } from './pdfium.ts';
-import { linesOf } from './text-lines.ts';
 import type { PageReading } from './types.ts';
 
 const DAMAGED = '[This page of the PDF is damaged and could not be read.]';
 
 function readPage(page: Handle, form: Handle): PageReading {
-  if (!page) return readingOf({ width: 1, height: 1, lines: [] }, [], [DAMAGED]);
-  const view = viewOf(page);
-  const layout = { width: view.width, height: view.height, lines: linesOf(page, view) };
-  return readingOf(layout, marksOf(page, view), annotationsOf(page, form));
+  return page ? readingOf(layoutOf(page), annotationsOf(page, form)) : readingOf(EMPTY_LAYOUT, [DAMAGED]);
 }
 
 export function readPages(pdf: Uint8Array, pages: readonly number[]): PageReading[] {

@@ -1,6 +1,8 @@
 import { cleanLine, LINE_END_HYPHEN } from './clean-text.ts';
-import { compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
+import { boxOut, compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
 import { bytesAt, doubleOut, type Handle, intOut, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
+import { repaired } from './repairs.ts';
+import { joinRows } from './rows.ts';
 import type { Line, Style } from './types.ts';
 
 /** A font's declared weight is often wrong, so its name decides. TeX's names are abbreviated. */
@@ -9,7 +11,7 @@ const ITALIC = /ital|oblique|-\w*it$|^(?:cm|sf)(?:bx)?ti/i;
 const FILL_AND_STROKE = 2;
 /** A line as PDFium breaks them, without the spaces around it. */
 const LINE = new RegExp(`[^\\s${LINE_END_HYPHEN}][^\\r\\n${LINE_END_HYPHEN}]*${LINE_END_HYPHEN}?`, 'g');
-const WORD = /[\p{L}\p{N}]/u;
+const FIRST_TO_LAST_LETTER = /\p{L}(?:.*\p{L})?/su;
 
 type Face = Pick<Style, 'font' | 'bold' | 'italic'>;
 
@@ -27,11 +29,23 @@ function textOf(textPage: Handle): string {
   });
 }
 
-/** Looks up how the character at an offset of the page's text is set. */
+/** Looks up where and how the character at an offset of the page's text is set. */
 function glyphReader(textPage: Handle, view: View) {
   const faces = new Map<Handle, Face>();
-  return (offset: number) => {
-    const index = pdfium.FPDFText_GetCharIndexFromTextIndex(textPage, offset);
+  const indexOf = (offset: number) => pdfium.FPDFText_GetCharIndexFromTextIndex(textPage, offset);
+
+  function originAt(offset: number) {
+    pdfium.FPDFText_GetCharOrigin(textPage, indexOf(offset), OUT, OUT + 8);
+    return { x: xOf(view.matrix, doubleOut(0), doubleOut(1)), y: yOf(view.matrix, doubleOut(0), doubleOut(1)) };
+  }
+
+  function endAt(offset: number) {
+    pdfium.FPDFText_GetLooseCharBox(textPage, indexOf(offset), OUT);
+    return boxOut(view.matrix).right;
+  }
+
+  function typeAt(offset: number) {
+    const index = indexOf(offset);
     const object = pdfium.FPDFText_GetTextObject(textPage, index);
     const font = pdfium.FPDFTextObj_GetFont(object);
     const face = faces.get(font) ?? faceOf(font);
@@ -48,32 +62,35 @@ function glyphReader(textPage: Handle, view: View) {
       bold: face.bold || pdfium.FPDFTextObj_GetTextRenderMode(object) === FILL_AND_STROKE,
       italic: face.italic,
     };
-    pdfium.FPDFText_GetCharOrigin(textPage, index, OUT, OUT + 8);
-    const [x, y] = [xOf(view.matrix, doubleOut(0), doubleOut(1)), yOf(view.matrix, doubleOut(0), doubleOut(1))];
-    return { style, x, y, turned: Math.abs(b) > Math.abs(a) / 4 };
-  };
+    return { style, turned: Math.abs(b) > Math.abs(a) / 4 };
+  }
+
+  return { originAt, endAt, typeAt };
 }
 
 /** In the order in which the page draws them, which is how its author meant columns to be read. */
-export function linesOf(page: Handle, view: View): Line[] {
-  const textPage = pdfium.FPDFText_LoadPage(page);
-  const glyphAt = glyphReader(textPage, view);
+export function linesOf(textPage: Handle, view: View): Line[] {
+  const { originAt, endAt, typeAt } = glyphReader(textPage, view);
   const lines: Line[] = [];
   for (const { 0: raw, index } of textOf(textPage).matchAll(LINE)) {
-    const text = cleanLine(raw);
+    // Bullets, section numbers and footnote marks are often set differently from the words.
+    const words = FIRST_TO_LAST_LETTER.exec(raw);
+    const start = index + (words?.index ?? 0);
+    const { style, turned } = typeAt(start);
+    const last = words ? typeAt(start + words[0].length - 1).style : style;
+    const glyphs = { originAt: (at: number) => originAt(index + at), endAt: (at: number) => endAt(index + at) };
+    const text = cleanLine(turned ? raw : repaired(raw, Math.max(style.size, last.size), glyphs));
     if (!text) continue;
-    const first = glyphAt(index + Math.max(0, raw.search(WORD)));
-    const last = glyphAt(index + raw.trimEnd().length - 1);
+    const [from, to] = [originAt(index), originAt(index + raw.trimEnd().length - 1)];
     lines.push({
       text,
-      left: Math.min(first.x, last.x),
-      right: Math.max(first.x, last.x) + last.style.size / 2,
-      baseline: first.y,
-      style: first.style,
-      mixed: first.style.bold !== last.style.bold,
-      turned: first.turned,
+      left: Math.min(from.x, to.x),
+      right: Math.max(from.x, to.x) + style.size / 2,
+      baseline: originAt(start).y,
+      style,
+      mixed: style.bold !== last.bold || style.color !== last.color,
+      turned,
     });
   }
-  pdfium.FPDFText_ClosePage(textPage);
-  return lines;
+  return joinRows(lines);
 }

@@ -33,6 +33,7 @@ export interface Layout {
   width: number;
   height: number;
   lines: Line[];
+  marks: Mark[];
 }
 
 /** What a PDF says of itself. */
@@ -46,8 +47,10 @@ export interface Catalog {
 
 /** Something that a page shows besides its text. */
 export interface Mark extends Box {
-  /** A shape has curves or many corners. A block is a filled rectangle, too thick to be a rule. */
+  /** A shape curves or slants. A block is a dark rectangle, too thick to be a rule. */
   kind: 'image' | 'shape' | 'block';
+  /** An image's length in the file, which tells a logo's repeats from other images in its place. */
+  bytes?: number;
 }
 
 /** A few lines that stand apart and are short enough to be a heading. */
@@ -56,7 +59,12 @@ export interface Candidate {
   style: Style;
   /** From 0 at the top of the page to 1 at the bottom. */
   position: number;
-  centered: boolean;
+  /** There is more room above it than between the lines of a paragraph. */
+  spaced: boolean;
+  /** Running text follows it closely, as it does not a table's header or a chart's label. */
+  leadsText: boolean;
+  /** The text goes on in the same line. */
+  runIn: boolean;
 }
 
 /** All that the rules over a whole document need of one page. */
@@ -64,17 +72,24 @@ export interface PageReading {
   text: string;
   /** The topmost and bottommost lines, where headers, footers and page numbers stand. */
   margins: string[];
+  landscape: boolean;
   candidates: Candidate[];
-  /** How many characters are set in each size. */
-  sizes: [size: number, characters: number][];
+  /** The style of most of its text, and how many characters are set in it. */
+  body?: { style: Style; characters: number };
   captions: string[];
   figures: Figures;
 }
 
+/** A mark's share of its page. A logo has the same key on every page. */
+export interface Patch {
+  key: string;
+  share: number;
+}
+
 export interface Figures {
-  /** The larger images, each with its share of the page. A logo has the same `place` on many pages. */
-  images: { place: string; share: number }[];
-  shapes: number;
+  images: Patch[];
+  shapes: Patch[];
+  hasChart: boolean;
   /** Its words, if it has any, can be had only from a picture of it. */
   unread: boolean;
 }

@@ -1,0 +1,56 @@
+// What one page can tell of its headings. Whether they are headings depends on the rest of the document.
+import { isCaption } from '../captions.ts';
+import { LINE_END_HYPHEN } from '../clean-text.ts';
+import type { Candidate, Layout, Line } from '../types.ts';
+import { numberingOf } from './numbering.ts';
+import { isProse, isTableRow, paragraphsOf, SINGLE_SPACING } from './paragraphs.ts';
+
+const MAX_LINES = 3;
+const MAX_LENGTH = 160;
+/** How many lines further on the text may start, since a subheading can come first. */
+const LOOKAHEAD = 3;
+
+const NOT_A_START = /^(?:\p{Ll}+(?![\p{L}])|[^\p{L}\p{N}§"“'‘«¿[])/u;
+const NOT_WORDS = /[=@∈≤≥→{}]|https?:|www\.|[,;，。]$/;
+/** A contract's clause: "12. Governing Law. This agreement…" */
+const RUN_IN =
+  /^((?:\d{1,2}\.|(?:Section|SECTION) [\d.]{1,6}) \p{Lu}[\p{L},;/'’-]*(?: (?:\p{Lu}[\p{L},;/'’-]*|\p{Ll}{1,4}|&)){0,8})\. \S/u;
+
+function readsLikeHeading(title: string): boolean {
+  if (title.length > MAX_LENGTH) return false;
+  const words = numberingOf(title)?.rest || title;
+  if (NOT_A_START.test(words) || NOT_WORDS.test(words) || isTableRow(words) || isCaption(title)) return false;
+  const isSentence = /\p{Ll}[.:]$/u.test(words) && (words.match(/ \p{Ll}{3}/gu)?.length ?? 0) > 3;
+  const letters = words.replace(/[^\p{L}\p{M}]/gu, '').length;
+  return /\p{L}{3}|\p{Lo}{2}/u.test(words) && letters > words.length / 2 && !isSentence;
+}
+
+function titleOf(lines: readonly Line[]): string | undefined {
+  if (lines.length > MAX_LINES || lines.some(({ mixed, turned }) => mixed || turned)) return undefined;
+  const title = lines
+    .map(({ text }) => (text.endsWith(LINE_END_HYPHEN) ? text.slice(0, -1) : `${text} `))
+    .join('')
+    .trim();
+  return readsLikeHeading(title) ? title : undefined;
+}
+
+export function candidatesOf({ lines, height }: Layout): Candidate[] {
+  return paragraphsOf(lines).flatMap(({ start, own }) => {
+    const [first, last, above] = [own[0], own.at(-1), lines[start - 1]];
+    if (!first || !last) return [];
+    const runIn = RUN_IN.exec(first.text)?.[1];
+    const title = runIn ?? titleOf(own);
+    if (!title) return [];
+    const { style } = runIn ? first : last;
+    const drop = above ? first.baseline - above.baseline : height;
+    const following = lines.slice(start + own.length, start + own.length + LOOKAHEAD);
+    return {
+      title,
+      style,
+      position: first.baseline / height,
+      spaced: drop < -style.size || drop > SINGLE_SPACING * Math.min(style.size, above?.style.size ?? 0),
+      leadsText: Boolean(runIn) || following.some((line) => line.baseline > last.baseline && isProse(line)),
+      runIn: Boolean(runIn),
+    };
+  });
+}

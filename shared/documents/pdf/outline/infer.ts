@@ -1,0 +1,86 @@
+// An outline from how the pages are set.
+import type { Section } from '../../types.ts';
+import type { PageReading } from '../types.ts';
+import { contentsOf, listedAmong } from './contents.ts';
+import { groupBy, type Heading, headingsOf, pagesWith } from './headings.ts';
+import { type Kind, kindsOf } from './kinds.ts';
+import { commonestStyle } from './styles.ts';
+
+/** With fewer headings than this, neither contents nor numbering is the document's skeleton. */
+const MIN_SKELETON = 5;
+/** A part of the skeleton that runs for more pages than this shows its lesser headings too. */
+const LONG_SECTION = 12;
+const SLIDE_CHARACTERS = 1200;
+const SLIDE_TITLE_ZONE = 0.6;
+
+const membersOf = (kinds: readonly Kind[]) => kinds.flatMap(({ members }) => members);
+
+function isDeck(pages: readonly PageReading[]): boolean {
+  return pages.filter(({ landscape, text }) => landscape && text.length < SLIDE_CHARACTERS).length > 0.7 * pages.length;
+}
+
+/** Slides share no running text to measure against. Each has a title: its largest line, or else its highest. */
+function slideTitles(headings: readonly Heading[]): Section[] {
+  const high = headings.filter(({ position }) => position < SLIDE_TITLE_ZONE);
+  const weight = ({ style, position }: Heading) => style.size * (1 - position);
+  return [...groupBy(high, ({ page }) => String(page)).values()]
+    .map((slide) => slide.reduce((best, heading) => (weight(heading) > weight(best) ? heading : best)))
+    .filter(({ key }, index, titles) => key !== titles[index - 1]?.key)
+    .map(({ title, page }) => ({ title, page, level: 1 }));
+}
+
+/** The headings that the author singled out, by listing or by numbering them, and any that outrank those. */
+function skeletonOf(kinds: readonly Kind[], listed: readonly Heading[], pageCount: number): Set<Heading> {
+  const singledOut = kinds.filter((kind) => (listed.length > 0 ? kind.listed >= 0.6 : kind.numbered));
+  const own = [...new Set([...listed, ...membersOf(singledOut)])];
+  if (own.length < MIN_SKELETON || (listed.length === 0 && pagesWith(own) < pageCount / 8)) return new Set();
+  const ranks = singledOut.filter(({ members }) => members.length > 2).map(({ rank }) => rank);
+  const highest = ranks.length > 0 ? Math.max(...ranks) : Number.POSITIVE_INFINITY;
+  return new Set([...own, ...membersOf(kinds.filter(({ rank }) => rank > highest + 0.5))]);
+}
+
+function pagesOfLongSections(skeleton: ReadonlySet<Heading>, pageCount: number): (page: number) => boolean {
+  const starts = [1, ...[...skeleton].map(({ page }) => page).sort((a, b) => a - b), pageCount + 1];
+  const isLong = new Array<boolean>(pageCount + 1).fill(skeleton.size === 0);
+  for (const [index, start] of starts.entries()) {
+    const end = starts[index + 1] ?? start;
+    if (end - start > LONG_SECTION) isLong.fill(true, start, end);
+  }
+  return (page) => isLong[page] ?? false;
+}
+
+/** A heading is one level below the last that outranks it, so no level is ever skipped. */
+function withLevels(headings: readonly Heading[], rankOf: (heading: Heading) => number): Section[] {
+  const open: number[] = [];
+  return headings.map((heading) => {
+    const rank = rankOf(heading);
+    while (open.length > 0 && (open.at(-1) ?? 0) <= rank) open.pop();
+    return { title: heading.title, page: heading.page, level: open.push(rank) };
+  });
+}
+
+export function inferOutline(pages: readonly PageReading[], labels: readonly (string | undefined)[]): Section[] {
+  const written = pages.filter((page) => page.body);
+  const body = commonestStyle(written.flatMap((page) => page.body ?? []))?.style;
+  if (!body) return [];
+  if (isDeck(written)) return slideTitles(headingsOf(pages, body));
+
+  const entries = contentsOf(pages.map(({ text }) => text));
+  const contentsPages = new Set(entries.map(({ page }) => page));
+  const headings = headingsOf(pages, body).filter(({ page }) => !contentsPages.has(page));
+  const listed = listedAmong(headings, entries, labels);
+  const kinds = kindsOf(headings, listed, written.length);
+  const contentsHold = listed.size >= Math.max(MIN_SKELETON, 0.4 * entries.length);
+  const skeleton = skeletonOf(kinds, contentsHold ? [...listed] : [], written.length);
+
+  const ranks = new Map(kinds.flatMap(({ members, rank }) => members.map((heading) => [heading, rank] as const)));
+  const isInLongSection = pagesOfLongSections(skeleton, pages.length);
+  const chosen = headings.filter(
+    (heading) => skeleton.has(heading) || (ranks.has(heading) && isInLongSection(heading.page)),
+  );
+  // Nothing outside the skeleton outranks anything in it.
+  return withLevels(
+    chosen,
+    (heading) => (ranks.get(heading) ?? heading.prominence) + (skeleton.has(heading) ? 1e6 : 0),
+  );
+}
