@@ -12,6 +12,7 @@ import {
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
+import { PREFIXES } from '../shared/store/prefixes.ts';
 import { acknowledge } from './acknowledge.ts';
 import { type Backend, Handler } from './handler.ts';
 import type { Model } from './models.ts';
@@ -54,7 +55,7 @@ export class Api extends Construct {
       name: 'chat',
       memorySize: 2048,
       timeout: TURN_TIMEOUT,
-      objects: { GetObject: ['data'], PutObject: ['incoming', 'data'], DeleteObject: ['incoming', 'enrich', 'data'] },
+      objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.data] },
       models: props.models,
     }).function;
 

@@ -57,7 +57,7 @@ export class Ingest extends Construct {
       memorySize: 3008,
       timeout: Duration.minutes(5),
       maxConcurrency,
-      objects: { GetObject: ['incoming', 'data'], PutObject: ['enrich', 'data'], DeleteObject: ['incoming', 'data'] },
+      objects: { reads: [PREFIXES.incoming], writes: [PREFIXES.enrich, PREFIXES.data] },
       models: [],
     });
     this.enrich = new IngestStep(this, 'Enrich', backend, {
@@ -66,7 +66,7 @@ export class Ingest extends Construct {
       memorySize: 3008,
       timeout: Duration.minutes(10),
       maxConcurrency,
-      objects: { GetObject: ['data'], PutObject: ['enrich', 'data'], DeleteObject: ['enrich', 'data'] },
+      objects: { reads: [PREFIXES.data], writes: [PREFIXES.enrich, PREFIXES.data] },
       models: [smallModel],
     });
 

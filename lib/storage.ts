@@ -7,10 +7,13 @@ import type { Settings } from '../shared/settings.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
 import { acknowledge } from './acknowledge.ts';
 
-const TABLE_ACTIONS = ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query', 'BatchWriteItem'];
+const TABLE_CALLS = ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query', 'BatchWriteItem'];
 
-/** The folders of the bucket in which a function may make each call. */
-export type ObjectAccess = Record<'GetObject' | 'PutObject' | 'DeleteObject', (keyof typeof PREFIXES)[]>;
+/** The prefixes under which a function may read and write. */
+export interface ObjectAccess {
+  reads: string[];
+  writes: string[];
+}
 
 /** The table and the bucket. Both outlive the stack. */
 export class Storage extends Construct {
@@ -54,20 +57,19 @@ export class Storage extends Construct {
     acknowledge(this.bucket, { S1: "Access logs would record download links, which hold the file's name." });
   }
 
-  grant(grantee: IGrantable, objects: ObjectAccess): void {
+  grant(grantee: IGrantable, { reads, writes }: ObjectAccess): void {
     const allow = (actions: string[], resourceArns: string[]) =>
       Grant.addToPrincipal({ grantee, actions, resourceArns });
+    const under = (prefixes: string[]) => prefixes.map((prefix) => this.bucket.arnForObjects(`${prefix}*`));
     allow(
-      TABLE_ACTIONS.map((action) => `dynamodb:${action}`),
+      TABLE_CALLS.map((call) => `dynamodb:${call}`),
       [this.table.tableArn],
     );
     // With a condition on the prefix, S3 would answer 403 for a missing object, and not 404.
     allow(['s3:ListBucket'], [this.bucket.bucketArn]);
-    for (const [action, folders] of Object.entries(objects)) {
-      allow(
-        [`s3:${action}`],
-        folders.map((folder) => this.bucket.arnForObjects(`${PREFIXES[folder]}*`)),
-      );
-    }
+    allow(['s3:GetObject'], under(reads));
+    allow(['s3:PutObject'], under(writes));
+    // Whichever function finds that an upload was deleted removes all that is left of it.
+    allow(['s3:DeleteObject'], under(Object.values(PREFIXES)));
   }
 }

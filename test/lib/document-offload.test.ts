@@ -4,7 +4,8 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { describe, expect, test } from 'vitest';
 import { DocumentOffload } from '../../lib/document-offload.ts';
 import { parseSettings } from '../../shared/settings.ts';
-import { emptyStack, flatten, propertiesOf, synthesize } from './synthesize.ts';
+import { flatten } from './flatten.ts';
+import { emptyStack, propertiesOf, synthesize } from './synthesize.ts';
 
 describe('by default', () => {
   const stack = emptyStack('us-east-1');

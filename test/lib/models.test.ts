@@ -1,7 +1,8 @@
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { expect, test } from 'vitest';
 import { grantConverse, modelsFor } from '../../lib/models.ts';
-import { emptyStack, flatten } from './synthesize.ts';
+import { flatten } from './flatten.ts';
+import { emptyStack } from './synthesize.ts';
 
 test.each([
   ['us-west-2', 'us.amazon.nova-micro-v1:0'],

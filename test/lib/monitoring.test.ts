@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DIMENSIONS, METRICS, type MetricName, NAMESPACE } from '../../shared/ledger/catalogue.ts';
-import { flatten, propertiesOf, synthesize } from './synthesize.ts';
+import { flatten } from './flatten.ts';
+import { propertiesOf, synthesize } from './synthesize.ts';
 
 const template = synthesize();
 const alarms = propertiesOf(template, 'CloudWatch::Alarm');
@@ -66,7 +67,7 @@ test('every alarm goes to a topic to which CloudWatch may publish', () => {
 
 test('the runbook has one line for each alarm, and none for any other', () => {
   const runbook = readFileSync(new URL('../../docs/runbook.md', import.meta.url), 'utf8');
-  const lines = [...runbook.matchAll(/^\| `(\w+)` \|/gm)].map(([, name]) => `Team-${name}`);
+  const lines = [...runbook.matchAll(/^\| `(\w+)` +\|/gm)].map(([, name]) => `Team-${name}`);
   expect(lines).toEqual(alarms.map(({ AlarmName }) => AlarmName));
 });
 
