@@ -2,6 +2,7 @@ import { pageElement } from '../documents/page-markup.ts';
 import { hitElement } from './search/hit.ts';
 import { rankPages } from './search/rank.ts';
 import { ocrNotices, openSearchable } from './search/scope.ts';
+import { isTelling, tokensOf } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf } from './types.ts';
 
 export interface ExcerptRequest {
@@ -22,6 +23,7 @@ export async function findExcerpts({
   shelf,
   shownPages,
 }: ExcerptRequest): Promise<Excerpts | undefined> {
+  if (!tokensOf(message).some(isTelling)) return undefined;
   const uploads = await openSearchable(
     shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId)),
     shelf,
@@ -33,7 +35,8 @@ export async function findExcerpts({
   const elements = fresh.map((match) => {
     const { uploadId, document } = match.upload;
     const page = document.pages[match.page - 1];
-    if (match !== ranking[0] || !page || page.text.length > 8000) return hitElement(match, HIT_CHARACTERS);
+    if (match !== ranking[0] || !page || page.text.length > 8000)
+      return hitElement(match.upload, match.page, match.locate(), HIT_CHARACTERS);
     pages[uploadId] = [match.page];
     return pageElement(uploadId, match.page, page);
   });

@@ -1,4 +1,5 @@
 import type { ParsedDocument } from '../../documents/types.ts';
+import { groupBy } from '../group-by.ts';
 
 const PLAIN: Record<string, string> = {
   '‘': "'",
@@ -31,15 +32,24 @@ export const composed = (text: string): string =>
 export interface SearchText {
   text: string;
   folded: string;
+  /** The titles of the sections that start on the page, folded. */
+  headings: string;
 }
 
 const cache = new WeakMap<ParsedDocument, SearchText[]>();
 
+function prepare({ pages, sections }: ParsedDocument): SearchText[] {
+  const starting = groupBy(sections, ({ page }) => page);
+  return pages.map((page, index) => {
+    const text = composed(page.text);
+    const titles = starting.get(index + 1)?.map(({ title }) => title) ?? [];
+    return { text, folded: fold(text), headings: fold(titles.join('\n')) };
+  });
+}
+
 /** A document's pages as they are searched. This second copy of the text is all that is kept between calls. */
 export function searchTextOf(document: ParsedDocument): SearchText[] {
-  const pages =
-    cache.get(document) ??
-    document.pages.map(({ text }) => composed(text)).map((text) => ({ text, folded: fold(text) }));
+  const pages = cache.get(document) ?? prepare(document);
   cache.set(document, pages);
   return pages;
 }

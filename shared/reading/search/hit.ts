@@ -1,25 +1,16 @@
 import { element } from '../../text/markup.ts';
-import { preview, snippetAround } from '../snippet.ts';
+import { preview, type Span, snippetAround } from '../snippet.ts';
+import type { OpenUpload } from '../uploads.ts';
 import { searchTextOf } from './fold.ts';
-import type { Match } from './rank.ts';
 
-const SECTION_CHARACTERS = 50;
+const SECTION_CHARACTERS = 40;
 
-/** A heading that stands on the match's own page counts only if it stands before the match. */
-function sectionOf({ upload, page, span }: Match, text: string): string | undefined {
-  return upload.document.sections.findLast(
+/** A match, with about `characters` of the text around it and the section that it stands in. */
+export function hitElement({ uploadId, document }: OpenUpload, page: number, span: Span, characters: number): string {
+  const text = searchTextOf(document)[page - 1]?.text ?? '';
+  const snippet = snippetAround(text, span, characters);
+  const title = document.sections.findLast(
     (section) => section.page < page || (section.page === page && text.indexOf(section.title) <= span.start),
   )?.title;
-}
-
-export function hitElement(match: Match, characters: number): string {
-  const { uploadId, document } = match.upload;
-  const text = searchTextOf(document)[match.page - 1]?.text ?? '';
-  const section = sectionOf(match, text);
-  const attributes = {
-    upload_id: uploadId,
-    page: match.page,
-    section: section && preview(section, SECTION_CHARACTERS),
-  };
-  return element('hit', attributes, snippetAround(text, match.span, characters));
+  return element('hit', { upload_id: uploadId, page, section: title && preview(title, SECTION_CHARACTERS) }, snippet);
 }

@@ -1,11 +1,18 @@
 import { type Answer, counted, listing } from '../answer.ts';
+import type { Span } from '../snippet.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
+import type { OpenUpload } from '../uploads.ts';
 import { searchTextOf } from './fold.ts';
 import { hitElement } from './hit.ts';
-import type { Match } from './rank.ts';
 import { compilePattern } from './regex.ts';
 import { scopeOf } from './scope.ts';
+
+interface Match {
+  upload: OpenUpload;
+  page: number;
+  span: Span;
+}
 
 const HITS_PER_RESULT = 20;
 const HIT_CHARACTERS = 160;
@@ -34,7 +41,12 @@ export async function readPattern(input: ReadInput, context: ReadContext): Promi
     : '0 matches. Try a shorter pattern, or query.';
   const head = [literal ? TAKEN_LITERALLY : undefined, total, ...notices];
   return listing(
-    { head, items, render: (hit) => hitElement(hit, HIT_CHARACTERS), most: HITS_PER_RESULT },
+    {
+      head,
+      items,
+      render: ({ upload, page, span }) => hitElement(upload, page, span, HIT_CHARACTERS),
+      most: HITS_PER_RESULT,
+    },
     input,
     context,
   );

@@ -2,7 +2,7 @@ import { type Answer, listing } from '../answer.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
 import { hitElement } from './hit.ts';
-import { rankPages } from './rank.ts';
+import { type RankedPage, rankPages } from './rank.ts';
 import { scopeOf } from './scope.ts';
 
 const HITS_PER_RESULT = 6;
@@ -15,9 +15,6 @@ export async function readQuery(input: ReadInput, context: ReadContext): Promise
   const { uploads, covers, notices } = await scopeOf(input, context.shelf);
   const items = rankPages(input.query ?? '', uploads).filter(({ page }) => covers(page));
   const head = [items.length ? 'Best pages first:' : NOTHING_FOUND, ...notices];
-  return listing(
-    { head, items, render: (hit) => hitElement(hit, HIT_CHARACTERS), most: HITS_PER_RESULT },
-    input,
-    context,
-  );
+  const render = ({ upload, page, locate }: RankedPage) => hitElement(upload, page, locate(), HIT_CHARACTERS);
+  return listing({ head, items, render, most: HITS_PER_RESULT }, input, context);
 }

@@ -1,44 +1,71 @@
-import { sumOf } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
 import type { OpenUpload } from '../uploads.ts';
-import { searchTextOf } from './fold.ts';
-import { createScanner } from './scan.ts';
-import { isTelling, termsOf, tokensOf } from './terms.ts';
+import { type SearchText, searchTextOf } from './fold.ts';
+import { asksForPicture, createMentionFinder, namedPages } from './references.ts';
+import { relevanceOf } from './relevance.ts';
+import { queryText, termsOf } from './terms.ts';
 
-export interface Match {
+export interface RankedPage {
   upload: OpenUpload;
   page: number;
-  span: Span;
-}
-
-export interface RankedPage extends Match {
+  /** 1 is the page that the words alone fit best. */
   score: number;
+  /** Where on the page the match is. Found only for the pages that are shown. */
+  locate(): Span;
 }
 
+/** Questions are often after a figure, and a table has few words to match. */
+const NUMBERS_LIFT = 0.5;
+const TABLE_DIGIT_SHARE = 0.12;
+
+/** Added to a page's score. A subject runs on over the page break, so the better neighbour lends some of its own. */
+const BONUS = { named: 1.5, mention: 1, picture: 0.2, neighbour: 0.2 };
+
+/** Every seventh character tells the share of digits well enough. */
+function numbersLift({ folded }: SearchText): number {
+  let digits = 0;
+  for (let index = 0; index < folded.length; index += 7) {
+    const code = folded.charCodeAt(index);
+    if (code >= 0x30 && code <= 0x39) digits += 7;
+  }
+  return 1 + NUMBERS_LIFT * Math.min(1, digits / (folded.length + 1) / TABLE_DIGIT_SHARE);
+}
+
+/** The pages of these uploads that bear on a query, best first. */
 export function rankPages(query: string, uploads: readonly OpenUpload[]): RankedPage[] {
-  const terms = termsOf(tokensOf(query).filter(isTelling));
-  const scan = createScanner(terms);
-  const pages = uploads.flatMap((upload) =>
-    searchTextOf(upload.document).map(({ folded }, index) => ({
+  const text = queryText(query);
+  const pages = uploads.flatMap((upload) => {
+    const named = namedPages(text, upload.document);
+    return searchTextOf(upload.document).map((content, index) => ({
       upload,
       page: index + 1,
-      length: folded.length,
-      found: scan(folded),
-    })),
-  );
-  const average = sumOf(pages, ({ length }) => length) / pages.length;
-  const rarity = terms.map((_, term) => {
-    const spread = pages.filter(({ found }) => found.some((one) => one.term === term)).length;
-    return Math.log(1 + (pages.length - spread + 0.5) / (spread + 0.5));
+      content,
+      named: named.has(index + 1),
+    }));
   });
+  const { scores, passageOf } = relevanceOf(
+    termsOf(query),
+    pages.map(({ content }) => content),
+  );
+  const lifted = pages.map(({ content }, index) => (scores[index] ? scores[index] * numbersLift(content) : 0));
+  const best = lifted.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+  const fitAt = (index: number, upload: OpenUpload) =>
+    pages[index]?.upload === upload ? (lifted[index] ?? 0) / best : 0;
+  const findMention = createMentionFinder(text);
+  const wantsPicture = asksForPicture(text);
+
   return pages
-    .flatMap(({ upload, page, length, found }) => {
-      const [span] = found.toSorted((a, b) => (rarity[b.term] ?? 0) - (rarity[a.term] ?? 0));
-      const score = sumOf(rarity.entries(), ([term, weight]) => {
-        const count = found.filter((one) => one.term === term).length;
-        return (weight * count * 2.2) / (count + 0.3 + (0.9 * length) / average);
-      });
-      return span ? [{ upload, page, span, score }] : [];
+    .map(({ upload, page, content, named }, index) => {
+      const fit = fitAt(index, upload);
+      const mention = findMention(content.folded);
+      const score =
+        fit +
+        (fit && BONUS.neighbour * Math.max(fitAt(index - 1, upload), fitAt(index + 1, upload))) +
+        (named ? BONUS.named : 0) +
+        BONUS.mention * (mention?.strength ?? 0) +
+        (wantsPicture && upload.document.pages[page - 1]?.visual ? BONUS.picture : 0);
+      return { upload, page, score, locate: () => mention ?? passageOf(content) ?? { start: 0, end: 0 } };
     })
+    .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
 }

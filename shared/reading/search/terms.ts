@@ -47,16 +47,21 @@ function termsOfToken(token: string): Term[] {
 const atEachEnd = <T>(items: T[], count: number) =>
   items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items;
 
-export function tokensOf(query: string): string[] {
+/** A query or a message as it is searched for: folded, and without the middle of a long one. */
+export function queryText(query: string): string {
   const long = query.length > 2 * CHARACTERS_AT_EACH_END;
-  const ends = long ? `${query.slice(0, CHARACTERS_AT_EACH_END)} ${query.slice(-CHARACTERS_AT_EACH_END)}` : query;
-  return fold(composed(ends)).match(TOKENS) ?? [];
+  return fold(
+    composed(long ? `${query.slice(0, CHARACTERS_AT_EACH_END)} ${query.slice(-CHARACTERS_AT_EACH_END)}` : query),
+  );
 }
+
+export const tokensOf = (query: string): string[] => queryText(query).match(TOKENS) ?? [];
 
 export const isTelling = (token: string): boolean => !STOP_WORDS.has(token);
 
-/** The distinct terms of these tokens, in their order. */
-export function termsOf(tokens: readonly string[]): Term[] {
-  const terms = atEachEnd(tokens.flatMap(termsOfToken), MOST_TERMS / 2);
-  return [...new Map(terms.map((term) => [term.stem, term])).values()];
+/** The distinct terms of a query, in their order. Stop words count only where there is nothing else: "the will", "IT". */
+export function termsOf(query: string): Term[] {
+  const tokens = tokensOf(query);
+  const terms = (tokens.some(isTelling) ? tokens.filter(isTelling) : tokens).flatMap(termsOfToken);
+  return atEachEnd([...new Map(terms.map((term) => [term.stem, term])).values()], MOST_TERMS / 2);
 }
