@@ -1,6 +1,5 @@
-import { DogearError } from '../errors.ts';
 import { decode } from './decode.ts';
-import { damaged, nothingToRead } from './refusals.ts';
+import { nothingToRead } from './refusals.ts';
 import { type Format, isImage, type ParsedFile } from './types.ts';
 
 /** Each reader is loaded when first needed, so that a process pays only for the formats that it meets. */
@@ -24,15 +23,13 @@ async function read(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename:
   }
 }
 
-/** Reads a file of any format but PDF. Whatever goes wrong is the file's fault, and is thrown as a `DogearError`. */
+/** Reads a file of any format but PDF. */
 export async function parseFormat(
   format: Exclude<Format, 'pdf'>,
   bytes: Uint8Array,
   filename: string,
 ): Promise<ParsedFile> {
-  const parsed = await read(format, bytes, filename).catch((error: unknown) => {
-    throw error instanceof DogearError ? error : damaged(error);
-  });
+  const parsed = await read(format, bytes, filename);
   if (parsed.document.pages.length === 0) throw nothingToRead();
   return parsed;
 }

@@ -17,10 +17,8 @@ export const tooDeep = () =>
 
 export const nothingToRead = () => new DogearError('empty_file', 'The file is empty: it holds no text.');
 
-export const damaged = (cause?: unknown) =>
-  new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.', {
-    cause,
-  });
+export const damaged = () =>
+  new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.');
 
 export const tooManyElements = (limit: number) =>
   pastLimit("The file's markup is past", limit, 'elements in one piece', 'Save it as a PDF.');

@@ -14,6 +14,8 @@ export interface TableExtent {
 const SAMPLE_ROWS = 200;
 /** How many filled rows may stand above the header. */
 const LONGEST_PREAMBLE = 40;
+/** More rows of labels than this are data. */
+const DEEPEST_HEADER = 3;
 
 function kindOf(text: string): 'empty' | 'year' | 'date' | 'number' | 'label' {
   if (!text) return 'empty';
@@ -38,35 +40,42 @@ function fullestLabels(lines: readonly Line[]): Line | undefined {
   return lines.slice(afterGap).reduce((best, line) => (filledIn(line.row) > filledIn(best.row) ? line : best));
 }
 
-function findStart(sample: readonly Line[]): Omit<TableExtent, 'end'> {
+/** A line such as "Account: | 4711" above a table. */
+const isField = (row: TextRow) =>
+  filledIn(row) === 2 && /:$/.test(row.find(Boolean) ?? '') && !row.at(-1)?.endsWith(':');
+
+/** A row with figures still names the columns if they hold other kinds of value, as under "Region | 2024-01-31". */
+function differsInKind(row: TextRow, below: TextRow): boolean {
+  if (!row[0] && below[0]) return true;
+  return row.some((text, column) => text && below[column] && kindOf(text) !== kindOf(below[column]));
+}
+
+type Start = Omit<TableExtent, 'end'>;
+const under = (header: Line | undefined): Start =>
+  header ? { header: header.index, start: header.index + 1 } : { start: 0 };
+
+/** The first wide row has figures: the header is a shorter row above it, or this very row, or missing. */
+function startAtFigures(before: readonly Line[], first: Line, second: Line | undefined): Start {
+  const labelsAt = before.findLastIndex(({ row }) => isLabels(row) || isField(row));
+  const labels = before[labelsAt]?.row ?? [];
+  const data = before[labelsAt + 1] ?? first;
+  if (data === first && differsInKind(first.row, second?.row ?? [])) return under(first);
+  // A single cell is a title, unless it leaves the corner empty.
+  const fewestNames = Math.max(labels[0] ? 2 : 1, data.row.length / 2);
+  if (!isField(labels) && filledIn(labels) >= fewestNames) return under(before[labelsAt]);
+  return differsInKind(first.row, second?.row ?? []) ? under(first) : { start: data.index };
+}
+
+function findStart(sample: readonly Line[]): Start {
   const reach = typical(sample.map(({ row }) => row.length));
   const filled = typical(sample.map(({ row }) => filledIn(row)));
-  const isFull = ({ row }: Line) => 2 * filledIn(row) > filled && filledIn(row) >= Math.min(2, filled);
-  const isField = ({ row }: Line) =>
-    filledIn(row) === 2 && row.find(Boolean)?.endsWith(':') && !row.at(-1)?.endsWith(':');
   const top = sample.slice(0, LONGEST_PREAMBLE);
-  const wide = top.filter((line) => isFull(line) && line.row.length >= reach && !isField(line));
-  const [first = sample[0], second] = wide;
-  const under = (header: Line | undefined) => ({ header: header?.index, start: (header?.index ?? -1) + 1 });
-  if (!first) return under(undefined);
-
+  const wide = top.filter(({ row }) => row.length >= reach && 2 * filledIn(row) > filled && !isField(row));
+  const [first, second] = wide;
+  if (!first) return under(top[0]);
   const figures = wide.findIndex(({ row }) => !isLabels(row));
-  if (figures > 0) return under(figures <= 3 ? fullestLabels(wide.slice(0, figures)) : first);
-  if (isLabels(first.row)) return under(first);
-
-  // The first wide row has figures. The header is a shorter row above it, or has dates for names, or is missing.
-  const above = top[top.indexOf(first) - 1];
-  const differs = first.row.some((text, column) => {
-    const [kind, below] = [kindOf(text), kindOf(second?.row[column] ?? '')];
-    return kind !== below && kind !== 'empty' && below !== 'empty';
-  });
-  if (differs || (!first.row[0] && second?.row[0])) return under(first);
-  const namesColumns =
-    above &&
-    isLabels(above.row) &&
-    !isField(above) &&
-    filledIn(above.row) >= Math.max(first.row.length / 2, Math.min(2, first.row.length - 1));
-  return namesColumns ? under(above) : { start: first.index };
+  if (figures === 0) return startAtFigures(top.slice(0, top.indexOf(first)), first, second);
+  return under(figures > 0 && figures <= DEEPEST_HEADER ? fullestLabels(wide.slice(0, figures)) : first);
 }
 
 /** Lone lines of text that a gap sets off from the foot of the table are notes. */
@@ -82,21 +91,4 @@ export function findTable(rows: readonly TextRow[]): TableExtent {
   for (const [index, row] of rows.entries()) if (row.length > 0 && sample.push({ row, index }) === SAMPLE_ROWS) break;
   const top = findStart(sample);
   return { ...top, end: findEnd(rows, top.start) };
-}
-
-/** A different name for each column. Repeated ones take the name of their group from the row above: "2024 Q1". */
-export function columnNames(width: number, header: TextRow = [], above: TextRow = []): string[] {
-  const uses = new Map<string, number>();
-  const count = (name: string) => uses.set(name, (uses.get(name) ?? 0) + 1).get(name) ?? 1;
-  for (const name of header) count(name);
-  const groups = filledIn(above) > 1 ? above : [];
-  let group = '';
-  const names = Array.from({ length: width }, (_, column) => {
-    const name = header[column];
-    group = groups[column] || group;
-    if (!name) return groups[column] || `Column ${column + 1}`;
-    return uses.get(name) === 1 ? name : `${group} ${name}`.trim();
-  });
-  uses.clear();
-  return names.map((name) => (count(name) === 1 ? name : `${name} (${uses.get(name)})`));
 }

@@ -3,7 +3,8 @@ import { type Block, heading, oneLine, paragraph, table } from '../blocks.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { flowingDocument } from '../parts.ts';
 import type { Cell, ParsedFile, Table } from '../types.ts';
-import { columnNames, findTable, type TextRow } from './header.ts';
+import { columnNames } from './column-names.ts';
+import { findTable, type TextRow } from './header.ts';
 
 /** A sheet or a CSV as it was read. Rows may have holes. */
 export interface Sheet {
@@ -36,7 +37,7 @@ function layOut({ name, texts, values, extras = [], separator }: Sheet): { block
   const columns = columnNames(used.length, ...names.map((row) => row?.map(oneLine)));
   const body = range(start, end - 1).filter((index) => rows[index]?.length);
   const prose = (lines: TextRow[]) =>
-    lines.filter((row) => row.length > 0).map((row) => paragraph(row.filter(Boolean).join(' | ')));
+    lines.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
   const grid =
     columns.length > 0
       ? [
