@@ -6,8 +6,8 @@ export class FolderInUseError extends Error {}
 
 const urlFile = (dataDir: string) => join(dataDir, 'server.url');
 
-/** Takes the folder for this process, and gives the function that lets it go. */
-export async function holdDataFolder(dataDir: string): Promise<() => Promise<void>> {
+/** Takes the folder for this process alone. */
+export async function holdDataFolder(dataDir: string): Promise<{ close(): Promise<void> }> {
   const isNew = mkdirSync(dataDir, { recursive: true, mode: 0o700 }) !== undefined;
   if (isNew) writeFileSync(join(dataDir, '.gitignore'), '*\n');
   // An empty LevelDB is a lock that the operating system releases, however the process ends.
@@ -20,9 +20,11 @@ export async function holdDataFolder(dataDir: string): Promise<() => Promise<voi
   });
   const withdrawUrl = () => rmSync(urlFile(dataDir), { force: true });
   withdrawUrl();
-  return () => {
-    withdrawUrl();
-    return lock.close();
+  return {
+    close() {
+      withdrawUrl();
+      return lock.close();
+    },
   };
 }
 

@@ -1,55 +1,68 @@
 import { createHandler as createCompleteHandler } from '../lambdas/upload-complete/handler.ts';
 import { createHandler as createEnrichHandler } from '../lambdas/upload-enrich/handler.ts';
-import { createApp, type Invocation } from '../shared/http/app.ts';
+import type { Parsers } from '../shared/documents/types.ts';
+import { createApp } from '../shared/http/app.ts';
 import type { Authenticate } from '../shared/http/auth.ts';
-import type { Log } from '../shared/log.ts';
-import type { Services } from '../shared/services.ts';
+import { createServices, type ServiceOptions } from '../shared/services.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
-import { Queue, type QueueHandler } from './queue.ts';
+import { Queue } from './queue.ts';
+import type { LambdaName, StackOptions } from './stack-options.ts';
 
-export type LambdaName = 'chat' | 'complete' | 'enrich';
-
-interface LambdaOptions {
-  services: Record<LambdaName, Services>;
+interface LambdaOptions extends Pick<StackOptions, 'timeoutMs' | 'rewire'> {
+  wiring: ServiceOptions;
+  pools: Record<LambdaName, Parsers>;
   authenticate: Authenticate;
-  bucket: string;
-  timeoutMs: number;
-  log: Log;
 }
 
 /** Invokes the three Lambdas as AWS would: each with a deadline, and chat on after its response until it is done. */
-export function hostLambdas({ services, authenticate, bucket, timeoutMs, log }: LambdaOptions) {
+export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, rewire }: LambdaOptions) {
+  function servicesOf(lambda: LambdaName) {
+    const options = { ...wiring, parsers: { ...pools[lambda], close: async () => {} } };
+    return createServices(rewire?.(options, lambda) ?? options);
+  }
   function startInvocation(): () => number {
     const deadline = Date.now() + timeoutMs;
     return () => deadline - Date.now();
   }
-  const queueFor = (handler: QueueHandler) => new Queue({ handler, bucket, log, startInvocation });
+
+  const services = { chat: servicesOf('chat'), complete: servicesOf('complete'), enrich: servicesOf('enrich') };
+  const { log } = services.chat;
+  const delivery = { bucket: wiring.bucketName, log, startInvocation };
   const queues = {
-    complete: queueFor(createCompleteHandler(services.complete)),
-    enrich: queueFor(createEnrichHandler(services.enrich)),
+    complete: new Queue({ ...delivery, handler: createCompleteHandler(services.complete) }),
+    enrich: new Queue({ ...delivery, handler: createEnrichHandler(services.enrich) }),
   };
 
   const app = createApp(services.chat, authenticate);
   const running = new Set<Promise<unknown>>();
-  const waitUntil: Invocation['waitUntil'] = (work) => {
-    const tracked = work.catch((error) => log.error('invocation_failed', error)).finally(() => running.delete(tracked));
-    running.add(tracked);
-  };
+  function waitUntil(work: Promise<unknown>): void {
+    const ended = work.catch((error) => log.error('invocation_failed', error)).finally(() => running.delete(ended));
+    running.add(ended);
+  }
+  /** Settles when no turn is running, nor the notes that follow one. */
+  async function turnsEnded(): Promise<void> {
+    while (running.size > 0) await Promise.all(running);
+  }
 
   return {
+    services,
     queues,
+    turnsEnded,
     fetch: (request: Request) => app.fetch(request, { waitUntil, remainingMs: startInvocation() }),
-    /** The bucket's notification for a new object. */
+    /** The bucket's notification of a new object. */
     notify(key: string): void {
       if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);
       if (key.startsWith(PREFIXES.enrich)) void queues.enrich.send(key);
     },
-    /** Settles when no turn is running, nor the notes that follow one. */
-    async turnsEnded(): Promise<void> {
-      while (running.size > 0) await Promise.all(running);
+    /** Settles when no Lambda is running and no message waits. */
+    async idle(): Promise<void> {
+      await turnsEnded();
+      await queues.complete.idle();
+      await queues.enrich.idle();
     },
-    close(): void {
+    async close(): Promise<void> {
       for (const queue of Object.values(queues)) queue.close();
+      await Promise.all(Object.values(services).map((each) => each.close()));
     },
   };
 }

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { text as readText } from 'node:stream/consumers';
 import type { LineWriter } from '../shared/log.ts';
@@ -6,15 +6,24 @@ import type { LineWriter } from '../shared/log.ts';
 const TAIL_BYTES = 8e6;
 const MAX_RECORDS = 5000;
 
-/** Synchronous, so that a line is in the file before a crash can take it. */
-export const appendLinesTo =
-  (path: string): LineWriter =>
-  (line) =>
-    appendFileSync(path, `${line}\n`);
+export function openLogFile(path: string): { path: string; write: LineWriter; close(): void } {
+  let file: number | undefined = openSync(path, 'a');
+  return {
+    path,
+    /** Synchronous, so that a crash takes no line. Work that outlives the stack logs nothing. */
+    write(line) {
+      if (file !== undefined) writeSync(file, `${line}\n`);
+    },
+    close() {
+      if (file !== undefined) closeSync(file);
+      file = undefined;
+    },
+  };
+}
 
 /** The newest EMF records of the log, oldest first. */
 export async function readMetrics(path: string): Promise<object[]> {
-  const file = await open(path, 'a+');
+  const file = await open(path);
   const start = Math.max(0, (await file.stat()).size - TAIL_BYTES);
   const lines = (await readText(file.createReadStream({ start }))).split('\n');
   return lines.flatMap(metricRecordIn).slice(-MAX_RECORDS);

@@ -39,12 +39,8 @@ export class Queue {
     return message;
   }
 
-  get isIdle(): boolean {
-    return this.#messages.size === 0;
-  }
-
   async idle(): Promise<void> {
-    while (!this.isIdle) await Promise.all(this.#messages);
+    while (this.#messages.size > 0) await Promise.all(this.#messages);
   }
 
   /** Holds messages back until `resume`. */

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { BedrockRuntimeClient, type BedrockRuntimeClientConfig } from '@aws-sdk/client-bedrock-runtime';
 import type { DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
@@ -13,8 +12,8 @@ export interface StandIn<Config> extends Endpoint {
   config: Config;
 }
 
-export async function startTable(dataDir: string, name: string): Promise<StandIn<DynamoDBClientConfig>> {
-  const endpoint = await startDynamo(join(dataDir, 'table'));
+export async function startTable(path: string, name: string): Promise<StandIn<DynamoDBClientConfig>> {
+  const endpoint = await startDynamo(path);
   const config = { ...localClientConfig(), endpoint: endpoint.url };
   await ensureTable(config, name);
   return { ...endpoint, config };

@@ -1,12 +1,17 @@
 import { isImage } from '../../shared/documents/types.ts';
+import { parseQuery } from '../../shared/reading/search/terms.ts';
 import type { Reply, Respond } from '../bedrock/reply.ts';
 import { extract } from './extract.ts';
 import { overview } from './overview.ts';
-import { answerQuestion, keywordsOf, showPage } from './quotes.ts';
+import { answerQuestion, showPage } from './quotes.ts';
 import { type Attachment, type Situation, situationOf } from './situation.ts';
-import { DISCLAIMER } from './wording.ts';
+import { DISCLAIMER, plain } from './wording.ts';
 
-const OVERVIEW_WORDS = /^(summar|overview|outline|gist$|tl$|dr$|tldr$|main$|key$|point|brief|short|say|content|topic)/;
+const stemsOf = (words: string) => parseQuery(words).terms.map(({ stem }) => stem);
+
+const OVERVIEW_STEMS = stemsOf(
+  'summary overview outline gist tl dr tldr main key point brief briefly short say content topic report paper',
+);
 const PAGE_NUMBER = /\b(?:page|slide|p\.) ?(\d+)\b/i;
 
 /** The stand-in for both models. It searches and quotes, and understands nothing. */
@@ -14,8 +19,10 @@ export function offlineModel(smallModelId: string): Respond {
   return (request, modelId) => {
     // One model may have both jobs, and only the chat gets a tool.
     if (modelId === smallModelId && !request.toolConfig) return { text: extract(request) };
-    const reply = nextStep(situationOf(request));
-    return reply.text ? { text: `${reply.text}\n\n${DISCLAIMER}` } : reply;
+    const situation = situationOf(request);
+    const reply = nextStep(situation);
+    const apologies = situation.unusable.map((name) => `I could not read ${plain(name)}.`);
+    return reply.text ? { text: [...apologies, reply.text, DISCLAIMER].join('\n\n') } : reply;
   };
 }
 
@@ -31,6 +38,6 @@ function nextStep(situation: Situation): Reply {
   }
   const page = PAGE_NUMBER.exec(question)?.[1];
   if (page) return showPage(situation, subject, Number(page));
-  const asksOverview = keywordsOf(question).every((word) => OVERVIEW_WORDS.test(word));
+  const asksOverview = stemsOf(question).every((stem) => OVERVIEW_STEMS.includes(stem));
   return asksOverview ? overview(situation, subjects) : answerQuestion(situation, documents);
 }

@@ -1,5 +1,6 @@
 import type { ParsedDocument } from '../../shared/documents/types.ts';
 import { rankPages } from '../../shared/reading/search/rank.ts';
+import { parseQuery } from '../../shared/reading/search/terms.ts';
 import { preview } from '../../shared/reading/snippet.ts';
 
 const PASSAGE_CHARACTERS = { least: 220, most: 600 };
@@ -18,7 +19,8 @@ export function sentencesOf(text: string): string[] {
 export function ranked<Item>(question: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
   const pages = items.map((item) => ({ text: textOf(item) }));
   const document: ParsedDocument = { format: 'txt', unit: 'part', pages, sections: [], captions: [], sheets: [] };
-  return rankPages(question, [{ uploadId: '', filename: '', document }]).flatMap(({ page }) => items[page - 1] ?? []);
+  const ranking = rankPages(parseQuery(question), [{ uploadId: '', filename: '', document }]);
+  return ranking.flatMap(({ page }) => items[page - 1] ?? []);
 }
 
 const isRow = (line = '') => line.startsWith('|');

@@ -1,4 +1,5 @@
-import { isTelling, tokensOf } from '../../shared/reading/search/terms.ts';
+import { fold } from '../../shared/reading/search/fold.ts';
+import { parseQuery } from '../../shared/reading/search/terms.ts';
 import type { Reply } from '../bedrock/reply.ts';
 import { isSamePage, type Place, placesIn } from './elements.ts';
 import { bestPassage, ranked, sentencesOf } from './passages.ts';
@@ -8,8 +9,6 @@ import { blockquote, citation, plain } from './wording.ts';
 const QUOTES = 3;
 const PAGE_SENTENCES = 15;
 
-export const keywordsOf = (question: string): string[] => tokensOf(question).filter(isTelling);
-
 const readOf = ({ uploadId, page }: Omit<Place, 'text'>) => ({
   upload_id: uploadId,
   page_range: { start: page, end: page },
@@ -18,22 +17,21 @@ const readOf = ({ uploadId, page }: Omit<Place, 'text'>) => ({
 
 function quote(place: Place, lines: readonly string[], { attachments }: Situation): string {
   const name = attachments.length > 1 && attachments.find(({ uploadId }) => uploadId === place.uploadId)?.name;
-  return `${blockquote(lines)}\n\n${name ? `${plain(name)}, ` : ''}${citation(place)}`;
+  return `${name ? `**${plain(name)}**\n` : ''}${blockquote(lines)} ${citation(place)}`;
 }
 
-/** Searches, reads the best pages, and quotes them. It stops as soon as one passage has every keyword. */
+/** Searches, reads the best pages, and quotes them. It stops as soon as the best passage has every word of the question. */
 export function answerQuestion(situation: Situation, documents: readonly Attachment[]): Reply {
   const { question, pages, rounds, results, canRead } = situation;
   const passageOf = ({ text }: Place) => bestPassage(question, text);
-  const isComplete = (place: Place) =>
-    keywordsOf(question).every((word) => ranked(word, passageOf(place), String).length > 0);
+  const hasEveryTerm = (text: string) => parseQuery(question).terms.every(({ prefix }) => text.includes(prefix));
 
   const hits = placesIn(results, 'hit').slice(0, QUOTES);
   const best =
     hits.length > 0
       ? hits.map((hit) => pages.find((page) => isSamePage(page, hit)) ?? hit)
       : ranked(question, pages, ({ text }) => text).slice(0, QUOTES);
-  const complete = best.find(isComplete);
+  const complete = best.slice(0, 1).find((place) => hasEveryTerm(fold(passageOf(place).join(' '))));
 
   const isWhole = (document: Attachment) =>
     pages.filter(({ uploadId }) => uploadId === document.uploadId).length >= document.pages;

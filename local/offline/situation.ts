@@ -14,6 +14,8 @@ export interface Situation {
   attachments: Attachment[];
   /** The attachments of the latest message that had any. */
   latest: Attachment[];
+  /** The names of this message's files that failed or are not ready. */
+  unusable: string[];
   /** Every page that is whole in the prompt. */
   pages: Place[];
   /** The rounds of reads in this turn so far, and all their results. */
@@ -23,8 +25,8 @@ export interface Situation {
   markup: string;
 }
 
-/** The server's own blocks hold an element, or are a note in brackets. */
-const FROM_THE_SERVER = /<[a-z-]+ \w+="|<\/[a-z-]+>|^\[.*\]$/s;
+/** The server's own blocks hold an element, name an upload, or are a note in brackets. */
+const FROM_THE_SERVER = /upload_id|<\/[a-z-]+>|^\[.*\]$/s;
 
 function attachmentsIn(markup: string): Attachment[] {
   const found = elementsIn(markup, 'document-digest|attachment|upload').flatMap(({ attributes }) => {
@@ -44,6 +46,9 @@ export function situationOf(prompt: Prompt): Situation {
     question: texts.filter((text) => !FROM_THE_SERVER.test(text)).join('\n'),
     attachments: attachmentsIn(markup),
     latest: asked.map(({ content }) => attachmentsIn(textOf(content))).findLast(({ length }) => length > 0) ?? [],
+    unusable: elementsIn(texts.join('\n'), 'attachment').flatMap(({ attributes, inner }) =>
+      /could not be read|being processed/.test(inner) ? (attributes.name ?? []) : [],
+    ),
     pages: [...new Map(placesIn(markup, 'page').map((place) => [`${place.uploadId}#${place.page}`, place])).values()],
     rounds: since.length / 2,
     results: textOf(since.flatMap(({ content }) => content)),

@@ -4,7 +4,7 @@ export const DISCLAIMER =
   '*This is the offline stand-in, not a language model: it finds and quotes passages. Use `--model bedrock` for real answers.*';
 
 /** A document's text stays text in a reply, which is Markdown. */
-export const plain = (text: string): string => text.replace(/^#+ /, '').replace(/[\\`*_[\]<]/g, '\\$&');
+export const plain = (text: string): string => text.replace(/^#+ /, '').replace(/[\\`*[\]<]|\b_|_\b/g, '\\$&');
 
 export const citation = ({ uploadId, page }: Omit<Place, 'text'>): string =>
   `[p. ${page}](upload:${uploadId}#page=${page})`;

@@ -1,0 +1,24 @@
+import type { Parsers } from '../shared/documents/types.ts';
+import type { ServiceOptions } from '../shared/services.ts';
+import type { Respond } from './bedrock/reply.ts';
+
+export type LambdaName = 'chat' | 'complete' | 'enrich';
+
+export interface StackOptions {
+  dataDir: string;
+  /** 0, the default, picks a free one. */
+  port?: number;
+  /** A function scripts both models, and the stack then keeps every request in `calls`. */
+  model?: 'offline' | 'bedrock' | Respond;
+  /** By their names in the environment. */
+  settings?: Record<string, unknown>;
+  bedrockEndpoint?: string;
+  /** One pool for all three Lambdas, in place of one each. It stays the caller's to close. */
+  parsers?: Parsers;
+  /** `false` leaves the uploads that an earlier process did not finish as they are. */
+  resume?: boolean;
+  /** The time that each invocation is told it has. */
+  timeoutMs?: number;
+  /** Changes one Lambda's wiring, for example to give a client a `requestHandler` that fails. */
+  rewire?: (options: ServiceOptions, lambda: LambdaName) => ServiceOptions;
+}
