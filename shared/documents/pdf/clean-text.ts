@@ -20,3 +20,10 @@ export function cleanLine(text: string): string {
     .replace(ODD_SPACE, ' ')
     .trim();
 }
+
+const NOISE = /[\ue000-\uf8ff\ufffd!"#&<>?@\\^`{}~]/g;
+
+/** A font that does not say what its characters are reads as private codes and stray symbols. */
+export function isGarbled(text: string): boolean {
+  return text.length > 20 && (text.match(NOISE)?.length ?? 0) > 0.2 * text.length;
+}

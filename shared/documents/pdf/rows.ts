@@ -1,23 +1,71 @@
+// Puts table rows back together, where PDFium or OCR has taken them apart.
 import { LINE_END_HYPHEN } from './clean-text.ts';
 import type { Line } from './types.ts';
 
-function isRestOfRow(row: Line, line: Line): boolean {
+const FIGURES_ONLY = /^[\d\s.,%()$€£¥+−–—-]+$/;
+const MIN_COLUMN = 3;
+/** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
+const MARK_LENGTH = 4;
+
+/** `slack` is in font sizes. */
+function goesAfter(row: Line, line: Line, slack: number): boolean {
   const size = Math.max(row.style.size, line.style.size);
-  const isLevel = Math.abs(line.baseline - row.baseline) < 0.6 * size;
+  const isLevel = Math.abs(line.baseline - row.baseline) < slack * size;
   return isLevel && line.left > row.right - size && !row.turned && !line.turned && !row.text.endsWith(LINE_END_HYPHEN);
 }
 
-/** PDFium ends a line at a raised footnote mark, or at a cell that sits a little higher. The row is put back together. */
-export function joinRows(lines: readonly Line[]): Line[] {
+function append(row: Line, line: Line): void {
+  const [isMark, addsWords] = [row.text.length <= MARK_LENGTH, line.text.length > MARK_LENGTH];
+  row.mixed ||= line.mixed || (!isMark && addsWords && row.style.bold !== line.style.bold);
+  if (isMark && addsWords) Object.assign(row, { style: line.style, baseline: line.baseline });
+  row.text += ` ${line.text}`;
+  row.right = line.right;
+}
+
+/** PDFium ends a line at a raised footnote mark, and at a cell that sits a little higher. */
+function joinNeighbours(lines: readonly Line[]): Line[] {
   const rows: Line[] = [];
   for (const line of lines) {
     const row = rows.at(-1);
-    if (row && isRestOfRow(row, line)) {
-      // A bullet, a number or a mark says nothing of how the words are set.
-      const [lead, rest] = row.text.length > 4 ? [row, line] : [line, row];
-      const mixed = row.mixed || line.mixed || (rest.text.length > 4 && row.style.bold !== line.style.bold);
-      rows[rows.length - 1] = { ...lead, text: `${row.text} ${line.text}`, left: row.left, right: line.right, mixed };
-    } else rows.push(line);
+    if (row && goesAfter(row, line, 0.6)) append(row, line);
+    else rows.push({ ...line });
   }
   return rows;
 }
+
+/** The runs of figures that stand one below the other. Any other line is a run of its own. */
+function columnsOf(lines: readonly Line[]): Line[][] {
+  const columns: Line[][] = [];
+  for (const line of lines) {
+    const above = columns.at(-1)?.at(-1);
+    const isBelow = above && line.baseline > above.baseline && line.left < above.right && line.right > above.left;
+    if (isBelow && FIGURES_ONLY.test(above.text) && FIGURES_ONLY.test(line.text)) columns.at(-1)?.push(line);
+    else columns.push([line]);
+  }
+  return columns;
+}
+
+/** Some tables are drawn column by column. A column of figures joins the rows if nearly every one is level with a row. */
+function joinColumns(lines: readonly Line[]): Line[] {
+  const rows: Line[] = [];
+  const latestAt = new Map<number, Line>();
+  const rowOf = (cell: Line) =>
+    [0, -1, 1, -2, 2]
+      .map((shift) => latestAt.get(Math.round(cell.baseline) + shift))
+      .find((row) => row && goesAfter(row, cell, 0.25));
+  for (const column of columnsOf(lines)) {
+    const targets = column.length >= MIN_COLUMN ? column.map(rowOf) : [];
+    const fits = targets.filter(Boolean).length >= 0.8 * column.length;
+    for (const [index, line] of column.entries()) {
+      const row = fits && targets[index];
+      if (row) append(row, line);
+      else {
+        rows.push(line);
+        latestAt.set(Math.round(line.baseline), line);
+      }
+    }
+  }
+  return rows;
+}
+
+export const joinRows = (lines: readonly Line[]): Line[] => joinColumns(joinNeighbours(lines));

@@ -89,7 +89,8 @@ export interface Patch {
 export interface Figures {
   images: Patch[];
   shapes: Patch[];
+  /** It has bars, or a figure's caption. */
   hasChart: boolean;
-  /** Its words, if it has any, can be had only from a picture of it. */
-  unread: boolean;
+  characters: number;
+  garbled: boolean;
 }

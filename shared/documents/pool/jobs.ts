@@ -10,8 +10,8 @@ export const JOBS = {
   readPages: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/read-pages.ts')).readPages(pdf, pages),
   pictures: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/render.ts')).picturesOf(pdf, pages),
   slice: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/slice.ts')).sliceOf(pdf, pages),
-  recognize: async (pdf: Uint8Array, page: number) =>
-    (await import('../ocr/recognize-page.ts')).recognizePage(pdf, page),
+  recognize: async (pdf: Uint8Array, pages: Pages) =>
+    (await import('../ocr/recognize-pages.ts')).recognizePages(pdf, pages),
   warm: async () => void (await Promise.all([import('../pdf/catalog.ts'), import('../pdf/read-pages.ts')])),
 };
 

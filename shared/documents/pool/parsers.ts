@@ -1,9 +1,9 @@
 import { availableParallelism, constants } from 'node:os';
 import { extname } from 'node:path';
-import pMap from 'p-map';
 import { range } from '../../numbers.ts';
 import { detectFormat } from '../detect.ts';
-import { assemble, withRecognized } from '../pdf/assemble.ts';
+import { withRecognized } from '../ocr/merge.ts';
+import { assemble } from '../pdf/assemble.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
 import { createPool } from './pool.ts';
@@ -24,6 +24,7 @@ const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 /** Pages in one job: enough to be worth opening the file once more, few enough to let other files have a turn. */
 const TEXT_SHARE = { fewest: 12, most: 400 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
+const OCR_SHARE = { fewest: 1, most: 2 };
 
 export function createParsers(options: ParserOptions = {}): Parsers {
   const { processes = Math.min(availableParallelism(), 4), timeLimitMs = 120_000, memoryBytes = 1e9 } = options;
@@ -48,8 +49,9 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(pdf, document, pages) {
       const catalog = await ocrPool.run('readCatalog', pdf);
-      const recognize = async (page: number) => [page, await ocrPool.run('recognize', pdf, page)] as const;
-      return withRecognized(document, catalog, new Map(await pMap(pages, recognize, { concurrency: processes })));
+      const recognize = (share: number[]) => ocrPool.run('recognize', pdf, share);
+      const readings = await inShares(pages, { processes, ...OCR_SHARE }, recognize);
+      return withRecognized(document, catalog, new Map(readings.map((reading, index) => [pages[index] ?? 0, reading])));
     },
     warm() {
       // Whatever stops a child from starting will meet the first real job too, which has a caller to tell.

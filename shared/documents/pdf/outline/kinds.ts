@@ -53,8 +53,8 @@ function judge(candidates: Heading[], listed: ReadonlySet<Heading>, pageCount: n
     (prominence >= CAPITALS && spaced >= 0.8 && leading >= 0.6) ||
     (prominence >= STANDS_OUT && spaced >= 0.5 && leading >= 0.35) ||
     (prominence >= LARGE && (leading >= 0.25 || share(({ position }) => position < TOP) >= 0.6));
-  // What occurs on one page only belongs to a cover or a figure.
-  const recurs = pagesWith(candidates) >= 2 || pageCount <= 2;
+  // What occurs on one page only belongs to a cover or a figure, unless it is large and text follows.
+  const recurs = pagesWith(candidates) >= 2 || pageCount <= 2 || (prominence >= LARGE && leading >= 0.6);
   const listedShare = share((heading) => listed.has(heading));
   if (!numbered && !(isStyled && recurs) && listedShare < 0.5) return [];
 

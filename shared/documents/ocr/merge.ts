@@ -1,0 +1,58 @@
+// Works a batch of recognised pages into a stored document, of whose other pages only the text is left.
+import { captionsIn } from '../pdf/captions.ts';
+import { isGarbled } from '../pdf/clean-text.ts';
+import { rejoinWords } from '../pdf/hyphens.ts';
+import { pageLabels } from '../pdf/labels.ts';
+import { usefulBookmarks } from '../pdf/outline/bookmarks.ts';
+import { inferOutline } from '../pdf/outline/infer.ts';
+import { EMPTY_LAYOUT, marginsOf, readingOf } from '../pdf/page-reading.ts';
+import type { Catalog, PageReading } from '../pdf/types.ts';
+import type { Caption, Page, ParsedDocument } from '../types.ts';
+
+const squeezed = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
+/** What the page already had is exact, so it stays wherever OCR did not find it too. */
+function combine(own: string, recognized: string): string {
+  if (recognized && isGarbled(own)) return recognized;
+  const found = squeezed(recognized);
+  return [recognized, ...own.split('\n').filter((line) => !found.includes(squeezed(line)))].join('\n').trim();
+}
+
+export function withRecognized(
+  document: ParsedDocument,
+  catalog: Catalog,
+  recognized: ReadonlyMap<number, PageReading>,
+): ParsedDocument {
+  const blank = readingOf(EMPTY_LAYOUT);
+  const readings = document.pages.map(
+    ({ text }, index) => recognized.get(index + 1) ?? { ...blank, text, margins: marginsOf(text.split('\n')) },
+  );
+  const labels = pageLabels(
+    catalog.labels,
+    readings.map(({ margins }) => margins),
+  );
+  const texts = rejoinWords(readings.map(({ text }) => text));
+  const pages = document.pages.map((page, index): Page => {
+    const label = page.label ?? labels[index];
+    const { awaitsOcr: _, ...read } = page;
+    const updated = recognized.has(index + 1) ? { ...read, text: combine(page.text, texts[index] ?? '') } : page;
+    return label ? { ...updated, label } : updated;
+  });
+
+  // A batch may be too short to show that a line is a running header.
+  const elsewhere = readings.filter((_, index) => !recognized.has(index + 1)).flatMap(({ margins }) => margins);
+  const isRunning = ({ title }: Caption) => elsewhere.filter((line) => line === title).length >= 2;
+  const headings = usefulBookmarks(catalog).suffice
+    ? []
+    : inferOutline(readings, labels).filter((heading) => !isRunning(heading));
+  const merged = <T extends Caption>(old: T[], added: T[]) => {
+    const renewed = new Set(added.map(({ page }) => page));
+    return [...old.filter(({ page }) => !renewed.has(page)), ...added].sort((a, b) => a.page - b.page);
+  };
+  return {
+    ...document,
+    pages,
+    sections: merged(document.sections, headings),
+    captions: merged(document.captions, captionsIn(readings)),
+  };
+}
