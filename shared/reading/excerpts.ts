@@ -1,8 +1,9 @@
 import { pageElement } from '../documents/page-markup.ts';
+import { estimateTokens } from '../text/tokens.ts';
 import { hitElement } from './search/hit.ts';
-import { rankPages } from './search/rank.ts';
+import { type RankedPage, rankPages } from './search/rank.ts';
 import { ocrNotices, openSearchable } from './search/scope.ts';
-import { isTelling, tokensOf } from './search/terms.ts';
+import { parseQuery } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf } from './types.ts';
 
 export interface ExcerptRequest {
@@ -14,32 +15,55 @@ export interface ExcerptRequest {
   shownPages: PagesByUpload;
 }
 
-const HITS = 8;
-const HIT_CHARACTERS = 100;
+// Every message pays for its excerpts, and so does each later call while the cache is warm. More save more calls.
 
+/** The best pages that are shown at all, whole or as a hit. */
+const PLACES = 9;
+
+/** A page with less of the best one's score is seldom the one. */
+const LEAST_SHARE = 0.5;
+const HIT_CHARACTERS = 90;
+
+/** The best page comes whole unless it is very long. Short ones, such as slides, bring the next best with them. */
+const WHOLE = { bestTokens: 2000, pages: 3, tokensTogether: 1000 };
+
+const HEADING = 'Search results for this message, best first:';
+
+const contentOf = ({ upload, page }: RankedPage) => upload.document.pages[page - 1] ?? { text: '' };
+
+/** A page that is shown already keeps its place here, so that asking again does not bring ever worse pages. */
+function wholeAmong(ranking: readonly RankedPage[]): RankedPage[] {
+  let tokens = 0;
+  return ranking.slice(0, WHOLE.pages).filter((ranked, index) => {
+    tokens += estimateTokens(contentOf(ranked).text);
+    return tokens <= (index ? WHOLE.tokensTogether : WHOLE.bestTokens);
+  });
+}
+
+/** What a search with the user's message finds, to go with that message. It often saves the model a tool round. */
 export async function findExcerpts({
   message,
   uploadIds,
   shelf,
   shownPages,
 }: ExcerptRequest): Promise<Excerpts | undefined> {
-  if (!tokensOf(message).some(isTelling)) return undefined;
-  const uploads = await openSearchable(
-    shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId)),
-    shelf,
-  );
-  const ranking = rankPages(message, uploads).slice(0, HITS + 1);
+  const query = parseQuery(message);
+  if (!query.terms.length) return undefined;
+  const entries = shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId));
+  const uploads = await openSearchable(entries, shelf);
+  const best = rankPages(query, uploads).slice(0, PLACES);
+  const ranking = best.filter(({ score }) => score >= LEAST_SHARE * (best[0]?.score ?? 0));
   const fresh = ranking.filter(({ upload, page }) => !shownPages[upload.uploadId]?.includes(page));
   if (!fresh.length) return undefined;
+
+  const whole = wholeAmong(ranking);
   const pages: PagesByUpload = {};
-  const elements = fresh.map((match) => {
-    const { uploadId, document } = match.upload;
-    const page = document.pages[match.page - 1];
-    if (match !== ranking[0] || !page || page.text.length > 8000)
-      return hitElement(match.upload, match.page, match.locate(), HIT_CHARACTERS);
-    pages[uploadId] = [match.page];
-    return pageElement(uploadId, match.page, page);
+  const elements = fresh.map((ranked) => {
+    const { upload, page, locate } = ranked;
+    if (!whole.includes(ranked)) return hitElement(upload, page, locate(), HIT_CHARACTERS);
+    pages[upload.uploadId] = [...(pages[upload.uploadId] ?? []), page];
+    return pageElement(upload.uploadId, page, contentOf(ranked));
   });
-  const text = ['Excerpts that may bear on this message, best first:', ...elements, ...ocrNotices(uploads)].join('\n');
-  return { text, sources: [...new Set(fresh.map(({ upload }) => upload.uploadId))], pages };
+  const sources = [...new Set(fresh.map(({ upload }) => upload.uploadId))];
+  return { text: [HEADING, ...elements, ...ocrNotices(uploads)].join('\n'), sources, pages };
 }

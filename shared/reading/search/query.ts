@@ -4,6 +4,7 @@ import type { ReadContext } from '../types.ts';
 import { hitElement } from './hit.ts';
 import { type RankedPage, rankPages } from './rank.ts';
 import { scopeOf } from './scope.ts';
+import { parseQuery } from './terms.ts';
 
 const HITS_PER_RESULT = 6;
 const HIT_CHARACTERS = 180;
@@ -13,7 +14,7 @@ const NOTHING_FOUND =
 
 export async function readQuery(input: ReadInput, context: ReadContext): Promise<Answer> {
   const { uploads, covers, notices } = await scopeOf(input, context.shelf);
-  const items = rankPages(input.query ?? '', uploads).filter(({ page }) => covers(page));
+  const items = rankPages(parseQuery(input.query ?? '', { orAny: true }), uploads).filter(({ page }) => covers(page));
   const head = [items.length ? 'Best pages first:' : NOTHING_FOUND, ...notices];
   const render = ({ upload, page, locate }: RankedPage) => hitElement(upload, page, locate(), HIT_CHARACTERS);
   return listing({ head, items, render, most: HITS_PER_RESULT }, input, context);

@@ -3,7 +3,7 @@ import type { OpenUpload } from '../uploads.ts';
 import { type SearchText, searchTextOf } from './fold.ts';
 import { asksForPicture, createMentionFinder, namedPages } from './references.ts';
 import { relevanceOf } from './relevance.ts';
-import { queryText, termsOf } from './terms.ts';
+import type { Query } from './terms.ts';
 
 export interface RankedPage {
   upload: OpenUpload;
@@ -19,7 +19,7 @@ const NUMBERS_LIFT = 0.5;
 const TABLE_DIGIT_SHARE = 0.12;
 
 /** Added to a page's score. A subject runs on over the page break, so the better neighbour lends some of its own. */
-const BONUS = { named: 1.5, mention: 1, picture: 0.2, neighbour: 0.2 };
+const BONUS = { named: 1.5, mention: 1, picture: 0.25, neighbour: 0.25 };
 
 /** Every seventh character tells the share of digits well enough. */
 function numbersLift({ folded }: SearchText): number {
@@ -32,8 +32,7 @@ function numbersLift({ folded }: SearchText): number {
 }
 
 /** The pages of these uploads that bear on a query, best first. */
-export function rankPages(query: string, uploads: readonly OpenUpload[]): RankedPage[] {
-  const text = queryText(query);
+export function rankPages({ text, terms }: Query, uploads: readonly OpenUpload[]): RankedPage[] {
   const pages = uploads.flatMap((upload) => {
     const named = namedPages(text, upload.document);
     return searchTextOf(upload.document).map((content, index) => ({
@@ -44,7 +43,7 @@ export function rankPages(query: string, uploads: readonly OpenUpload[]): Ranked
     }));
   });
   const { scores, passageOf } = relevanceOf(
-    termsOf(query),
+    terms,
     pages.map(({ content }) => content),
   );
   const lifted = pages.map(({ content }, index) => (scores[index] ? scores[index] * numbersLift(content) : 0));

@@ -1,19 +1,30 @@
-import { sumOf } from '../../numbers.ts';
+import { range, sumOf } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
 import type { SearchText } from './fold.ts';
-import { createScanner, type Occurrence } from './scan.ts';
+import { createScanner, isOnShortLine, type Occurrence, type Scanner } from './scan.ts';
 import type { Term } from './terms.ts';
 
 /** BM25's usual constants: how soon repeats stop counting, and how much a long page is discounted. */
 const SATURATION = 1.2;
 const LENGTH_DISCOUNT = 0.75;
 
-/** Beside a term in the text, which counts 1. */
-const WEIGHTS = { pair: 0.3, heading: 0.7 };
+/** Beside a term in the running text, which counts 1. A short line is a title or the label of a table's row. */
+const WEIGHTS = { pair: 0.4, heading: 0.7, shortLine: 0.4, sameForm: 0.4 };
 
 /** Two terms that follow each other in the query are a pair wherever they stand this close. */
 const PAIR_CHARACTERS = 25;
 const PASSAGE_CHARACTERS = 100;
+
+/** What a page has of one term. */
+interface Tally {
+  count: number;
+  /** How often it stands near the query's next term. */
+  pairs: number;
+  heading: boolean;
+  shortLine: boolean;
+  sameForm: boolean;
+  lastEnd: number;
+}
 
 export interface Relevance {
   /** One for each page; 0 where it has no term. */
@@ -22,53 +33,71 @@ export interface Relevance {
   passageOf(page: SearchText): Span | undefined;
 }
 
-/** How often a page has each term, and after those, each term together with the next. */
-function countsOf(found: readonly Occurrence[], terms: number): Uint32Array {
-  const counts = new Uint32Array(2 * terms);
-  const lastEnd = new Array<number>(terms).fill(Number.NEGATIVE_INFINITY);
-  const count = (feature: number) => {
-    counts[feature] = (counts[feature] ?? 0) + 1;
-  };
-  for (const { term, start, end } of found) {
-    count(term);
-    if (term > 0 && start - (lastEnd[term - 1] ?? 0) <= PAIR_CHARACTERS) count(terms + term - 1);
-    if (term < terms - 1 && start - (lastEnd[term + 1] ?? 0) <= PAIR_CHARACTERS) count(terms + term);
-    lastEnd[term] = end;
+/** By the term's place in the query, for the terms that the page has. */
+function talliesOf({ folded, headings }: SearchText, terms: readonly Term[], scan: Scanner): Map<number, Tally> {
+  const tallies = new Map<number, Tally>();
+  for (const { term, start, end } of scan(folded)) {
+    const tally = tallies.get(term) ?? {
+      count: 0,
+      pairs: 0,
+      heading: false,
+      shortLine: false,
+      sameForm: false,
+      lastEnd: 0,
+    };
+    const [previous, next] = [tallies.get(term - 1), tallies.get(term + 1)];
+    if (previous && start - previous.lastEnd <= PAIR_CHARACTERS) previous.pairs++;
+    if (next && start - next.lastEnd <= PAIR_CHARACTERS) tally.pairs++;
+    if (terms[term]?.kind === 'word') {
+      tally.shortLine ||= isOnShortLine(folded, start);
+      tally.sameForm ||= folded.slice(start, end) === terms[term].form;
+    }
+    tally.count++;
+    tally.lastEnd = end;
+    tallies.set(term, tally);
   }
-  return counts;
+  for (const { term } of tallies.size && headings ? scan(headings) : []) {
+    const tally = tallies.get(term);
+    if (tally) tally.heading = true;
+  }
+  return tallies;
 }
 
-/** BM25 over terms and pairs of terms, with a bonus for the terms in a page's headings. */
+function bestPassage(found: readonly Occurrence[], rarities: readonly number[]): Span | undefined {
+  let best: (Span & { weight: number }) | undefined;
+  for (const [index, { start, end }] of found.entries()) {
+    const within = found
+      .slice(index, index + 2 * rarities.length)
+      .filter((other) => other.end <= start + PASSAGE_CHARACTERS);
+    const weight = sumOf(new Set(within.map(({ term }) => term)), (term) => rarities[term] ?? 0);
+    if (!best || weight > best.weight) best = { start, end: within.at(-1)?.end ?? end, weight };
+  }
+  return best;
+}
+
+/** BM25 over terms and pairs of terms, with more for a term that stands out on its page. */
 export function relevanceOf(terms: readonly Term[], pages: readonly SearchText[]): Relevance {
   const scan = createScanner(terms);
-  const counts = pages.map(({ folded }) => countsOf(scan(folded), terms.length));
-  const weights = Array.from({ length: 2 * terms.length }, (_, feature) => {
-    const spread = sumOf(counts, (page) => (page[feature] ? 1 : 0));
-    const rarity = Math.log(1 + (pages.length - spread + 0.5) / (spread + 0.5));
-    return feature < terms.length ? rarity : WEIGHTS.pair * rarity;
-  });
-  const weightOf = (found: readonly Occurrence[]) =>
-    sumOf(new Set(found.map(({ term }) => term)), (term) => weights[term] ?? 0);
+  const tallies = pages.map((page) => talliesOf(page, terms, scan));
+  const raritiesBy = (key: 'count' | 'pairs') =>
+    range(0, terms.length - 1).map((term) => {
+      const spread = tallies.filter((page) => page.get(term)?.[key]).length;
+      return Math.log(1 + (pages.length - spread + 0.5) / (spread + 0.5));
+    });
+  const [rarities, pairRarities] = [raritiesBy('count'), raritiesBy('pairs')];
 
-  const averageLength = sumOf(pages, ({ folded }) => folded.length) / pages.length || 1;
-  const scores = pages.map(({ folded, headings }, index) => {
+  const averageLength = sumOf(pages, ({ folded }) => folded.length) / pages.length;
+  const scores = pages.map(({ folded }, index) => {
     const damping = SATURATION * (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * folded.length) / averageLength);
-    const add = (score: number, count: number, feature: number) =>
-      score + ((weights[feature] ?? 0) * count * (SATURATION + 1)) / (count + damping);
-    return (counts[index]?.reduce(add, 0) ?? 0) + (headings ? WEIGHTS.heading * weightOf(scan(headings)) : 0);
+    const saturated = (count: number) => (count * (SATURATION + 1)) / (count + damping);
+    return sumOf(tallies[index] ?? [], ([term, { count, pairs, heading, shortLine, sameForm }]) => {
+      const prominence =
+        (heading ? WEIGHTS.heading : 0) + (shortLine ? WEIGHTS.shortLine : 0) + (sameForm ? WEIGHTS.sameForm : 0);
+      return (
+        (rarities[term] ?? 0) * (saturated(count) + prominence) +
+        WEIGHTS.pair * (pairRarities[term] ?? 0) * saturated(pairs)
+      );
+    });
   });
-
-  function passageOf({ folded }: SearchText): Span | undefined {
-    const found = scan(folded);
-    let best: (Span & { weight: number }) | undefined;
-    for (const [index, { start, end }] of found.entries()) {
-      const within = found
-        .slice(index, index + terms.length * 2)
-        .filter((other) => other.end <= start + PASSAGE_CHARACTERS);
-      const weight = weightOf(within);
-      if (!best || weight > best.weight) best = { start, end: within.at(-1)?.end ?? end, weight };
-    }
-    return best;
-  }
-  return { scores, passageOf };
+  return { scores, passageOf: ({ folded }) => bestPassage(scan(folded), rarities) };
 }

@@ -6,14 +6,31 @@ export interface Occurrence extends Span {
   term: number;
 }
 
+/** The occurrences in a folded text, in their order. */
+export type Scanner = (folded: string) => Occurrence[];
+
+const SHORT_LINE = { letters: 35, reach: 120 };
+
 const CASED_LETTER = /[\p{Ll}\p{Lu}]/u;
 
 const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
 const isLetter = (code: number) =>
   code < 0x80 ? code >= 0x61 && code <= 0x7a : CASED_LETTER.test(String.fromCharCode(code));
 
+/** Whether the line around a place has few letters, whatever figures it has. */
+export function isOnShortLine(text: string, at: number): boolean {
+  let letters = 0;
+  for (const step of [-1, 1]) {
+    for (let index = step < 0 ? at - 1 : at; index >= 0 && index < text.length && text[index] !== '\n'; index += step) {
+      if (isLetter(text.charCodeAt(index))) letters++;
+      if (letters >= SHORT_LINE.letters || Math.abs(index - at) > SHORT_LINE.reach) return false;
+    }
+  }
+  return true;
+}
+
 /** Finds terms in folded text. It looks only where their prefixes stand, so a document needs no index. */
-export function createScanner(terms: readonly Term[]): (folded: string) => Occurrence[] {
+export function createScanner(terms: readonly Term[]): Scanner {
   const stems = new Map<string, string>();
 
   /** Where the term ends, if it is what starts here. */

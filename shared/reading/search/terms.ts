@@ -4,10 +4,19 @@ import { STOP_WORDS } from './stop-words.ts';
 
 /** One thing to look for. Every form of it starts with `prefix`. */
 export interface Term {
+  /** As the query has it. */
+  form: string;
   prefix: string;
   stem: string;
   /** A `substring` is from a script without case, where words have no spaces around them or carry particles. */
   kind: 'word' | 'number' | 'substring';
+}
+
+export interface Query {
+  /** Folded. */
+  text: string;
+  /** Distinct, in their order. */
+  terms: Term[];
 }
 
 /** A long message asks its question at its start or its end, so the terms are taken from there. */
@@ -26,7 +35,7 @@ export const stemOf = (word: string): string => (/^[a-z]+$/.test(word) ? stemmer
 function wordTerm(word: string): Term {
   const stem = stemOf(word);
   // The stemmer rewrites a last letter: "policy" is "polici", and "filing" is "file".
-  return { kind: 'word', stem, prefix: stem.length > 3 ? stem.replace(/[ie]$/, '') : stem };
+  return { kind: 'word', form: word, stem, prefix: stem.length > 3 ? stem.replace(/[ie]$/, '') : stem };
 }
 
 function substringTerms(run: string): Term[] {
@@ -36,32 +45,24 @@ function substringTerms(run: string): Term[] {
   return words
     .filter((word) => words.length === 1 || !/^\p{sc=Hiragana}{1,2}$/u.test(word))
     .map((word) => word.replace(/(?<=\p{sc=Hangul}{2})\p{sc=Hangul}$/u, ''))
-    .map((stem) => ({ kind: 'substring', stem, prefix: stem }));
+    .map((stem) => ({ kind: 'substring', form: stem, stem, prefix: stem }));
 }
 
 function termsOfToken(token: string): Term[] {
-  if (/^\d/.test(token)) return [{ kind: 'number', stem: token, prefix: token }];
+  if (/^\d/.test(token)) return [{ kind: 'number', form: token, stem: token, prefix: token }];
   return /^[\p{Ll}\p{Lu}]/u.test(token) ? [wordTerm(token)] : substringTerms(token);
 }
 
 const atEachEnd = <T>(items: T[], count: number) =>
   items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items;
 
-/** A query or a message as it is searched for: folded, and without the middle of a long one. */
-export function queryText(query: string): string {
-  const long = query.length > 2 * CHARACTERS_AT_EACH_END;
-  return fold(
-    composed(long ? `${query.slice(0, CHARACTERS_AT_EACH_END)} ${query.slice(-CHARACTERS_AT_EACH_END)}` : query),
-  );
-}
-
-export const tokensOf = (query: string): string[] => queryText(query).match(TOKENS) ?? [];
-
-export const isTelling = (token: string): boolean => !STOP_WORDS.has(token);
-
-/** The distinct terms of a query, in their order. Stop words count only where there is nothing else: "the will", "IT". */
-export function termsOf(query: string): Term[] {
-  const tokens = tokensOf(query);
-  const terms = (tokens.some(isTelling) ? tokens.filter(isTelling) : tokens).flatMap(termsOfToken);
-  return atEachEnd([...new Map(terms.map((term) => [term.stem, term])).values()], MOST_TERMS / 2);
+/** Stop words are left out. `orAny` brings them back where there is nothing else: "the will", "IT". */
+export function parseQuery(words: string, { orAny = false } = {}): Query {
+  const long = words.length > 2 * CHARACTERS_AT_EACH_END;
+  const ends = long ? `${words.slice(0, CHARACTERS_AT_EACH_END)} ${words.slice(-CHARACTERS_AT_EACH_END)}` : words;
+  const text = fold(composed(ends));
+  const tokens = text.match(TOKENS) ?? [];
+  const telling = tokens.filter((token) => !STOP_WORDS.has(token));
+  const terms = (telling.length || !orAny ? telling : tokens).flatMap(termsOfToken);
+  return { text, terms: atEachEnd([...new Map(terms.map((term) => [term.stem, term])).values()], MOST_TERMS / 2) };
 }
