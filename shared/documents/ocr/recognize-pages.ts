@@ -29,7 +29,7 @@ async function readTurned(bitmap: Bitmap, degrees: number) {
 /** Sheets get fed in sideways and upside down, so a page that reads badly is tried the other ways round. */
 async function recognize(bitmap: Bitmap): Promise<PageReading> {
   let best = await readTurned(bitmap, 0);
-  for (const degrees of [90, 270, 180]) {
+  for (const degrees of [180, 270, 90]) {
     if (best.isUpright) break;
     const turned = await readTurned(bitmap, degrees);
     if (turned.sure > 2 * best.sure) best = turned;

@@ -1,4 +1,4 @@
-// From the readings of single pages to a document. Pure, and light enough for the parent process.
+// From the readings of single pages to a document.
 import type { Page, ParsedDocument, Section } from '../types.ts';
 import { captionsIn } from './captions.ts';
 import { rejoinWords } from './hyphens.ts';

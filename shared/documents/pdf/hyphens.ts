@@ -1,8 +1,11 @@
+import { spread } from '../../numbers.ts';
 import { LINE_END_HYPHEN } from './clean-text.ts';
 
 const BREAK = new RegExp(`${LINE_END_HYPHEN}\\n?`, 'g');
 const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 const REACH = 40;
+/** Spellings are looked up on the pages with broken words, and on this many others. */
+const SAMPLE_PAGES = 20;
 
 /**
  * Rejoins the words that were broken at the end of a line. "docu-ment" loses its hyphen and "long-term" keeps it:
@@ -18,7 +21,8 @@ export function rejoinWords(pages: readonly string[]): string[] {
   if (breaks.length === 0) return [...pages];
 
   const words = new Set<string>();
-  for (const text of pages) for (const word of text.toLowerCase().match(WORD) ?? []) words.add(word);
+  const sample = new Set([...pages.filter((text) => text.includes(LINE_END_HYPHEN)), ...spread(pages, SAMPLE_PAGES)]);
+  for (const text of sample) for (const word of text.toLowerCase().match(WORD) ?? []) words.add(word);
   const spelling = ({ head, tail }: (typeof breaks)[number]) =>
     ['', '-'].find((joint) => words.has(`${head}${joint}${tail}`.toLowerCase()));
   const count = (joint: string) => breaks.filter((halves) => spelling(halves) === joint).length;

@@ -1,8 +1,9 @@
 // Puts table rows back together, where PDFium or OCR has taken them apart.
 import { LINE_END_HYPHEN } from './clean-text.ts';
+import { isProse } from './outline/paragraphs.ts';
 import type { Line } from './types.ts';
 
-const FIGURES_ONLY = /^[\d\s.,%()$€£¥+−–—-]+$/;
+const ONE_FIGURE = /^(?:[$€£¥] ?)?[\d.,%()+−–—-]+(?: ?[%)])?$/;
 const MIN_COLUMN = 3;
 /** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
 const MARK_LENGTH = 4;
@@ -39,13 +40,16 @@ function columnsOf(lines: readonly Line[]): Line[][] {
   for (const line of lines) {
     const above = columns.at(-1)?.at(-1);
     const isBelow = above && line.baseline > above.baseline && line.left < above.right && line.right > above.left;
-    if (isBelow && FIGURES_ONLY.test(above.text) && FIGURES_ONLY.test(line.text)) columns.at(-1)?.push(line);
+    if (isBelow && ONE_FIGURE.test(above.text) && ONE_FIGURE.test(line.text)) columns.at(-1)?.push(line);
     else columns.push([line]);
   }
   return columns;
 }
 
-/** Some tables are drawn column by column. A column of figures joins the rows if nearly every one is level with a row. */
+/**
+ * Some tables are drawn column by column. A column of figures joins the rows if nearly every one is
+ * level with a row, unless those are all running text, which a chart's axis may stand beside.
+ */
 function joinColumns(lines: readonly Line[]): Line[] {
   const rows: Line[] = [];
   const latestAt = new Map<number, Line>();
@@ -55,7 +59,7 @@ function joinColumns(lines: readonly Line[]): Line[] {
       .find((row) => row && goesAfter(row, cell, 0.25));
   for (const column of columnsOf(lines)) {
     const targets = column.length >= MIN_COLUMN ? column.map(rowOf) : [];
-    const fits = targets.filter(Boolean).length >= 0.8 * column.length;
+    const fits = targets.filter(Boolean).length >= 0.8 * column.length && !targets.every((row) => !row || isProse(row));
     for (const [index, line] of column.entries()) {
       const row = fits && targets[index];
       if (row) append(row, line);

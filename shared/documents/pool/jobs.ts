@@ -1,18 +1,42 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
-import type { Format } from '../types.ts';
+import type { Catalog, PageReading } from '../pdf/types.ts';
+import type { Format, ParsedDocument } from '../types.ts';
 
 type Pages = readonly number[];
 
+const catalog = () => import('../pdf/catalog.ts');
+const pageReader = () => import('../pdf/read-pages.ts');
+const assembler = () => import('../pdf/assemble.ts');
+
 export const JOBS = {
-  parseFormat: async (format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename: string) =>
-    (await import('../formats.ts')).parseFormat(format, bytes, filename),
-  readCatalog: async (pdf: Uint8Array) => (await import('../pdf/catalog.ts')).readCatalog(pdf),
-  readPages: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/read-pages.ts')).readPages(pdf, pages),
-  pictures: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/render.ts')).picturesOf(pdf, pages),
-  slice: async (pdf: Uint8Array, pages: Pages) => (await import('../pdf/slice.ts')).sliceOf(pdf, pages),
-  recognize: async (pdf: Uint8Array, pages: Pages) =>
-    (await import('../ocr/recognize-pages.ts')).recognizePages(pdf, pages),
-  warm: async () => void (await Promise.all([import('../pdf/catalog.ts'), import('../pdf/read-pages.ts')])),
+  async parseFormat(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename: string) {
+    return (await import('../formats.ts')).parseFormat(format, bytes, filename);
+  },
+  async readCatalog(pdf: Uint8Array) {
+    return (await catalog()).readCatalog(pdf);
+  },
+  async readPages(pdf: Uint8Array, pages: Pages) {
+    return (await pageReader()).readPages(pdf, pages);
+  },
+  async assemble(ofPdf: Catalog, readings: readonly PageReading[]) {
+    return (await assembler()).assemble(ofPdf, readings);
+  },
+  async pictures(pdf: Uint8Array, pages: Pages) {
+    return (await import('../pdf/render.ts')).picturesOf(pdf, pages);
+  },
+  async slice(pdf: Uint8Array, pages: Pages) {
+    return (await import('../pdf/slice.ts')).sliceOf(pdf, pages);
+  },
+  async recognize(pdf: Uint8Array, pages: Pages) {
+    return (await import('../ocr/recognize-pages.ts')).recognizePages(pdf, pages);
+  },
+  async withRecognized(pdf: Uint8Array, document: ParsedDocument, recognized: ReadonlyMap<number, PageReading>) {
+    const { withRecognized } = await import('../ocr/merge.ts');
+    return withRecognized(document, (await catalog()).readCatalog(pdf), recognized);
+  },
+  async warm() {
+    await Promise.all([catalog(), pageReader(), assembler()]);
+  },
 };
 
 export type Jobs = typeof JOBS;

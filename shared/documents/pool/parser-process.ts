@@ -1,6 +1,6 @@
 // The parent's hold on one child process.
 import { fork } from 'node:child_process';
-import { setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { DogearError } from '../../errors.ts';
 import type { Reply, Request } from './protocol.ts';
 
@@ -8,14 +8,16 @@ export interface ProcessOptions {
   entry: URL;
   timeLimitMs: number;
   memoryBytes: number;
-  /** A nice value, for work that should give way to all other. */
-  priority?: number;
+  /** It gives way to all other work. */
+  background?: boolean;
 }
 
 export interface ParserProcess {
   /** One request at a time. */
   ask(request: Request): Promise<unknown>;
   isUsable(): boolean;
+  /** It ended without being told to. */
+  hasCrashed(): boolean;
   stop(): Promise<void>;
 }
 
@@ -54,23 +56,24 @@ function resultOf(reply: Reply): unknown {
 }
 
 export function startProcess(options: ProcessOptions): ParserProcess {
-  const { entry, memoryBytes, timeLimitMs, priority } = options;
+  const { entry, memoryBytes, timeLimitMs, background } = options;
   const child = fork(entry, [String(memoryBytes)], {
     env: {},
     execArgv: [...process.execArgv, `--max-old-space-size=${Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20)}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  if (priority && child.pid) setPriority(child.pid, priority);
+  if (background && child.pid)
+    setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   // While a reply is awaited, its timer keeps the parent alive.
   child.unref();
   child.channel?.unref();
 
-  let usable = true;
+  let state: 'usable' | 'stopped' | 'crashed' = 'usable';
   let awaited: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
   const ended = new Promise<void>((resolve) => {
     const end = (error: Error) => {
-      usable = false;
+      if (state === 'usable') state = 'crashed';
       awaited?.reject(error);
       resolve();
     };
@@ -79,7 +82,7 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   child.on('message', (reply: Reply) => awaited?.resolve(reply));
 
   function stop(error = new Error('The parser process was stopped.')): Promise<void> {
-    usable = false;
+    state = 'stopped';
     awaited?.reject(error);
     child.ref();
     child.kill('SIGKILL');
@@ -106,7 +109,8 @@ export function startProcess(options: ProcessOptions): ParserProcess {
       if ('fault' in reply || reply.memoryBytes > BLOATED * memoryBytes) void stop();
       return resultOf(reply);
     },
-    isUsable: () => usable,
+    isUsable: () => state === 'usable',
+    hasCrashed: () => state === 'crashed',
     stop: () => stop(),
   };
 }

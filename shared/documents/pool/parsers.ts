@@ -1,9 +1,9 @@
-import { availableParallelism, constants } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
-import { range } from '../../numbers.ts';
+import { DogearError } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
+import { range, sumOf } from '../../numbers.ts';
 import { detectFormat } from '../detect.ts';
-import { withRecognized } from '../ocr/merge.ts';
-import { assemble } from '../pdf/assemble.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
 import { createPool } from './pool.ts';
@@ -12,7 +12,7 @@ import { inShares } from './shares.ts';
 export interface ParserOptions {
   /** How many children parse at once. OCR has as many of its own. Default: one a core, at most 4. */
   processes?: number;
-  /** For one job. Default: two minutes. */
+  /** For one job. Default: two minutes. OCR, which gives way to all else, has twice as long. */
   timeLimitMs?: number;
   /** For one process, all of its memory counted. Default: 1 GB. */
   memoryBytes?: number;
@@ -22,7 +22,7 @@ export interface ParserOptions {
 const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 
 /** Pages in one job: enough to be worth opening the file once more, few enough to let other files have a turn. */
-const TEXT_SHARE = { fewest: 12, most: 400 };
+const TEXT_SHARE = { fewest: 6, most: 400 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
 const OCR_SHARE = { fewest: 1, most: 2 };
 
@@ -31,12 +31,21 @@ export function createParsers(options: ParserOptions = {}): Parsers {
   const limits = { entry, timeLimitMs, memoryBytes };
   const pool = createPool<Jobs>(processes, limits);
   // A process cannot take its priority back, so OCR has processes of its own.
-  const ocrPool = createPool<Jobs>(processes, { ...limits, priority: constants.priority.PRIORITY_BELOW_NORMAL });
+  const ocrPool = createPool<Jobs>(processes, { ...limits, timeLimitMs: 2 * timeLimitMs, background: true });
 
   async function parsePdf(pdf: Uint8Array): Promise<ParsedDocument> {
     const catalog = await pool.run('readCatalog', pdf);
-    const read = (share: number[]) => pool.run('readPages', pdf, share);
-    return assemble(catalog, await inShares(range(1, catalog.pageCount), { processes, ...TEXT_SHARE }, read));
+    let characters = 0;
+    const readings = await inShares(range(1, catalog.pageCount), { processes, ...TEXT_SHARE }, async (share) => {
+      const read = await pool.run('readPages', pdf, share);
+      // Pages can share their content, so a small file can unfold into more than this process could hold.
+      characters += sumOf(read, ({ text }) => text.length);
+      if (characters > LIMITS.fileBytes) {
+        throw new DogearError('file_too_large', `The PDF holds over ${LIMITS.fileBytes / 1e6} MB of text. Split it.`);
+      }
+      return read;
+    });
+    return pool.run('assemble', catalog, readings);
   }
 
   return {
@@ -48,10 +57,10 @@ export function createParsers(options: ParserOptions = {}): Parsers {
       inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(pdf, document, pages) {
-      const catalog = await ocrPool.run('readCatalog', pdf);
       const recognize = (share: number[]) => ocrPool.run('recognize', pdf, share);
       const readings = await inShares(pages, { processes, ...OCR_SHARE }, recognize);
-      return withRecognized(document, catalog, new Map(readings.map((reading, index) => [pages[index] ?? 0, reading])));
+      const recognized = new Map(readings.map((reading, index) => [pages[index] ?? 0, reading]));
+      return ocrPool.run('withRecognized', pdf, document, recognized);
     },
     warm() {
       // Whatever stops a child from starting will meet the first real job too, which has a caller to tell.

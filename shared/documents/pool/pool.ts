@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { type ParserProcess, type ProcessOptions, startProcess } from './parser-process.ts';
-import type { JobTable } from './protocol.ts';
+import type { JobTable, Request } from './protocol.ts';
 
 export interface Pool<Jobs extends JobTable> {
   run<Job extends keyof Jobs & string>(
@@ -17,21 +17,32 @@ export function createPool<Jobs extends JobTable>(size: number, options: Process
   let idle: ParserProcess[] = [];
   let closed = false;
 
-  async function dispatch(job: string, args: unknown[]): Promise<unknown> {
+  async function ask(request: Request, used?: ParserProcess): Promise<unknown> {
     if (closed) throw new Error('The parser pool is closed.');
-    idle = idle.filter((child) => child.isUsable());
-    const child = idle.pop() ?? startProcess(options);
+    const child = used ?? startProcess(options);
     busy.add(child);
     try {
-      return await child.ask({ job, args });
+      return await child.ask(request);
     } finally {
       busy.delete(child);
       idle.push(child);
     }
   }
 
+  async function dispatch(request: Request): Promise<unknown> {
+    idle = idle.filter((child) => child.isUsable());
+    const used = idle.pop();
+    try {
+      return await ask(request, used);
+    } catch (error) {
+      // Earlier files may have left the child short of memory, or damaged. A file is blamed only for a fresh one's death.
+      if (used?.hasCrashed()) return ask(request);
+      throw error;
+    }
+  }
+
   return {
-    run: (job, ...args) => queue.add(() => dispatch(job, args)) as Promise<never>,
+    run: (job, ...args) => queue.add(() => dispatch({ job, args })) as Promise<never>,
     async close() {
       closed = true;
       await Promise.all([...idle, ...busy].map((child) => child.stop()));

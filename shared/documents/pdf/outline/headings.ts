@@ -31,6 +31,9 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map
 
 export const pagesWith = (headings: readonly Heading[]): number => new Set(headings.map(({ page }) => page)).size;
 
+export const isEverywhere = (namesakes: readonly Heading[], pageCount: number): boolean =>
+  pagesWith(namesakes) > Math.max(2, pageCount / 2);
+
 function prominenceOf({ title, style }: Candidate, body: Style): number {
   const family = (font: string) => font.slice(0, 4);
   return (
@@ -45,18 +48,27 @@ function prominenceOf({ title, style }: Candidate, body: Style): number {
 
 /** Headers and footers repeat at one height on this page or the next but one. A large one starts its section. */
 function runningAmong(namesakes: readonly Heading[], pageCount: number): Heading[] {
-  const isEverywhere = pagesWith(namesakes) > Math.max(2, pageCount / 2);
+  const isTemplate = isEverywhere(namesakes, pageCount);
   const repeats = (one: Heading, other: Heading | undefined) =>
     other && [1, 2].includes(Math.abs(one.page - other.page)) && Math.abs(one.position - other.position) < 0.01;
   return namesakes.filter(
     (heading, index) =>
       repeats(heading, namesakes[index - 1]) ||
-      (repeats(heading, namesakes[index + 1]) && (isEverywhere || heading.prominence < 3)),
+      (repeats(heading, namesakes[index + 1]) && (isTemplate || heading.prominence < 3)),
+  );
+}
+
+export function withoutRunning(headings: readonly Heading[], pageCount: number): Heading[] {
+  const atEdges = headings.filter(({ position }) => position < HEADER_ZONE || position > FOOTER_ZONE);
+  const namesakes = groupBy(atEdges, ({ key, style, position }) => `${key} ${style.size} ${position < HEADER_ZONE}`);
+  const running = new Set([...namesakes.values()].flatMap((group) => runningAmong(group, pageCount)));
+  return headings.filter(
+    (heading) => !running.has(heading) && heading.position < PAGE_END && !CONTINUED.test(heading.title),
   );
 }
 
 export function headingsOf(pages: readonly PageReading[], body: Style): Heading[] {
-  const headings = pages.flatMap(({ candidates }, index) =>
+  return pages.flatMap(({ candidates }, index) =>
     candidates.map((candidate) => ({
       ...candidate,
       page: index + 1,
@@ -64,12 +76,5 @@ export function headingsOf(pages: readonly PageReading[], body: Style): Heading[
       scheme: numberingOf(candidate.title)?.scheme ?? '',
       prominence: prominenceOf(candidate, body),
     })),
-  );
-  const atEdges = headings.filter(({ position }) => position < HEADER_ZONE || position > FOOTER_ZONE);
-  const namesakes = groupBy(atEdges, ({ key, style, position }) => `${key} ${style.size} ${position < HEADER_ZONE}`);
-  const pageCount = pages.filter((page) => page.body).length;
-  const running = new Set([...namesakes.values()].flatMap((group) => runningAmong(group, pageCount)));
-  return headings.filter(
-    (heading) => !running.has(heading) && heading.position < PAGE_END && !CONTINUED.test(heading.title),
   );
 }

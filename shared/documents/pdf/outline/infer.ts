@@ -2,32 +2,17 @@
 import type { Section } from '../../types.ts';
 import type { PageReading } from '../types.ts';
 import { contentsOf, listedAmong } from './contents.ts';
-import { groupBy, type Heading, headingsOf, pagesWith } from './headings.ts';
+import { type Heading, headingsOf, pagesWith, withoutRunning } from './headings.ts';
 import { type Kind, kindsOf } from './kinds.ts';
+import { isDeck, slideTitles } from './slides.ts';
 import { commonestStyle } from './styles.ts';
 
 /** With fewer headings than this, neither contents nor numbering is the document's skeleton. */
 const MIN_SKELETON = 5;
 /** A part of the skeleton that runs for more pages than this shows its lesser headings too. */
 const LONG_SECTION = 12;
-const SLIDE_CHARACTERS = 1200;
-const SLIDE_TITLE_ZONE = 0.6;
 
 const membersOf = (kinds: readonly Kind[]) => kinds.flatMap(({ members }) => members);
-
-function isDeck(pages: readonly PageReading[]): boolean {
-  return pages.filter(({ landscape, text }) => landscape && text.length < SLIDE_CHARACTERS).length > 0.7 * pages.length;
-}
-
-/** Slides share no running text to measure against. Each has a title: its largest line, or else its highest. */
-function slideTitles(headings: readonly Heading[]): Section[] {
-  const high = headings.filter(({ position }) => position < SLIDE_TITLE_ZONE);
-  const weight = ({ style, position }: Heading) => style.size * (1 - position);
-  return [...groupBy(high, ({ page }) => String(page)).values()]
-    .map((slide) => slide.reduce((best, heading) => (weight(heading) > weight(best) ? heading : best)))
-    .filter(({ key }, index, titles) => key !== titles[index - 1]?.key)
-    .map(({ title, page }) => ({ title, page, level: 1 }));
-}
 
 /** The headings that the author singled out, by listing or by numbering them, and any that outrank those. */
 function skeletonOf(kinds: readonly Kind[], listed: readonly Heading[], pageCount: number): Set<Heading> {
@@ -63,11 +48,12 @@ export function inferOutline(pages: readonly PageReading[], labels: readonly (st
   const written = pages.filter((page) => page.body);
   const body = commonestStyle(written.flatMap((page) => page.body ?? []))?.style;
   if (!body) return [];
-  if (isDeck(written)) return slideTitles(headingsOf(pages, body));
+  const candidates = headingsOf(pages, body);
+  if (isDeck(written)) return slideTitles(candidates, written.length);
 
   const entries = contentsOf(pages.map(({ text }) => text));
   const contentsPages = new Set(entries.map(({ page }) => page));
-  const headings = headingsOf(pages, body).filter(({ page }) => !contentsPages.has(page));
+  const headings = withoutRunning(candidates, written.length).filter(({ page }) => !contentsPages.has(page));
   const listed = listedAmong(headings, entries, labels);
   const kinds = kindsOf(headings, listed, written.length);
   const contentsHold = listed.size >= Math.max(MIN_SKELETON, 0.4 * entries.length);

@@ -1,0 +1,111 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { cleanLine } from '../../../../shared/documents/pdf/clean-text.ts';
+import { linesFrom, makePdf, type PageSpec } from '../../../support/pdf.ts';
+import { PROSE, read, readPdf } from './read.ts';
+
+const textOf = (page: PageSpec) => read([page]).pages[0]!.text;
+const reversed = (text: string) => [...text].reverse().join('');
+
+describe("a PDF page's text", () => {
+  it('is what was written, line for line', () => {
+    const line = fc
+      .array(fc.stringMatching(/^[A-Za-z0-9(),;$%]{1,9}$/), { minLength: 1, maxLength: 6 })
+      .map((words) => words.join(' '));
+    const page = fc.uniqueArray(line, { maxLength: 8 }).map((lines) => lines.join('\n'));
+    fc.assert(
+      fc.property(fc.array(page, { minLength: 1, maxLength: 3 }), (pages) => {
+        expect(readPdf(makePdf(pages)).pages.map(({ text }) => text)).toEqual(pages);
+      }),
+    );
+  });
+
+  it.each([90, 180, 270])('is the same on a page rotated by %i degrees', (degrees) => {
+    expect(textOf({ texts: linesFrom(PROSE), entries: `/Rotate ${degrees}` })).toBe(PROSE);
+  });
+
+  it.each(['0 1 -1 0 792 0', '-1 0 0 -1 612 792', '0 -1 1 0 -200 700'])(
+    'is the same when it is drawn turned, by %s',
+    (matrix) => {
+      expect(textOf({ drawing: `${matrix} cm`, texts: linesFrom(PROSE, 500) })).toBe(PROSE);
+    },
+  );
+
+  it('runs down one column and then the other', () => {
+    const column = (text: string, x: number) => linesFrom(text).map((line) => ({ ...line, x }));
+    expect(textOf({ texts: [...column('one\ntwo', 60), ...column('three\nfour', 320)] })).toBe('one\ntwo\nthree\nfour');
+  });
+
+  it('has right-to-left words in reading order, and ideographs as they are', () => {
+    expect(textOf({ texts: [{ text: reversed('שלום עולם יפה') }] })).toBe('שלום עולם יפה');
+    expect(textOf({ texts: [{ text: '年度报告 2024' }] })).toBe('年度报告 2024');
+  });
+
+  it('keeps the rows of a table, whether it is drawn by rows or by columns', () => {
+    const rows = [
+      ['Rent', '1,200', '1,150'],
+      ['Repairs', '(35)', '80'],
+      ['Total', '1,165', '1,230'],
+    ];
+    const cells = rows.flatMap((row, y) => row.map((text, x) => ({ text, x: 60 + 120 * x, y: 700 - 14 * y })));
+    const expected = rows.map((row) => row.join(' ')).join('\n');
+    expect(textOf({ texts: cells })).toBe(expected);
+    expect(textOf({ texts: cells.toSorted((a, b) => a.x - b.x) })).toBe(expected);
+  });
+
+  it("does not add a chart's axis to the prose beside it", () => {
+    const axis = linesFrom('30\n20\n10').map((line) => ({ ...line, x: 500 }));
+    expect(textOf({ texts: [...linesFrom(PROSE), ...axis] })).toBe(`${PROSE}\n30\n20\n10`);
+  });
+
+  it('keeps a footnote mark out of the number before it, and two cells out of each other', () => {
+    expect(textOf({ drawing: 'BT /Regular 10 Tf 60 700 Td (Margin 5.2) Tj /Regular 6 Tf 3 Ts (1) Tj ET' })).toBe(
+      'Margin 5.2^1',
+    );
+    expect(textOf({ drawing: 'BT /Regular 10 Tf 60 700 Td (Sold ) Tj 30 Tc (10) Tj ET' })).toBe('Sold 1 0');
+  });
+
+  it('rejoins a broken word as the document spells it elsewhere', () => {
+    const text = 'The agree-\nment is a long-\nterm one.\nA long-term agreement binds.';
+    expect(textOf({ texts: linesFrom(text) })).toBe('The agreement is a long-term one.\nA long-term agreement binds.');
+  });
+
+  it('has the filled fields of a form and the comments, but no empty field or unticked box', () => {
+    const widget = (entries: string) => `<< /Type /Annot /Subtype /Widget /Rect [60 600 200 620] ${entries} >>`;
+    const box = (name: string, state: string) =>
+      widget(`/FT /Btn /T (${name}) /V /${state} /AS /${state} /AP << /N << /Yes << >> >> >>`);
+    const annotations = [
+      widget('/FT /Tx /T (f1) /TU (Surname) /V (Okafor)'),
+      widget('/FT /Tx /T (Phone)'),
+      box('Pets', 'Yes'),
+      box('Smoker', 'Off'),
+      '<< /Type /Annot /Subtype /Text /Rect [0 0 9 9] /Contents (Check this.) >>',
+    ];
+    expect(textOf({ texts: [{ text: 'Application' }], annotations }).split('\n')).toEqual([
+      'Application',
+      '[Form field] Surname: Okafor',
+      '[Form field] Pets: checked (Yes)',
+      '[Comment] Check this.',
+    ]);
+  });
+
+  it('says so where a page is damaged, and keeps the others', () => {
+    const pdf = Buffer.from(
+      makePdf(['one', 'two'])
+        .toString('latin1')
+        .replace('/Count 2', '/Count 3')
+        .replace(/(Kids \[.*)\]/, '$1 99 0 R]'),
+      'latin1',
+    );
+    expect(readPdf(pdf).pages.map(({ text }) => text)).toEqual(['one', 'two', expect.stringContaining('damaged')]);
+  });
+
+  it.each([
+    ['Deposit . . . . . . . . 12', 'Deposit 12'],
+    ['Name: ____________ Date', 'Name: __ Date'],
+    ['e\ufb03cient \u00a0 of\u00adfice', 'efficient office'],
+    ['\uf0b7 wait... 1.2.3.4', '• wait... 1.2.3.4'],
+  ])('is compact: %s', (raw, clean) => {
+    expect(cleanLine(raw)).toBe(clean);
+  });
+});

@@ -1,0 +1,66 @@
+import { describe, expect, it } from 'vitest';
+import { range } from '../../../../shared/numbers.ts';
+import { linesFrom, type PageSpec } from '../../../support/pdf.ts';
+import { PROSE, read } from './read.ts';
+
+const texts = linesFrom(`${PROSE}\n${PROSE}`);
+const image = (...box: [number, number, number, number]) => ({
+  pixels: new Uint8Array(64).fill(90),
+  width: 8,
+  height: 8,
+  box,
+});
+const each = (count: number, draw: (index: number) => string) =>
+  range(0, count - 1)
+    .map(draw)
+    .join(' ');
+const flagsOf = (pages: PageSpec[]) =>
+  read(pages).pages.map(({ visual, awaitsOcr }) => (awaitsOcr ? 'ocr' : visual ? 'visual' : 'plain'));
+
+describe('a page', () => {
+  it.each<[string, string, PageSpec]>([
+    ['a photograph', 'visual', { texts, image: image(60, 300, 300, 200) }],
+    ['a bar chart', 'visual', { texts, drawing: each(4, (bar) => `${100 + 40 * bar} 300 20 ${40 + 25 * bar} re f`) }],
+    [
+      'bars drawn as one path',
+      'visual',
+      { texts, drawing: `${each(4, (bar) => `100 ${300 + 30 * bar} ${40 + 25 * bar} 20 re`)} f` },
+    ],
+    ['a line chart', 'visual', { texts, drawing: '100 300 m 200 380 l 300 340 l 400 450 l S' }],
+    [
+      'a captioned diagram of boxes',
+      'visual',
+      { texts: [...texts, { text: 'Figure 2: The flow', y: 280 }], drawing: '100 300 80 40 re f' },
+    ],
+    ['a logo', 'plain', { texts, image: image(500, 760, 60, 24) }],
+    ['a ruled table', 'plain', { texts, drawing: `${each(8, (row) => `60 ${300 + 20 * row} 400 20 re`)} S` }],
+    [
+      'shaded cells',
+      'plain',
+      { texts, drawing: `0.9 g ${each(4, (row) => `60 ${300 + 30 * row} ${100 + 50 * row} 20 re f`)} 0 g` },
+    ],
+    [
+      'a rounded panel behind its text',
+      'plain',
+      { texts, drawing: '50 770 m 400 770 l 410 770 410 760 410 750 c 410 650 l 50 650 l h S' },
+    ],
+    ['nothing at all', 'plain', {}],
+    ['only a page number', 'plain', { texts: [{ text: '7' }] }],
+    ['a scan', 'ocr', { image: image(0, 0, 612, 792) }],
+    ['a picture and a stray number', 'ocr', { texts: [{ text: '7' }], image: image(60, 200, 400, 300) }],
+    [
+      'a scan under a stamp',
+      'ocr',
+      { texts: [{ text: 'Filed 3 May 2021, document 14, page 2 of 9' }], image: image(0, 0, 612, 792) },
+    ],
+    ['a scan with a text layer', 'visual', { texts, image: image(0, 0, 612, 792) }],
+    ['text that reads as noise', 'ocr', { texts: [{ text: '!"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
+  ])('with %s is %s', (_, flag, page) => {
+    expect(flagsOf([page])).toEqual([flag]);
+  });
+
+  it('is not made visual, or sent to OCR, by a background that every page has', () => {
+    const slide = { texts: [{ text: 'Our plans for the coming year' }], image: image(0, 0, 612, 792) };
+    expect(flagsOf([slide, slide, slide])).toEqual(['plain', 'plain', 'plain']);
+  });
+});
