@@ -8,7 +8,7 @@ const { CDK_OUTDIR = 'cdk.out', CDK_DEFAULT_REGION, AWS_REGION } = process.env;
 
 try {
   const settings = checkSettings(settingsIn(process.env));
-  const app = new App({ outdir: CDK_OUTDIR, analyticsReporting: false });
+  const app = new App({ outdir: CDK_OUTDIR, autoSynth: false, analyticsReporting: false });
   Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
   const stack = new Stack(app, settings.DEPLOYMENT_NAME ?? 'Dogear', {
     description: 'Dogear: a chat backend for conversations with attachments',
