@@ -35,3 +35,6 @@ export function element(name: string, attributes: Attributes, text?: string): st
 export function parentElement(name: string, attributes: Attributes, children: readonly string[]): string {
   return [`<${tagOf(name, attributes)}>`, ...children, `</${name}>`].join('\n');
 }
+
+/** The text that `element` was given. */
+export const textIn = (markup: string): string => unescapeText(markup.replace(/^<[^>]*>|<\/[\w-]+>$/g, ''));
