@@ -1,0 +1,32 @@
+import { sumOf } from '../numbers.ts';
+import type { CallRecord, LedgerEvent, TurnLedger } from './records.ts';
+
+export type Totals = ReturnType<typeof totalsOf>;
+
+/** `uploadCalls` are the abstracts, which belong to no turn. */
+export function totalsOf(turns: readonly (TurnLedger & { feedback?: 1 | -1 })[], uploadCalls: readonly CallRecord[]) {
+  const calls = [...turns.flatMap((turn) => turn.calls), ...uploadCalls];
+  const events = turns.flatMap((turn) => turn.events);
+  const countOf = (kind: LedgerEvent['kind']) => events.filter((event) => event.kind === kind).length;
+  const contexts = calls.flatMap((call) => call.documents ?? []);
+  return {
+    turns: turns.length,
+    calls: calls.length,
+    inputTokens: sumOf(calls, (call) => call.inputTokens),
+    cacheReadTokens: sumOf(calls, (call) => call.cacheReadTokens),
+    cacheWriteTokens: sumOf(calls, (call) => call.cacheWriteTokens),
+    outputTokens: sumOf(calls, (call) => call.outputTokens),
+    costUsd: sumOf(calls, (call) => call.costUsd),
+    resendCostUsd: sumOf(turns, (turn) => turn.resendCostUsd ?? 0),
+    fullDocumentCalls: contexts.filter(({ whole }) => whole > 0).length,
+    digestOnlyCalls: contexts.filter(({ whole, digests }) => whole === 0 && digests > 0).length,
+    reads: countOf('document_read'),
+    pagesRead: sumOf(events, (event) => (event.kind === 'document_read' ? event.pages : 0)),
+    reuploads: countOf('document_reupload'),
+    regenerates: countOf('regenerate'),
+    feedback: {
+      up: turns.filter((turn) => turn.feedback === 1).length,
+      down: turns.filter((turn) => turn.feedback === -1).length,
+    },
+  };
+}
