@@ -1,0 +1,58 @@
+import type { ConverseStreamRequest } from '@aws-sdk/client-bedrock-runtime';
+import type { CallRecord, Purpose } from '../ledger/records.ts';
+import type { CallOptions } from '../model/bedrock.ts';
+import type { ModelProfile } from '../model/profiles.ts';
+import { type Reply, textOfReply } from '../model/reply.ts';
+import { textLoad } from '../model/room.ts';
+import { costOf, NO_USAGE } from '../model/usage.ts';
+import type { Services } from '../services.ts';
+
+/** What a reply is taken to cost until it is known. */
+const USUAL_OUTPUT_TOKENS = 1000;
+
+export interface BilledCall {
+  send(request: ConverseStreamRequest, options?: CallOptions): Promise<{ reply: Reply; record: CallRecord }>;
+  /** Gives the reservation back. */
+  cancel(): Promise<void>;
+}
+
+interface Intent {
+  user: string;
+  purpose: Purpose;
+  profile: ModelProfile;
+  promptTokens: number;
+}
+
+/** Reserves a call's cost from the user's day, as if the cache were cold. Sending it settles the difference. */
+export async function reserveCall(
+  services: Services,
+  { user, purpose, profile, promptTokens }: Intent,
+): Promise<BilledCall> {
+  const { store, model, settings, log, now } = services;
+  const microUsd = (usd: number) => Math.ceil(usd * 1e6);
+  const uncached = (outputTokens: number) => ({ ...NO_USAGE, cacheWriteTokens: promptTokens, outputTokens });
+  const correct = await store.reserve(user, microUsd(costOf(uncached(USUAL_OUTPUT_TOKENS), profile)), {
+    counter: 'microUsd',
+    limit: microUsd(settings.USER_DAILY_USD),
+    wording: `$${settings.USER_DAILY_USD}`,
+  });
+  // A reply is not thrown away over its accounting: the reservation then stands as its cost.
+  const settle = (usd: number) => correct(microUsd(usd)).catch((error) => log.error('settling_failed', error));
+
+  return {
+    cancel: () => settle(0),
+    async send(request, options) {
+      const at = now();
+      const reply = await model.converse(request, options).catch(async (error) => {
+        // Bedrock bills a prompt that it has begun on, and a refused or throttled one not at all.
+        await settle(options?.signal?.aborted ? costOf(uncached(0), profile) : 0);
+        throw error;
+      });
+      const usage = reply.usage ?? uncached(textLoad(textOfReply(reply), profile).tokens);
+      const costUsd = costOf(usage, profile);
+      await settle(costUsd);
+      const estimated = reply.usage ? undefined : true;
+      return { reply, record: { purpose, modelId: profile.id, at, ms: now() - at, ...usage, costUsd, estimated } };
+    },
+  };
+}

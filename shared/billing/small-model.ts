@@ -1,0 +1,42 @@
+import type { CallRecord, Purpose } from '../ledger/records.ts';
+import { textOfReply } from '../model/reply.ts';
+import { textLoad } from '../model/room.ts';
+import type { Services } from '../services.ts';
+import { reserveCall } from './billed-call.ts';
+
+export const SMALL_MODEL_TIMEOUT_MS = 45_000;
+
+export interface Assignment {
+  user: string;
+  purpose: Exclude<Purpose, 'chat'>;
+  instruction: string;
+  /** Untrusted, so it goes in the user's message and never in the system prompt. */
+  material: string;
+  maxTokens: number;
+}
+
+/** Never throws. There is no `text` where the model failed, wrote nothing, refused or was cut short. */
+export async function askSmallModel(
+  services: Services,
+  { user, purpose, instruction, material, maxTokens }: Assignment,
+): Promise<{ text?: string; call?: CallRecord }> {
+  const profile = services.smallProfile;
+  try {
+    const promptTokens = textLoad(instruction + material, profile).tokens;
+    const call = await reserveCall(services, { user, purpose, profile, promptTokens });
+    const { reply, record } = await call.send(
+      {
+        modelId: profile.id,
+        system: [{ text: instruction }],
+        messages: [{ role: 'user', content: [{ text: material.toWellFormed() }] }],
+        inferenceConfig: { maxTokens: Math.min(maxTokens, profile.maxOutputTokens) },
+      },
+      { signal: AbortSignal.timeout(SMALL_MODEL_TIMEOUT_MS) },
+    );
+    const text = reply.stopReason === 'end_turn' ? textOfReply(reply).trim() : '';
+    return { text: text || undefined, call: record };
+  } catch (error) {
+    services.log.error('small_model_failed', error, { purpose });
+    return {};
+  }
+}

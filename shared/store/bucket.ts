@@ -1,0 +1,100 @@
+import { buffer } from 'node:stream/consumers';
+import {
+  DeleteObjectCommand,
+  DeleteObjectsCommand,
+  GetObjectCommand,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+  type S3ClientConfig,
+} from '@aws-sdk/client-s3';
+import { createPresignedPost, type PresignedPost } from '@aws-sdk/s3-presigned-post';
+import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
+import { create as contentDisposition } from 'content-disposition';
+import { LRUCache } from 'lru-cache';
+import { assertReadable, FORMAT_VERSION } from './format.ts';
+
+export const FORM_SECONDS = 3600;
+const LINK_SECONDS = 60;
+
+/** Counted as stored. Parsed JSON takes up to about three times that. */
+const CACHE_BYTES = 128e6;
+
+export type Bucket = ReturnType<typeof openBucket>;
+
+export function openBucket(Bucket: string, config: S3ClientConfig) {
+  const client = new S3Client(config);
+  const cache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_BYTES });
+  const remember = (key: string, value: unknown, bytes: number) =>
+    cache.set(key, { value }, { size: bytes + key.length });
+
+  async function get(Key: string): Promise<Buffer | undefined> {
+    try {
+      const { Body, Metadata } = await client.send(new GetObjectCommand({ Bucket, Key }));
+      const bytes = await buffer(Body as NodeJS.ReadableStream);
+      assertReadable(Metadata?.format);
+      return bytes;
+    } catch (error) {
+      if (error instanceof Error && error.name === 'NoSuchKey') return undefined;
+      throw error;
+    }
+  }
+
+  return {
+    get,
+    remember,
+
+    /** For objects that never change. A row decides who may still ask for one, so nothing is ever invalidated. */
+    async cached<T>(key: string, decode: (bytes: Buffer) => T): Promise<T | undefined> {
+      const known = cache.get(key);
+      if (known) return known.value as T;
+      const bytes = await get(key);
+      if (!bytes) return undefined;
+      const value = decode(bytes);
+      remember(key, value, bytes.length);
+      return value;
+    },
+
+    async put(Key: string, Body: Uint8Array | string): Promise<void> {
+      await client.send(new PutObjectCommand({ Bucket, Key, Body, Metadata: { format: String(FORMAT_VERSION) } }));
+    },
+
+    async delete(Key: string): Promise<void> {
+      await client.send(new DeleteObjectCommand({ Bucket, Key }));
+    },
+
+    async deleteUnder(Prefix: string, matches: (key: string) => boolean = () => true): Promise<void> {
+      for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket, Prefix })) {
+        const Objects = Contents.flatMap(({ Key }) => (Key && matches(Key) ? { Key } : []));
+        if (Objects.length === 0) continue;
+        for (const { Key } of Objects) cache.delete(Key);
+        // S3 answers 200 even where some keys were not deleted.
+        const { Errors } = await client.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
+        if (Errors?.length) throw new Error(`S3 did not delete ${Errors.length} objects.`);
+      }
+    },
+
+    uploadForm: (Key: string, maxBytes: number): Promise<PresignedPost> =>
+      createPresignedPost(client, {
+        Bucket,
+        Key,
+        Conditions: [['content-length-range', 0, maxBytes]],
+        Expires: FORM_SECONDS,
+      }),
+
+    /** Always a download: an uploaded web page must never open as one. */
+    downloadLink(Key: string, filename: string): Promise<string> {
+      const command = new GetObjectCommand({
+        Bucket,
+        Key,
+        ResponseContentDisposition: contentDisposition(filename, { fallback: filename.replace(/[^ -~]/g, '_') }),
+        ResponseContentType: 'application/octet-stream',
+      });
+      return getSignedUrl(client, command, { expiresIn: LINK_SECONDS });
+    },
+
+    close: () => client.destroy(),
+  };
+}
+
+export const decodeJson = <T>(bytes: Buffer): T => JSON.parse(bytes.toString());

@@ -1,0 +1,53 @@
+/** A DynamoDB condition, with `#name` for an attribute and `:name` for one of `values`. */
+export interface Condition {
+  when: string;
+  values?: Record<string, unknown>;
+}
+
+export interface Change {
+  /** `undefined` removes the attribute. */
+  set?: Record<string, unknown>;
+  setIfAbsent?: Record<string, unknown>;
+  add?: Record<string, number | Set<string>>;
+  subtract?: Record<string, Set<string>>;
+}
+
+/** The names and values that some expressions mention. DynamoDB refuses unused ones, and empty maps. */
+export function placeholdersOf(expressions: readonly (string | undefined)[], values: Record<string, unknown> = {}) {
+  const mapOf = <T>(pattern: RegExp, valueFor: (name: string) => T) => {
+    const found = expressions.join(' ').match(pattern);
+    return found
+      ? Object.fromEntries(found.map((placeholder) => [placeholder, valueFor(placeholder.slice(1))]))
+      : undefined;
+  };
+  return {
+    ExpressionAttributeNames: mapOf(/#\w+/g, (name) => name),
+    ExpressionAttributeValues: mapOf(/:\w+/g, (name) => values[name]),
+  };
+}
+
+export function updateOf({ set = {}, setIfAbsent = {}, add = {}, subtract = {} }: Change, condition?: Condition) {
+  const present = Object.keys(set).filter((name) => set[name] !== undefined);
+  const clauses = {
+    SET: [
+      ...present.map((name) => `#${name} = :new_${name}`),
+      ...Object.keys(setIfAbsent).map((name) => `#${name} = if_not_exists(#${name}, :new_${name})`),
+    ],
+    REMOVE: Object.keys(set).flatMap((name) => (set[name] === undefined ? `#${name}` : [])),
+    ADD: Object.keys(add).map((name) => `#${name} :new_${name}`),
+    DELETE: Object.keys(subtract).map((name) => `#${name} :new_${name}`),
+  };
+  const UpdateExpression = Object.entries(clauses)
+    .flatMap(([action, parts]) => (parts.length ? `${action} ${parts.join(', ')}` : []))
+    .join(' ');
+  const changed = Object.entries({ ...set, ...setIfAbsent, ...add, ...subtract });
+  const values = {
+    ...condition?.values,
+    ...Object.fromEntries(changed.map(([name, value]) => [`new_${name}`, value])),
+  };
+  return {
+    UpdateExpression,
+    ConditionExpression: condition?.when,
+    ...placeholdersOf([UpdateExpression, condition?.when], values),
+  };
+}

@@ -1,0 +1,74 @@
+import type { ParsedDocument, Picture, Table } from '../documents/types.ts';
+import { decodeJson } from './bucket.ts';
+import { folderOf, sha256Of } from './keys.ts';
+import type { Scope } from './scope.ts';
+import type { ReadyUpload } from './uploads.ts';
+
+/** A form can be posted twice with different bytes, so all that is made from a file is kept under its hash. */
+export type FileId = Pick<ReadyUpload, 'uploadId' | 'sha256'>;
+
+async function required<T>(object: Promise<T | undefined>): Promise<T> {
+  const found = await object;
+  if (found === undefined) throw new Error("An upload's object is missing.");
+  return found;
+}
+
+/** An upload's objects: the posted bytes, the original, its pages, tables and pictures. */
+export function fileStore({ address, bucket }: Scope) {
+  const incomingKey = (uploadId: string) => folderOf('incoming', address) + uploadId;
+  const markerKey = (uploadId: string) => folderOf('enrich', address) + uploadId;
+  const folderOfUpload = (uploadId: string) => `${folderOf('data', address)}uploads/${uploadId}/`;
+  const keyOf = ({ uploadId, sha256 }: FileId, name: string) =>
+    `${folderOfUpload(uploadId)}${sha256.slice(0, 16)}/${name}`;
+
+  return {
+    incoming: {
+      form: (uploadId: string, size: number) => bucket.uploadForm(incomingKey(uploadId), size),
+      put: (uploadId: string, bytes: Uint8Array) => bucket.put(incomingKey(uploadId), bytes),
+      get: (uploadId: string) => bucket.get(incomingKey(uploadId)),
+      remove: (uploadId: string) => bucket.delete(incomingKey(uploadId)),
+    },
+
+    askForEnrichment: (uploadId: string) => bucket.put(markerKey(uploadId), 'enrich'),
+    endEnrichment: (uploadId: string) => bucket.delete(markerKey(uploadId)),
+
+    putOriginal: (file: FileId, bytes: Uint8Array) => bucket.put(keyOf(file, 'original'), bytes),
+    original: (file: FileId): Promise<Uint8Array> => required(bucket.cached(keyOf(file, 'original'), (bytes) => bytes)),
+    downloadLink: (upload: ReadyUpload) => bucket.downloadLink(keyOf(upload, 'original'), upload.filename),
+
+    /** Gives the revision. */
+    async putDocument(file: FileId, document: ParsedDocument): Promise<string> {
+      const json = Buffer.from(JSON.stringify(document));
+      const revision = sha256Of(json).slice(0, 16);
+      await bucket.put(keyOf(file, `pages-${revision}.json`), json);
+      return revision;
+    },
+    document: (upload: ReadyUpload) =>
+      required(bucket.cached(keyOf(upload, `pages-${upload.revision}.json`), decodeJson<ParsedDocument>)),
+
+    putTables: (file: FileId, tables: Table[]) => bucket.put(keyOf(file, 'tables.json'), JSON.stringify(tables)),
+    tables: async (file: FileId) => (await bucket.cached(keyOf(file, 'tables.json'), decodeJson<Table[]>)) ?? [],
+
+    putPicture: (file: FileId, page: number, picture: Picture) =>
+      bucket.put(keyOf(file, `pictures/${page}`), encodePicture(picture)),
+    picture: (file: FileId, page: number) => bucket.cached(keyOf(file, `pictures/${page}`), decodePicture),
+
+    async removeAll(uploadId: string): Promise<void> {
+      await Promise.all([
+        bucket.deleteUnder(folderOfUpload(uploadId)),
+        bucket.delete(incomingKey(uploadId)),
+        bucket.delete(markerKey(uploadId)),
+      ]);
+    },
+  };
+}
+
+/** A line of JSON and then the image, so that its size is known without an image library. */
+function encodePicture({ bytes, ...facts }: Picture): Buffer {
+  return Buffer.concat([Buffer.from(`${JSON.stringify(facts)}\n`), bytes]);
+}
+
+function decodePicture(stored: Buffer): Picture {
+  const end = stored.indexOf('\n');
+  return { ...decodeJson<Omit<Picture, 'bytes'>>(stored.subarray(0, end)), bytes: stored.subarray(end + 1) };
+}

@@ -1,0 +1,55 @@
+import { sizeOfText, type TextSize } from '../model/room.ts';
+import { folderOf, sha256Of } from './keys.ts';
+import type { Scope } from './scope.ts';
+
+/** A reference to something that a turn showed, and that must never render differently. */
+export interface Frozen extends TextSize {
+  hash: string;
+  /** The uploads that it drew on. It is deleted with any of them. */
+  sources: string[];
+}
+
+/** S3 keys end at 1,024 bytes. What drew on more uploads than this is deleted with any upload at all. */
+const MOST_NAMED_SOURCES = 60;
+const MANY = 'many';
+
+export function frozenOf(content: string | Uint8Array, sources: readonly string[]): Frozen {
+  const size = typeof content === 'string' ? sizeOfText(content) : { tokens: 0, bytes: content.length };
+  return { hash: sha256Of(content).slice(0, 24), sources: [...new Set(sources)], ...size };
+}
+
+export type FrozenStore = ReturnType<typeof frozenStore>;
+
+/** The key names the sources, so a deletion finds all that was drawn from an upload, even what no turn refers to. */
+export function frozenStore({ address, bucket }: Scope) {
+  const folder = `${folderOf('data', address)}shown/`;
+  const keyOf = ({ hash, sources }: Frozen) =>
+    folder + [...(sources.length > MOST_NAMED_SOURCES ? [MANY] : sources), hash].join('.');
+  const written: Frozen[] = [];
+
+  return {
+    /** What was frozen through this object. A writer checks it against deletions when it is done. */
+    written: written as readonly Frozen[],
+
+    async freeze(content: string | Uint8Array, sources: readonly string[]): Promise<Frozen> {
+      const frozen = frozenOf(content, sources);
+      const bytes = Buffer.from(content);
+      written.push(frozen);
+      bucket.remember(keyOf(frozen), bytes, bytes.length);
+      await bucket.put(keyOf(frozen), bytes);
+      return frozen;
+    },
+
+    get: (frozen: Frozen) => bucket.cached(keyOf(frozen), (bytes) => bytes),
+
+    remove: (frozen: Frozen) => bucket.deleteUnder(keyOf(frozen)),
+
+    removeDrawnFrom: (uploadId: string) =>
+      bucket.deleteUnder(folder, (key) =>
+        key
+          .slice(folder.length)
+          .split('.')
+          .some((source) => source === uploadId || source === MANY),
+      ),
+  };
+}

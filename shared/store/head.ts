@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { DogearError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { Change, Condition } from './expression.ts';
+import { userPartition } from './keys.ts';
+import type { Scope } from './scope.ts';
+import { collect, type Table } from './table.ts';
+
+export const LEASE_MS = 90_000;
+
+export interface Breaker {
+  /** Summaries that have failed in a row. */
+  failures: number;
+  lastFailureAt: number;
+}
+
+/** One row for each conversation, in its user's partition. */
+export interface Head {
+  conversationId: string;
+  /** Part of every turn's key, so that turns of a deleted conversation or an unfinished import can never be seen. */
+  epoch: string;
+  title?: string;
+  createdAt: number;
+  updatedAt: number;
+  /** How many rows the next turn will have to read. Only a hint. */
+  windowRows?: number;
+  breaker?: Breaker;
+  leaseToken?: string;
+  leaseUntil?: number;
+  /** The lease whose turn was asked to stop. */
+  stopToken?: string;
+  deletingSince?: number;
+}
+
+export const newEpoch = (): string => randomUUID().slice(0, 8);
+
+const PREFIX = 'HEAD#';
+const NOT_DELETING = 'attribute_not_exists(#deletingSince)';
+const holding = (token: string): Condition => ({ when: '#leaseToken = :token', values: { token } });
+
+export const listHeads = (table: Table, user: string): Promise<Head[]> =>
+  collect(table.query<Head>({ pk: userPartition(user), prefix: PREFIX }));
+
+export function headStore({ address, table, now, expiry }: Scope) {
+  const key = { pk: userPartition(address.user), sk: PREFIX + address.conversationId };
+  const get = () => table.get<Head>(key);
+
+  /** Creates the head if need be. */
+  async function touch(change: Change, condition: Condition, otherwise: DogearError): Promise<Head> {
+    const created = { conversationId: address.conversationId, epoch: newEpoch(), createdAt: now() };
+    const head = await table.update<Head>(
+      key,
+      {
+        ...change,
+        set: { ...change.set, updatedAt: now(), expiresAt: expiry() },
+        setIfAbsent: { ...change.setIfAbsent, ...created },
+      },
+      { ...condition, when: `${NOT_DELETING} AND (${condition.when})` },
+    );
+    if (head) return head;
+    if (!(await get())?.deletingSince) throw otherwise;
+    throw new DogearError('conversation_deleting', 'This conversation is being deleted.');
+  }
+
+  return {
+    get,
+
+    // Each condition also holds for its own write, which the SDK repeats when an answer is lost.
+    acquire: (token: string, title?: string) =>
+      touch(
+        { set: { leaseToken: token, leaseUntil: now() + LEASE_MS }, setIfAbsent: title ? { title } : {} },
+        {
+          when: 'attribute_not_exists(#leaseUntil) OR #leaseUntil < :now OR #leaseToken = :token',
+          values: { now: now(), token },
+        },
+        new DogearError('turn_running', 'Another turn of this conversation is running. Wait for it, or stop it.'),
+      ),
+
+    countUpload: (uploadId: string) =>
+      touch(
+        { add: { uploadIds: new Set([uploadId]) } },
+        {
+          when: 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)',
+          values: { most: LIMITS.filesPerConversation, uploadId },
+        },
+        new DogearError('too_many_files', `A conversation holds at most ${LIMITS.filesPerConversation} files.`),
+      ),
+
+    uncountUpload: (uploadId: string) =>
+      table.update(key, { subtract: { uploadIds: new Set([uploadId]) } }, { when: 'attribute_exists(#uploadIds)' }),
+
+    /** Changes nothing, and gives nothing, once the lease has gone to another worker. */
+    updateLeased: (token: string, set: Partial<Head>) => table.update<Head>(key, { set }, holding(token)),
+
+    requestStop: (token: string) => table.update<Head>(key, { set: { stopToken: token } }, holding(token)),
+
+    /** Hides the conversation, and takes the lease from a turn that is running. */
+    markDeleting: () =>
+      table.update<Head>(
+        key,
+        { set: { deletingSince: now(), title: undefined, leaseToken: undefined, leaseUntil: undefined } },
+        { when: 'attribute_exists(#pk)' },
+      ),
+
+    remove: () => table.deleteAll([key]),
+  };
+}

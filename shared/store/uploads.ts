@@ -1,0 +1,151 @@
+import type { Digest, Format, Unit } from '../documents/types.ts';
+import type { Failure } from '../errors.ts';
+import type { CallRecord } from '../ledger/records.ts';
+import type { TextSize } from '../model/room.ts';
+import { FORM_SECONDS } from './bucket.ts';
+import type { Condition } from './expression.ts';
+import { conversationPartition } from './keys.ts';
+import type { Scope } from './scope.ts';
+import { collect } from './table.ts';
+import type { PictureFacts } from './turn.ts';
+
+interface Identity {
+  uploadId: string;
+  filename: string;
+  size: number;
+  /** By the wall clock, as a presigned form's expiry is. */
+  createdAt: number;
+  sha256?: string;
+  /** Deliveries of the current step's event that have begun. */
+  attempts?: number;
+}
+
+/** What follows from the pages. OCR changes it. */
+export interface PageFacts {
+  /** Names the stored pages, which never change under one revision. */
+  revision: string;
+  pages: number;
+  pagesAwaitingOcr: number;
+  /** Of all the pages as text. */
+  text: TextSize;
+}
+
+export interface ReadyUpload extends Identity, PageFacts {
+  status: 'ready';
+  sha256: string;
+  format: Format;
+  unit: Unit;
+  encrypted?: true;
+  picture?: PictureFacts;
+  digest?: Digest;
+  enriched?: true;
+  /** Where OCR resumes, and how many pages it has been over. */
+  ocr?: { through: number; pages: number };
+  abstractCall?: CallRecord;
+}
+
+export type Upload =
+  ReadyUpload | (Identity & { status: 'pending' | 'processing' }) | (Identity & { status: 'failed'; error: Failure });
+
+/** What a deletion leaves: it stops late writers, and lets later prompts say that the file was removed. */
+export interface Tombstone {
+  uploadId: string;
+  status: 'deleted';
+  createdAt: number;
+  abstractCall?: CallRecord;
+}
+
+export type UploadRow = Upload | Tombstone;
+export type Uploads = ReadonlyMap<string, UploadRow>;
+
+export const isUnsettled = (row?: UploadRow): boolean => row?.status === 'pending' || row?.status === 'processing';
+export const liveUploads = (uploads: Uploads): Upload[] =>
+  [...uploads.values()].filter((row) => row.status !== 'deleted');
+
+export function readyIn(uploads: Uploads, uploadId: string): ReadyUpload | undefined {
+  const row = uploads.get(uploadId);
+  return row?.status === 'ready' ? row : undefined;
+}
+
+/** Whether every upload that some text drew on is still there. */
+export const isIntact = ({ sources }: { sources: readonly string[] }, uploads: Uploads): boolean =>
+  sources.every((uploadId) => (uploads.get(uploadId)?.status ?? 'deleted') !== 'deleted');
+
+const PREFIX = 'UPLOAD#';
+const UNSETTLED: Condition = {
+  when: '#status IN (:pending, :processing)',
+  values: { pending: 'pending', processing: 'processing' },
+};
+
+/** Longer than a form lasts and all its deliveries take. */
+const ABANDONED_MS = 3 * FORM_SECONDS * 1000;
+
+/** No row stays unsettled for ever, even if its event was lost. */
+function unlessAbandoned(row: UploadRow): UploadRow {
+  if (row.status === 'deleted' || !isUnsettled(row) || Date.now() - row.createdAt < ABANDONED_MS) return row;
+  const message = 'The file never arrived, or was never processed. Upload it again.';
+  return { ...row, status: 'failed', error: { code: 'upload_incomplete', message } };
+}
+
+export function uploadStore({ address, table, expiry }: Scope) {
+  const pk = conversationPartition(address);
+  const keyOf = (uploadId: string) => ({ pk, sk: PREFIX + uploadId });
+  const atRevision = (revision: string, also = ''): Condition => ({
+    when: `#revision = :revision ${also}`,
+    values: { revision },
+  });
+
+  return {
+    async get(uploadId: string): Promise<UploadRow | undefined> {
+      const row = await table.get<UploadRow>(keyOf(uploadId));
+      return row && unlessAbandoned(row);
+    },
+
+    /** Oldest first. */
+    async all(): Promise<Uploads> {
+      const rows = await collect(table.query<UploadRow>({ pk, prefix: PREFIX }));
+      rows.sort((a, b) => a.createdAt - b.createdAt);
+      return new Map(rows.map((row) => [row.uploadId, unlessAbandoned(row)]));
+    },
+
+    create: (upload: Upload) =>
+      table.put(
+        { ...keyOf(upload.uploadId), ...upload, expiresAt: expiry() },
+        { when: 'attribute_not_exists(#pk) OR #createdAt = :createdAt', values: { createdAt: upload.createdAt } },
+      ),
+
+    /** These three give nothing once the upload has settled, or is deleted. */
+    claim: (uploadId: string) =>
+      table.update<Upload>(keyOf(uploadId), { set: { status: 'processing' }, add: { attempts: 1 } }, UNSETTLED),
+
+    markReady: (uploadId: string, facts: Omit<ReadyUpload, 'status' | 'uploadId' | 'filename' | 'createdAt'>) =>
+      table.update<ReadyUpload>(keyOf(uploadId), { set: { ...facts, status: 'ready', attempts: 0 } }, UNSETTLED),
+
+    markFailed: (uploadId: string, error: Failure) =>
+      table.update<Upload>(keyOf(uploadId), { set: { status: 'failed', error } }, UNSETTLED),
+
+    claimEnrichment: (uploadId: string) =>
+      table.update<ReadyUpload>(
+        keyOf(uploadId),
+        { add: { attempts: 1 } },
+        { when: 'attribute_exists(#revision) AND attribute_not_exists(#enriched)' },
+      ),
+
+    /** Gives nothing where another worker has moved the pages on, or the upload is deleted. */
+    revise: ({ uploadId, revision }: ReadyUpload, set: Partial<ReadyUpload>) =>
+      table.update<ReadyUpload>(keyOf(uploadId), { set }, atRevision(revision)),
+
+    addDigest: ({ uploadId, revision }: ReadyUpload, digest: Digest) =>
+      table.update(keyOf(uploadId), { set: { digest } }, atRevision(revision, 'AND attribute_not_exists(#digest)')),
+
+    /** The spend never rewinds, so the abstract's cost outlives the upload. */
+    bury: (row: UploadRow) => {
+      const { uploadId, createdAt } = row;
+      const abstractCall = 'abstractCall' in row ? row.abstractCall : undefined;
+      const tombstone: Tombstone = { uploadId, status: 'deleted', createdAt, abstractCall };
+      return table.put({ ...keyOf(uploadId), ...tombstone, expiresAt: expiry() }, { when: 'attribute_exists(#pk)' });
+    },
+
+    remove: (uploadId: string) => table.deleteAll([keyOf(uploadId)]),
+  };
+}
