@@ -1,0 +1,35 @@
+import type { Context, S3Event, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import type { UploadJob } from '../shared/ingest/job.ts';
+import type { Services } from '../shared/services.ts';
+import { uploadAt } from '../shared/store/keys.ts';
+
+export type QueueHandler = (
+  event: SQSEvent,
+  context: Pick<Context, 'getRemainingTimeInMillis'>,
+) => Promise<SQSBatchResponse>;
+
+/** Runs `work` for each upload that a batch of S3 notifications names. A message that fails is redelivered alone. */
+export function queueHandler(
+  services: Services,
+  work: (services: Services, job: UploadJob) => Promise<void>,
+): QueueHandler {
+  return async (event, context) => {
+    const batchItemFailures = [];
+    for (const { body, messageId } of event.Records) {
+      try {
+        // The test event that S3 sends at set-up has no records.
+        const { Records = [] }: Partial<S3Event> = JSON.parse(body);
+        for (const { address, uploadId } of Records.flatMap(
+          ({ s3 }) => uploadAt(decodeURIComponent(s3.object.key)) ?? [],
+        )) {
+          const conversation = services.store.conversation(address);
+          await work(services, { conversation, uploadId, remainingMs: () => context.getRemainingTimeInMillis() });
+        }
+      } catch (error) {
+        services.log.error('message_failed', error, { messageId });
+        batchItemFailures.push({ itemIdentifier: messageId });
+      }
+    }
+    return { batchItemFailures };
+  };
+}

@@ -1,0 +1,5 @@
+import { completeUpload } from '../../shared/ingest/complete-upload.ts';
+import type { Services } from '../../shared/services.ts';
+import { type QueueHandler, queueHandler } from '../queue-handler.ts';
+
+export const createHandler = (services: Services): QueueHandler => queueHandler(services, completeUpload);

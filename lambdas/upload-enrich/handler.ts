@@ -1,0 +1,5 @@
+import { enrichUpload } from '../../shared/ingest/enrich-upload.ts';
+import type { Services } from '../../shared/services.ts';
+import { type QueueHandler, queueHandler } from '../queue-handler.ts';
+
+export const createHandler = (services: Services): QueueHandler => queueHandler(services, enrichUpload);

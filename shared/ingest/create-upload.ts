@@ -1,0 +1,72 @@
+import type { PresignedPost } from '@aws-sdk/s3-presigned-post';
+import { DogearError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { Services } from '../services.ts';
+import { newUploadId, sha256Of } from '../store/keys.ts';
+import type { ConversationStore } from '../store/store.ts';
+import { liveUploads, type Upload, type Uploads } from '../store/uploads.ts';
+
+/** The content decides the format. These endings only spare the user a long upload that is sure to be refused. */
+const NEVER_A_DOCUMENT = /\.(mp[34]|m4[av]|mov|mkv|avi|webm|wav|flac|ogg|exe|dll|dmg|iso|7z|rar|t?gz|tar)$/i;
+
+const UPLOAD_ALLOWANCE = {
+  counter: 'uploadBytes',
+  limit: LIMITS.uploadBytesPerDay,
+  wording: `${LIMITS.uploadBytesPerDay / 1e9} GB of uploads`,
+} as const;
+
+type Declared = Pick<Upload, 'filename' | 'size' | 'sha256'>;
+
+export function checkSize(size: number): void {
+  if (size === 0) throw new DogearError('empty_file', 'The file is empty.');
+  if (size > LIMITS.fileBytes) {
+    throw new DogearError('file_too_large', `The file is larger than the limit of ${LIMITS.fileBytes / 1e6} MB.`);
+  }
+}
+
+/** The one way in which an upload comes to be, whether its bytes are posted, inline, pasted or imported. */
+async function createUpload({ store }: Services, conversation: ConversationStore, declared: Declared): Promise<Upload> {
+  checkSize(declared.size);
+  const ending = NEVER_A_DOCUMENT.exec(declared.filename)?.[0];
+  if (ending) {
+    const message = `Dogear does not read ${ending} files. Attach documents, spreadsheets, text or images, unpacked.`;
+    throw new DogearError('unsupported_format', message);
+  }
+  const settle = await store.reserve(conversation.address.user, declared.size, UPLOAD_ALLOWANCE);
+  const upload: Upload = { ...declared, uploadId: newUploadId(), status: 'pending', createdAt: Date.now() };
+  // The row comes before the head, so a deletion of the conversation either sweeps the row or refuses the head.
+  if (!(await conversation.uploads.create(upload))) throw new Error('Two uploads drew the same id.');
+  try {
+    await conversation.head.countUpload(upload.uploadId);
+  } catch (error) {
+    await Promise.all([conversation.uploads.remove(upload.uploadId), settle(0)]);
+    throw error;
+  }
+  return upload;
+}
+
+export async function createUploadForm(
+  services: Services,
+  conversation: ConversationStore,
+  declared: Omit<Declared, 'sha256'>,
+): Promise<PresignedPost & { uploadId: string }> {
+  const { uploadId } = await createUpload(services, conversation, declared);
+  return { uploadId, ...(await conversation.files.incoming.form(uploadId, declared.size)) };
+}
+
+/** Bytes that came with a request take the same way as posted ones. The same bytes are stored once. */
+export async function uploadBytes(
+  services: Services,
+  conversation: ConversationStore,
+  { filename, bytes }: { filename: string; bytes: Uint8Array },
+  known: Uploads,
+): Promise<Upload> {
+  const sha256 = sha256Of(bytes);
+  const isWorthAnotherTry = (row: Upload) => row.status === 'failed' && row.error.code === 'upload_incomplete';
+  const upload =
+    liveUploads(known).findLast((row) => row.sha256 === sha256 && !isWorthAnotherTry(row)) ??
+    (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }));
+  // Also for a known row: the request that made it may have died before it stored the bytes.
+  if (upload.status === 'pending') await conversation.files.incoming.put(upload.uploadId, bytes);
+  return upload;
+}

@@ -1,0 +1,47 @@
+import { buildDigest } from '../documents/digest.ts';
+import { allPageElements } from '../documents/page-markup.ts';
+import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
+import type { Measurement } from '../ledger/emf.ts';
+import { sizeOfText } from '../model/room.ts';
+import type { Services } from '../services.ts';
+import type { FileId } from '../store/files.ts';
+import type { ConversationStore } from '../store/store.ts';
+import type { PictureFacts } from '../store/turn.ts';
+import type { PageFacts, Upload } from '../store/uploads.ts';
+
+const DIGEST_TOKENS = 1500;
+
+/** Stores the pages, and gives what the row says of them. */
+export async function storePages(
+  { files }: ConversationStore,
+  file: FileId,
+  document: ParsedDocument,
+): Promise<PageFacts> {
+  return {
+    revision: await files.putDocument(file, document),
+    pages: document.pages.length,
+    pagesAwaitingOcr: document.pages.filter((page) => page.awaitsOcr).length,
+    text: sizeOfText(allPageElements(file.uploadId, document.pages)),
+  };
+}
+
+export function digestOf(
+  { chatProfile }: Services,
+  upload: Upload,
+  document: ParsedDocument,
+  abstract?: string,
+): Digest {
+  const maxTokens = Math.floor(DIGEST_TOKENS / Math.max(1, chatProfile.textRate));
+  return buildDigest({ name: upload.filename, uploadId: upload.uploadId, document, abstract, maxTokens });
+}
+
+export const measureDigest = (digest: Digest, ms: number): Measurement => ({
+  values: { DocumentDigestGenerated: 1, DocumentDigestTokens: digest.tokens, DocumentDigestMs: ms },
+});
+
+export const factsOfPicture = ({ format, width, height, bytes }: Picture): PictureFacts => ({
+  format,
+  width,
+  height,
+  bytes: bytes.length,
+});

@@ -1,0 +1,56 @@
+import { measurementsOf } from '../ledger/measurements.ts';
+import type { Services } from '../services.ts';
+import type { ConversationStore } from '../store/store.ts';
+import type { ReadyUpload } from '../store/uploads.ts';
+import { writeAbstract } from './abstract.ts';
+import { digestOf } from './describe.ts';
+import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
+import { pagesForOcr, recognizeNext } from './ocr.ts';
+import { storeVisualPages } from './pictures.ts';
+
+/** Enough for one more stretch of OCR, or for the abstract and the pictures. */
+const STEP_MS = 180_000;
+
+/** OCR, then the abstract and the pictures. Any of them may fail, and the upload stays usable. */
+export async function enrichUpload(services: Services, job: UploadJob): Promise<void> {
+  const { conversation, uploadId } = job;
+  const { uploads, files } = conversation;
+  let upload = await uploads.claimEnrichment(uploadId);
+  if (upload && (upload.attempts ?? 1) > MAX_ATTEMPTS) {
+    services.log.info('enrichment_abandoned', { uploadId });
+    upload = await uploads.revise(upload, { enriched: true });
+  }
+  while (upload && !upload.enriched) {
+    const document = await files.document(upload);
+    const pages = pagesForOcr(upload, document);
+    upload = pages.length
+      ? await recognizeNext(services, conversation, upload, pages)
+      : await finish(services, conversation, upload);
+    // The marker's event resumes the work in an invocation with time for it.
+    if (upload && !upload.enriched && job.remainingMs() < STEP_MS) return files.askForEnrichment(uploadId);
+  }
+  const row = upload ?? (await uploads.get(uploadId));
+  if (!row || row.status === 'deleted') await files.removeAll(uploadId);
+  else if (row.status === 'ready' && row.enriched) await files.endEnrichment(uploadId);
+}
+
+async function finish(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
+  await Promise.all([addAbstract(services, conversation, upload), storeVisualPages(services, conversation, upload)]);
+  return conversation.uploads.revise(upload, { enriched: true });
+}
+
+async function addAbstract(services: Services, conversation: ConversationStore, upload: ReadyUpload): Promise<void> {
+  if (!services.settings.DOCUMENT_DIGEST_ENABLED || upload.abstractCall) return;
+  const document = await conversation.files.document(upload);
+  if (!document.pages.some((page) => page.text.trim())) return;
+  const { text, call } = await writeAbstract(services, conversation.address.user, document);
+  if (call)
+    await conversation.uploads.revise(upload, {
+      digest: digestOf(services, upload, document, text),
+      abstractCall: call,
+    });
+  const outcome = { values: text ? { AbstractsWritten: 1 } : { AbstractsFailed: 1 } };
+  await services.metrics.emit([outcome, ...measurementsOf({ calls: call ? [call] : [], events: [] })], {
+    uploadId: upload.uploadId,
+  });
+}

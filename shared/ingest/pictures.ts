@@ -1,0 +1,42 @@
+import type { Picture } from '../documents/types.ts';
+import type { Services } from '../services.ts';
+import type { ConversationStore } from '../store/store.ts';
+import type { ReadyUpload } from '../store/uploads.ts';
+
+const MAX_STORED_PICTURES = 200;
+const BATCH_PAGES = 16;
+
+/** Stores pictures ahead of the reads that will want them. A failure only means that those reads open the PDF. */
+export async function storeVisualPages(
+  { parsers, log }: Services,
+  { files }: ConversationStore,
+  upload: ReadyUpload,
+): Promise<void> {
+  if (upload.format !== 'pdf') return;
+  try {
+    const { pages } = await files.document(upload);
+    const visual = pages.flatMap((page, index) => (page.visual ? index + 1 : [])).slice(0, MAX_STORED_PICTURES);
+    if (visual.length === 0) return;
+    const pdf = await files.original(upload);
+    while (visual.length > 0) {
+      const batch = visual.splice(0, BATCH_PAGES);
+      const pictures = await parsers.pictures(pdf, batch);
+      await Promise.all(batch.map((page, index) => pictures[index] && files.putPicture(upload, page, pictures[index])));
+    }
+  } catch (error) {
+    log.error('pictures_failed', error, { uploadId: upload.uploadId });
+  }
+}
+
+/** The stored pictures of these pages, and fresh ones for the rest. */
+export async function picturesOf(
+  { parsers }: Services,
+  { files }: ConversationStore,
+  upload: ReadyUpload,
+  pages: readonly number[],
+): Promise<Picture[]> {
+  const stored = await Promise.all(pages.map((page) => files.picture(upload, page)));
+  const missing = pages.filter((_, index) => !stored[index]);
+  const rendered = missing.length ? await parsers.pictures(await files.original(upload), missing) : [];
+  return stored.flatMap((picture) => picture ?? rendered.shift() ?? []);
+}
