@@ -1,0 +1,45 @@
+import type { ModelProfile } from '../model/profiles.ts';
+import { emptyRoom, type Load, roomAfter } from '../model/room.ts';
+import type { Settings } from '../settings.ts';
+import type { LastCall } from '../store/turn.ts';
+import type { Plan } from './types.ts';
+
+const HIGHEST_CEILING = 100_000;
+const MOST_SUMMARY_TOKENS = 8000;
+const MOST_DIGEST_TOKENS = 12_000;
+
+interface Configuration {
+  profile: ModelProfile;
+  settings: Settings;
+}
+
+/** What Bedrock takes in one request, with a tenth of the window spare for the estimate's error. */
+export const hardRoom = (profile: ModelProfile): Load =>
+  emptyRoom(profile, Math.floor(0.9 * profile.contextTokens) - profile.maxOutputTokens);
+
+export function ceilingOf({ profile, settings }: Configuration): number {
+  return Math.min(settings.COMPACTION_TOKENS ?? HIGHEST_CEILING, Math.floor(profile.contextTokens / 2));
+}
+
+export const summaryBudget = (configuration: Configuration): number =>
+  Math.min(MOST_SUMMARY_TOKENS, Math.floor(ceilingOf(configuration) / 8));
+
+export const digestBudget = (configuration: Configuration): number =>
+  Math.min(MOST_DIGEST_TOKENS, ceilingOf(configuration) / 4);
+
+/** A prompt's size, corrected by what Bedrock reported for the last one. Only what has been added since is a guess. */
+export function anchored(estimate: number, last: LastCall | undefined): number {
+  if (!last?.reportedTokens || !last.estimatedTokens) return estimate;
+  const { estimatedTokens, reportedTokens } = last;
+  return Math.round(
+    estimate >= estimatedTokens
+      ? reportedTokens + estimate - estimatedTokens
+      : (estimate * reportedTokens) / estimatedTokens,
+  );
+}
+
+/** The room for a turn's next read. Together its reads may fill half the window. */
+export function roomForReads(plan: Plan, profile: ModelProfile, readTokens: number, last?: LastCall): Load {
+  const room = roomAfter(hardRoom(profile), { ...plan.load, tokens: anchored(plan.load.tokens, last) });
+  return { ...room, tokens: Math.min(room.tokens, profile.contextTokens / 2 - readTokens) };
+}

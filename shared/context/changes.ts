@@ -1,0 +1,82 @@
+// The ledger's view of plans: what one holds, and how it differs from the one before.
+import type { DocumentContext, LedgerEvent } from '../ledger/records.ts';
+import { sumOf } from '../numbers.ts';
+import { attachmentsOf, blocksOf, type Checkpoint } from '../store/turn.ts';
+import { readyIn } from '../store/uploads.ts';
+import { isWhole } from './forms.ts';
+import { liveImages } from './images.ts';
+import type { Decision } from './plan.ts';
+import { type Contents, keyOf, storedIn } from './render.ts';
+import { blocksIn, type Plan, type PlannedBlock, type Situation } from './types.ts';
+
+const tokensOf = (blocks: readonly PlannedBlock[]) => sumOf(blocks, (block) => block.load.tokens);
+const isDigest = (block: PlannedBlock) => block.form === 'digest';
+export const isSlice = ({ kind, form }: PlannedBlock): boolean =>
+  (kind === 'excerpts' || kind === 'tool_result') && form === 'whole';
+
+/** What a decision took out of the prompt. */
+export function changesOf(
+  before: Checkpoint,
+  { plan, offloadReason: reason }: Decision,
+  situation: Situation,
+): LedgerEvent[] {
+  const after = plan.checkpoint;
+  const offloads = before.showings.filter(isWhole).flatMap(({ turn, uploadId, tokens }): LedgerEvent[] => {
+    const now = after.showings.find((showing) => showing.turn === turn && showing.uploadId === uploadId);
+    if (now && isWhole(now)) return [];
+    return [
+      { kind: 'document_offload', uploadId, reason, tokensBefore: tokens, tokensAfter: now?.digest?.tokens ?? 0 },
+    ];
+  });
+  const images = imagesTrimmed(before, after, situation);
+  return [...offloads, ...(images ? [{ kind: 'images_stripped', images } as const] : [])];
+}
+
+function imagesTrimmed(before: Checkpoint, after: Checkpoint, situation: Situation): number {
+  const previous = situation.past.at(-1);
+  if (!previous) return 0;
+  const live = new Set(liveImages(after, situation).map((image) => image.block));
+  return liveImages(before, { ...situation, past: situation.past.slice(0, -1), running: previous }).filter(
+    ({ block, turn }) =>
+      !live.has(block) && turn >= after.keepFrom && (block.kind === 'attachment' || turn >= after.shrunkBefore),
+  ).length;
+}
+
+/** How a turn's first request restored the conversation's documents. */
+export function restoresOf(plan: Plan, contents: Contents, { running, uploads }: Situation): LedgerEvent[] {
+  const own = new Set(attachmentsOf(running.messages).map(({ uploadId }) => uploadId));
+  const files = blocksIn(plan).filter((block) => block.kind === 'attachment');
+  const digests = files.filter((block) => isDigest(block) && !own.has(block.uploadId ?? ''));
+  const isLost = (block: PlannedBlock) =>
+    isWhole(block) && storedIn(block.contents).some(({ source }) => !contents.get(keyOf(source)));
+  const stripped = files.filter((block) => block.form === 'placeholder' || isLost(block));
+
+  const hashOf = (uploadId: string) => readyIn(uploads, uploadId)?.sha256;
+  const earlier = plan.checkpoint.showings.filter(({ turn }) => turn < running.number).map(({ uploadId }) => uploadId);
+  const reuploads = [...own].filter(
+    (id) => hashOf(id) && !earlier.includes(id) && earlier.map(hashOf).includes(hashOf(id)),
+  );
+
+  const events: LedgerEvent[] = reuploads.map((uploadId) => ({ kind: 'document_reupload', uploadId }));
+  if (digests.length)
+    events.push({ kind: 'document_rehydrated', documents: digests.length, digestTokens: tokensOf(digests) });
+  if (stripped.length) events.push({ kind: 'document_stripped', documents: stripped.length });
+  return events;
+}
+
+export function documentContextOf(plan: Plan, { running, uploads }: Situation): DocumentContext {
+  const blocks = blocksIn(plan);
+  const [whole, digests, slices] = [blocks.filter(isWhole), blocks.filter(isDigest), blocks.filter(isSlice)];
+  const attached = [...new Set(plan.checkpoint.showings.flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? []))];
+  return {
+    attached: attached.length,
+    whole: whole.length,
+    wholeTokens: tokensOf(whole),
+    digests: digests.length,
+    digestTokens: tokensOf(digests),
+    slices: slices.length,
+    sliceTokens: tokensOf(slices),
+    formats: [...new Set(attached.map(({ format }) => format))],
+    reads: blocksOf(running.messages).filter((block) => block.kind === 'toolResult').length,
+  };
+}

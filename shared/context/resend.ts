@@ -1,0 +1,40 @@
+// The baseline of the saving: the same conversation with every document resent whole on every call.
+import type { ModelProfile } from '../model/profiles.ts';
+import { textLoad } from '../model/room.ts';
+import { costOf, NO_USAGE } from '../model/usage.ts';
+import { sumOf } from '../numbers.ts';
+import { type ReadyUpload, readyIn } from '../store/uploads.ts';
+import { nativeLoad } from './attachment.ts';
+import { blocksIn, type Plan, type Situation } from './types.ts';
+
+export const resendTokensOfFile = (upload: ReadyUpload, profile: ModelProfile): number =>
+  (upload.format === 'pdf' ? nativeLoad(upload, profile) : textLoad(upload.text, profile)).tokens;
+
+/** No prompt is larger than the window, so neither is the estimate. Nothing where no document is attached. */
+export function resendTokensOf(plan: Plan, { uploads, profile }: Situation): number | undefined {
+  const documents = new Set(
+    plan.checkpoint.showings
+      .flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? [])
+      .filter(({ picture }) => !picture),
+  );
+  if (documents.size === 0) return undefined;
+  const unchanged = blocksIn(plan).filter(
+    ({ kind, form }) => ['text', 'summary', 'notes'].includes(kind) || form === 'image',
+  );
+  const tokens =
+    textLoad(plan.system, profile).tokens +
+    sumOf(unchanged, (block) => block.load.tokens) +
+    sumOf(documents, (upload) => resendTokensOfFile(upload, profile));
+  return Math.min(tokens, profile.contextTokens);
+}
+
+/** Such a turn is one call. `cachedTokens` is the previous turn's prompt, if the cache would still have held it. */
+export function resendCostOf(
+  tokens: number,
+  cachedTokens: number,
+  outputTokens: number,
+  profile: ModelProfile,
+): number {
+  const cacheReadTokens = Math.min(tokens, cachedTokens);
+  return costOf({ ...NO_USAGE, cacheReadTokens, cacheWriteTokens: tokens - cacheReadTokens, outputTokens }, profile);
+}
