@@ -1,0 +1,51 @@
+import { pagesShownIn } from '../context/compaction.ts';
+import { isWhole } from '../context/forms.ts';
+import { findExcerpts } from '../reading/excerpts.ts';
+import { attachmentsOf, type Block, type Checkpoint, textOf } from '../store/turn.ts';
+import { liveUploads, readyIn, type Uploads } from '../store/uploads.ts';
+import { shelfOf } from './shelf.ts';
+import type { ActiveTurn } from './types.ts';
+
+/** Bounds the work before the model is called. Older documents are still searched by the tool. */
+const MOST_DOCUMENTS = 20;
+
+/** The best page and some hits for the user's message, from the documents that are not whole in the prompt. */
+export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): Promise<Block[]> {
+  const { services, conversation, past, turn, uploads } = active;
+  const { showings, shrunkBefore, keepFrom } = checkpoint;
+  // A paste that has just arrived would only match itself.
+  const pasted = attachmentsOf(turn.messages).filter(({ origin }) => origin === 'paste');
+  const present = new Set([...showings.filter(isWhole), ...pasted].map(({ uploadId }) => uploadId));
+  const offloaded = showings.flatMap(({ uploadId, form }) => (form === 'digest' || form === 'handle' ? uploadId : []));
+  const uploadIds = [...new Set(offloaded)]
+    .filter((id) => !present.has(id) && readyIn(uploads, id))
+    .slice(-MOST_DOCUMENTS);
+  if (uploadIds.length === 0) return [];
+  try {
+    const excerpts = await findExcerpts({
+      message: turn.messages.map(textOf).join(),
+      uploadIds,
+      shelf: shelfOf(services, conversation, uploads),
+      shownPages: pagesShownIn(past.filter(({ number }) => number >= Math.max(shrunkBefore, keepFrom))),
+    });
+    if (!excerpts) return [];
+    return [
+      {
+        kind: 'excerpts',
+        frozen: await conversation.frozen.freeze(excerpts.text, excerpts.sources),
+        pages: excerpts.pages,
+      },
+    ];
+  } catch (error) {
+    services.log.error('excerpts_failed', error);
+    return [];
+  }
+}
+
+/** Starts on the pages that the turn is likely to want while its history loads, which saves a round trip. */
+export function prefetchPages({ files }: ActiveTurn['conversation'], uploads: Uploads): Promise<unknown> {
+  const documents = liveUploads(uploads).flatMap((upload) =>
+    upload.status === 'ready' && !upload.picture ? upload : [],
+  );
+  return Promise.allSettled(documents.slice(-MOST_DOCUMENTS).map(files.document));
+}

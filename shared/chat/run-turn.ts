@@ -1,0 +1,93 @@
+import { LRUCache } from 'lru-cache';
+import { DogearError, failureOf } from '../errors.ts';
+import { removeOrphanedText } from '../ingest/deletion.ts';
+import type { Turn } from '../store/turn.ts';
+import { leaseLost, STOPPED } from './lease.ts';
+import { CAPTURE_MS, captureNotes, dueForNotes } from './notes.ts';
+import type { OpenTurn } from './open-turn.ts';
+import { runToolLoop } from './tool-loop.ts';
+import { closeLedger, measureTurn } from './turn-ledger.ts';
+import type { ActiveTurn, Ending, Progress } from './types.ts';
+
+export interface TurnObserver extends Progress {
+  /** Called once the turn is committed and its lease released. */
+  ended(ending: Ending): void;
+}
+
+interface Timing {
+  /** When the request came, by the application clock. */
+  receivedAt: number;
+  remainingMs(): number;
+}
+
+/** Runs an open turn to its end, and then what follows a reply. It never throws. */
+export async function runTurn({ active, firstCall }: OpenTurn, observer: TurnObserver, timing: Timing): Promise<void> {
+  const { services, conversation, lease, turn } = active;
+  const previousCall = turn.lastCall;
+  let ending = await runToolLoop(active, firstCall, observer).then(
+    (reason): Ending => ({ status: 'complete', reason }),
+    (error) => endingOf(active, lease.signal.aborted ? lease.signal.reason : error),
+  );
+  closeLedger(active, previousCall);
+  let batch = ending.status === 'complete' && timing.remainingMs() > CAPTURE_MS ? claimNotes(active) : [];
+  try {
+    await commit(active, ending);
+  } catch (error) {
+    [ending, batch] = [endingOf(active, error), []];
+  }
+  await lease.release({ windowRows: turn.number - turn.checkpoint.keepFrom + 1 });
+  observer.ended(ending);
+
+  const { user, conversationId } = conversation.address;
+  const ids = { user, conversation: conversationId, turn: turn.number };
+  const followUps = [
+    () => services.metrics.emit(measureTurn(active, ending, timing.receivedAt), ids),
+    () => batch.length > 0 && captureNotes(active, batch),
+    () => removeOrphanedText(conversation),
+    () => ending.status === 'failed' && removeIfDeleted(active),
+  ];
+  for (const followUp of followUps)
+    await Promise.resolve(followUp()).catch((error) => services.log.error('follow_up_failed', error, ids));
+}
+
+function endingOf({ services }: ActiveTurn, error: unknown): Ending {
+  if (error === STOPPED) return { status: 'stopped' };
+  if (!(error instanceof DogearError) || error.cause) services.log.error('turn_failed', error);
+  return { status: 'failed', failure: failureOf(error) };
+}
+
+async function commit({ turns, lease, turn }: ActiveTurn, ending: Ending): Promise<void> {
+  turn.status = ending.status;
+  if (ending.status === 'failed') turn.failure = ending.failure;
+  if (!(await turns.save(turn, lease.token))) throw leaseLost();
+}
+
+/** Conversations that this process has logged its one line on notes for. */
+const logged = new LRUCache<string, true>({ max: 10_000 });
+
+/** The claim is committed with the turn, so the next turn cannot capture the same messages while this one does. */
+function claimNotes({ services, conversation, past, turn }: ActiveTurn): Turn[] {
+  const { notes } = turn.checkpoint;
+  const { eligible, batch } = dueForNotes(notes, [...past, turn], services.now());
+  if (batch.length > 0) turn.notesDueAt = services.now();
+  const { user, conversationId } = conversation.address;
+  if (!logged.has(user + conversationId)) {
+    logged.set(user + conversationId, true);
+    services.log.info('notes_watermark', {
+      conversation: conversationId,
+      messages: 2 * (past.length + 1),
+      eligible: 2 * eligible.length,
+      previousSeen: notes.through === undefined ? 'unknown' : 2 * notes.through,
+      cumulative: 2 * turn.number,
+      fired: batch.length > 0,
+    });
+  }
+  return batch;
+}
+
+/** A deletion of the conversation cannot sweep what this turn wrote after it. */
+async function removeIfDeleted({ conversation, turns, lease, turn }: ActiveTurn): Promise<void> {
+  const head = await conversation.head.get();
+  if (head?.epoch === lease.head.epoch && !head.deletingSince) return;
+  await Promise.all([turns.remove([turn.number]), ...conversation.frozen.written.map(conversation.frozen.remove)]);
+}

@@ -1,0 +1,48 @@
+import { markdownDocument } from '../documents/markdown.ts';
+import type { ParsedDocument } from '../documents/types.ts';
+import { picturesOf } from '../ingest/pictures.ts';
+import type { Shelf } from '../reading/types.ts';
+import type { Services } from '../services.ts';
+import type { ConversationStore } from '../store/store.ts';
+import { collect } from '../store/table.ts';
+import { liveUploads, readyIn, type Uploads } from '../store/uploads.ts';
+import { transcriptOf } from './transcript.ts';
+
+/** Keeps the longest conversation within the limit on a document's pages. */
+const READABLE_TOKENS = 2e6;
+
+/** `keepFrom` is the running turn's, which may be ahead of what is stored. */
+export function shelfOf(
+  services: Services,
+  conversation: ConversationStore,
+  uploads: Uploads,
+  keepFrom?: number,
+): Shelf {
+  const { files } = conversation;
+  const ready = (uploadId: string) => {
+    const upload = readyIn(uploads, uploadId);
+    if (!upload) throw new Error('Only a ready upload can be opened.');
+    return upload;
+  };
+  let compacted: Promise<ParsedDocument | undefined> | undefined;
+  return {
+    entries: liveUploads(uploads),
+    document: async (uploadId) => files.document(ready(uploadId)),
+    tables: async (uploadId) => files.tables(ready(uploadId)),
+    pictures: async (uploadId, pages) => picturesOf(services, conversation, ready(uploadId), pages),
+    slice: async (uploadId, pages) => services.parsers.slice(await files.original(ready(uploadId)), pages),
+    conversation() {
+      compacted ??= compactedTurns(conversation, keepFrom);
+      return compacted;
+    },
+  };
+}
+
+async function compactedTurns(conversation: ConversationStore, keepFrom?: number): Promise<ParsedDocument | undefined> {
+  const head = await conversation.head.get();
+  if (!head) return undefined;
+  const turns = await collect(conversation.turns(head.epoch).lineage());
+  const firstKept = keepFrom ?? turns[0]?.checkpoint.keepFrom ?? 0;
+  const gone = turns.filter((turn) => turn.number < firstKept).reverse();
+  return gone.length ? markdownDocument(transcriptOf(gone, READABLE_TOKENS)) : undefined;
+}
