@@ -1,0 +1,33 @@
+import { JwtVerifier } from 'aws-jwt-verify';
+import { FetchError } from 'aws-jwt-verify/error';
+import type { Jwks } from 'aws-jwt-verify/jwk';
+import { DogearError } from '../errors.ts';
+import type { Settings } from '../settings.ts';
+import { userKeyOf } from '../store/keys.ts';
+
+/** From an `Authorization` header to the key under which its user's data is stored. */
+export type Authenticate = (authorization: string | undefined) => Promise<string>;
+
+/** With `jwks`, the issuer's keys are never fetched. */
+export function createAuthenticator(
+  { JWT_ISSUER: issuer, JWT_AUDIENCE: audience, JWT_JWKS_URI }: Settings,
+  jwks?: Jwks,
+): Authenticate {
+  if (!issuer || !audience) throw new Error('JWT_ISSUER and JWT_AUDIENCE: both must be set');
+  const jwksUri = JWT_JWKS_URI ?? `${issuer.replace(/\/$/, '')}/.well-known/jwks.json`;
+  // Cognito's access tokens name their client in `client_id` and have no `aud`, so the audience is checked below.
+  const verifier = JwtVerifier.create({ issuer, jwksUri, audience: null });
+  if (jwks) verifier.cacheJwks(jwks);
+
+  return async (authorization) => {
+    try {
+      const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
+      const { sub, exp, aud, client_id } = jwks ? verifier.verifySync(token) : await verifier.verify(token);
+      if (sub && exp && [aud ?? client_id].flat().includes(audience)) return userKeyOf(sub);
+    } catch (error) {
+      // Keys that cannot be fetched are our fault, and a 401 would sign the user out.
+      if (error instanceof FetchError) throw error;
+    }
+    throw new DogearError('unauthorized', 'Send a valid token as "Authorization: Bearer TOKEN".');
+  };
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { contextView } from '../../chat/context-view.ts';
+import { totalsOf } from '../../ledger/totals.ts';
+import {
+  CONVERSATION,
+  conversationOf,
+  conversationParams,
+  createRouter,
+  ERROR,
+  existingHead,
+  isoDate,
+  json,
+  jsonBody,
+  notFound,
+} from '../routing.ts';
+import { contextSchema, ledgerSchema } from '../schemas.ts';
+
+export const insightRoutes = createRouter()
+  .openapi(
+    {
+      method: 'get',
+      path: `${CONVERSATION}/context`,
+      summary: "What the next turn would send: each block's kind, form and tokens. Changes nothing.",
+      request: { params: conversationParams },
+      responses: { 200: json(contextSchema, 'The next request.'), ...ERROR },
+    },
+    async (c) => {
+      const conversation = conversationOf(c, c.req.valid('param').id);
+      return c.json(await contextView(c.var.services, conversation, await existingHead(conversation)), 200);
+    },
+  )
+  .openapi(
+    {
+      method: 'get',
+      path: `${CONVERSATION}/ledger`,
+      summary: "Every turn's calls and events, rewound turns included, and their totals.",
+      request: { params: conversationParams },
+      responses: { 200: json(ledgerSchema, 'The ledger.'), ...ERROR },
+    },
+    async (c) => {
+      const conversation = conversationOf(c, c.req.valid('param').id);
+      const [head, uploads] = await Promise.all([existingHead(conversation), conversation.uploads.all()]);
+      const turns = (await conversation.turns(head.epoch).records()).map(({ ledger, capture, ...record }) => ({
+        number: record.number,
+        status: record.status,
+        messageId: record.messageId,
+        replyId: record.replyId,
+        startedAt: isoDate(record.startedAt),
+        feedback: record.feedback,
+        ...ledger,
+        calls: [...ledger.calls, ...(capture?.calls ?? [])],
+        events: [...ledger.events, ...(capture?.events ?? [])],
+      }));
+      const abstracts = [...uploads.values()].flatMap((row) => ('abstractCall' in row && row.abstractCall) || []);
+      return c.json({ turns, totals: totalsOf(turns, abstracts) }, 200);
+    },
+  )
+  .openapi(
+    {
+      method: 'put',
+      path: `${CONVERSATION}/messages/{messageId}/feedback`,
+      summary: "Rate a reply. The rating joins its turn's ledger.",
+      request: {
+        params: conversationParams.extend({ messageId: z.string() }),
+        body: jsonBody(z.object({ value: z.literal([1, -1]) })),
+      },
+      responses: { 204: { description: 'Stored.' }, ...ERROR },
+    },
+    async (c) => {
+      const { id, messageId } = c.req.valid('param');
+      const { value } = c.req.valid('json');
+      const conversation = conversationOf(c, id);
+      const turns = conversation.turns((await existingHead(conversation)).epoch);
+      const turn = await turns.find(messageId);
+      if (!turn || turn.status === 'running') throw notFound('finished message');
+      await turns.annotate(turn.number, { feedback: value });
+      if (turn.feedback !== value) {
+        await c.var.services.metrics.emit([{ values: value === 1 ? { FeedbackUp: 1 } : { FeedbackDown: 1 } }], {
+          conversation: id,
+          turn: turn.number,
+        });
+      }
+      return c.body(null, 204);
+    },
+  );

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { shelfOf } from '../../chat/shelf.ts';
+import { hardRoom } from '../../context/budget.ts';
+import { readDocument } from '../../reading/read.ts';
+import { readInputSchema } from '../../reading/tool-spec.ts';
+import type { ReadBlock } from '../../reading/types.ts';
+import { newDocumentName } from '../../store/keys.ts';
+import {
+  CONVERSATION,
+  conversationOf,
+  conversationParams,
+  createRouter,
+  ERROR,
+  existingHead,
+  json,
+  jsonBody,
+} from '../routing.ts';
+import { type ReadResponse, readResultSchema } from '../schemas.ts';
+
+/** Documented as the tool's input, but not checked here: a wrong one gets the tool's own error, written for a model. */
+const toolInput = z.unknown().meta(z.toJSONSchema(readInputSchema, { io: 'input', target: 'openapi-3.0' }));
+
+function contentOf(block: ReadBlock): ReadResponse['content'][number] {
+  const sourceOf = (bytes: Uint8Array) => ({ bytes: Buffer.from(bytes).toString('base64') });
+  if (block.kind === 'text') return { text: block.text };
+  if (block.kind === 'picture')
+    return { image: { format: block.picture.format, source: sourceOf(block.picture.bytes) } };
+  return { document: { format: 'pdf', name: newDocumentName(block), source: sourceOf(block.bytes) } };
+}
+
+export const readRoutes = createRouter().openapi(
+  {
+    method: 'post',
+    path: `${CONVERSATION}/read`,
+    summary: 'Call document_read, with its input as the body.',
+    request: { params: conversationParams, body: jsonBody(toolInput) },
+    responses: { 200: json(readResultSchema, 'A Converse toolResult, its bytes in base64.'), ...ERROR },
+  },
+  async (c) => {
+    const { services } = c.var;
+    const conversation = conversationOf(c, c.req.valid('param').id);
+    const uploads = await conversation.uploads.all();
+    if (uploads.size === 0) await existingHead(conversation);
+    const profile = services.chatProfile;
+    const shelf = shelfOf(services, conversation, uploads);
+    const { status, blocks } = await readDocument(c.req.valid('json'), {
+      shelf,
+      profile,
+      room: hardRoom(profile),
+      pagesRead: {},
+    });
+    return c.json({ status, content: blocks.map(contentOf) }, 200);
+  },
+);

@@ -1,0 +1,134 @@
+import type { Context } from 'hono';
+import { z } from 'zod';
+import { DogearError } from '../../errors.ts';
+import { createUploadForm } from '../../ingest/create-upload.ts';
+import { deleteUpload } from '../../ingest/deletion.ts';
+import { picturesOf } from '../../ingest/pictures.ts';
+import { liveUploads, type ReadyUpload, type Upload } from '../../store/uploads.ts';
+import { filenameSchema } from '../filename.ts';
+import {
+  CONVERSATION,
+  conversationOf,
+  conversationParams,
+  createRouter,
+  type Env,
+  ERROR,
+  existingHead,
+  isoDate,
+  json,
+  jsonBody,
+  notFound,
+} from '../routing.ts';
+import { type UploadView, uploadFormSchema, uploadSchema } from '../schemas.ts';
+
+const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
+const params = conversationParams.extend({ uploadId: z.string().max(100) });
+
+function viewOf(upload: Upload): UploadView {
+  const { uploadId, filename, size, status, sha256 } = upload;
+  const view = { uploadId, filename, size, createdAt: isoDate(upload.createdAt), status, sha256, enriched: false };
+  if (upload.status !== 'ready') return upload.status === 'failed' ? { ...view, error: upload.error } : view;
+  const { format, pages, pagesAwaitingOcr, unit, digest, enriched = false } = upload;
+  return { ...view, enriched, format, pages, pagesAwaitingOcr, unit, digest };
+}
+
+async function uploadOf(c: Context<Env>, { id, uploadId }: z.infer<typeof params>): Promise<Upload> {
+  const upload = await conversationOf(c, id).uploads.get(uploadId);
+  if (!upload || upload.status === 'deleted') throw notFound('upload');
+  return upload;
+}
+
+function ready(upload: Upload): ReadyUpload {
+  if (upload.status !== 'ready') throw new DogearError('upload_not_ready', `The upload is ${upload.status}.`);
+  return upload;
+}
+
+export const uploadRoutes = createRouter()
+  .openapi(
+    {
+      method: 'post',
+      path: `${CONVERSATION}/uploads`,
+      summary: 'Start an upload. Post `fields`, and then the file as `file`, to `url` as a multipart form.',
+      request: {
+        params: conversationParams,
+        body: jsonBody(z.object({ filename: filenameSchema, size: z.int().min(0) })),
+      },
+      responses: { 201: json(uploadFormSchema, 'A presigned POST.'), ...ERROR },
+    },
+    async (c) =>
+      c.json(
+        await createUploadForm(c.var.services, conversationOf(c, c.req.valid('param').id), c.req.valid('json')),
+        201,
+      ),
+  )
+  .openapi(
+    {
+      method: 'get',
+      path: `${CONVERSATION}/uploads`,
+      summary: 'List the uploads, oldest first.',
+      request: { params: conversationParams },
+      responses: { 200: json(z.object({ uploads: z.array(uploadSchema) }), 'The uploads.'), ...ERROR },
+    },
+    async (c) => {
+      const conversation = conversationOf(c, c.req.valid('param').id);
+      const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
+      return c.json({ uploads: liveUploads(uploads).map(viewOf) }, 200);
+    },
+  )
+  .openapi(
+    {
+      method: 'get',
+      path: UPLOAD,
+      summary: "An upload's status and digest.",
+      request: { params },
+      responses: { 200: json(uploadSchema, 'The upload.'), ...ERROR },
+    },
+    async (c) => c.json(viewOf(await uploadOf(c, c.req.valid('param'))), 200),
+  )
+  .openapi(
+    {
+      method: 'get',
+      path: `${UPLOAD}/file`,
+      summary: 'Download the original, through a redirect to S3.',
+      request: { params },
+      responses: { 302: { description: 'A link that lasts a minute.' }, ...ERROR },
+    },
+    async (c) => {
+      const names = c.req.valid('param');
+      return c.redirect(await conversationOf(c, names.id).files.downloadLink(ready(await uploadOf(c, names))), 302);
+    },
+  )
+  .openapi(
+    {
+      method: 'get',
+      path: `${UPLOAD}/pages/{page}/image`,
+      summary: "A PDF page's picture. Page 1 of an image is the image.",
+      request: { params: params.extend({ page: z.coerce.number().int().min(1) }) },
+      responses: { 200: { description: 'The picture.' }, ...ERROR },
+    },
+    async (c) => {
+      const { page, ...names } = c.req.valid('param');
+      const upload = ready(await uploadOf(c, names));
+      const hasPicture = page <= upload.pages && (upload.format === 'pdf' || upload.picture);
+      const [picture] = hasPicture ? await picturesOf(c.var.services, conversationOf(c, names.id), upload, [page]) : [];
+      if (!picture) throw notFound('page with a picture');
+      return c.body(new Uint8Array(picture.bytes), 200, { 'content-type': `image/${picture.format}` });
+    },
+  )
+  .openapi(
+    {
+      method: 'delete',
+      path: UPLOAD,
+      summary: 'Delete an upload, and everything that was drawn from it.',
+      request: { params },
+      responses: { 204: { description: 'Deleted.' }, ...ERROR },
+    },
+    async (c) => {
+      const { id, uploadId } = c.req.valid('param');
+      const conversation = conversationOf(c, id);
+      const row = await conversation.uploads.get(uploadId);
+      if (!row) throw notFound('upload');
+      await deleteUpload(conversation, row);
+      return c.body(null, 204);
+    },
+  );

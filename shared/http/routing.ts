@@ -1,0 +1,60 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
+import type { Context } from 'hono';
+import { z } from 'zod';
+import { DogearError } from '../errors.ts';
+import type { Services } from '../services.ts';
+import type { Head } from '../store/head.ts';
+import type { ConversationStore } from '../store/store.ts';
+import { errorSchema } from './schemas.ts';
+
+export interface Invocation {
+  /** Work that outlives the response. Lambda freezes when its handler returns, so the handler awaits it first. */
+  waitUntil(work: Promise<unknown>): void;
+  remainingMs(): number;
+}
+
+export interface Env {
+  Bindings: Invocation;
+  Variables: { services: Services; user: string };
+}
+
+export const CONVERSATION = '/api/conversations/{id}';
+export const conversationId = z.string().regex(/^[\w-]{1,100}$/, 'expected 1 to 100 letters, digits, _ or -');
+export const conversationParams = z.object({ id: conversationId });
+
+/** Zod's issues as one 400 that names each field. */
+export function badRequest(error: z.ZodError, under: PropertyKey[] = []): DogearError {
+  const issues = error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${z.core.toDotPath([...under, ...path]) || 'body'}: ${message}`);
+  return new DogearError('bad_request', issues.join('; '));
+}
+
+export const createRouter = () =>
+  new OpenAPIHono<Env>({
+    defaultHook(result) {
+      if (!result.success) throw badRequest(result.error);
+    },
+  });
+
+export const json = <Schema extends z.ZodType>(schema: Schema, description: string) => ({
+  description,
+  content: { 'application/json': { schema } },
+});
+
+export const jsonBody = <Schema extends z.ZodType>(schema: Schema) => ({ ...json(schema, ''), required: true });
+
+export const ERROR = { default: json(errorSchema, 'An error, with a code and a message.') };
+
+export const notFound = (what: string): DogearError => new DogearError('not_found', `There is no such ${what}.`);
+
+export const conversationOf = ({ var: { services, user } }: Context<Env>, id: string): ConversationStore =>
+  services.store.conversation({ user, conversationId: id });
+
+export async function existingHead(conversation: ConversationStore): Promise<Head> {
+  const head = await conversation.head.get();
+  if (!head || head.deletingSince) throw notFound('conversation');
+  return head;
+}
+
+export const isoDate = (time: number): string => new Date(time).toISOString();

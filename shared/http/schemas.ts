@@ -1,0 +1,126 @@
+// The API's responses. They also give the OpenAPI document its schemas, and the client its types.
+import { z } from 'zod';
+import { FORMATS } from '../documents/types.ts';
+import type { CallRecord, LedgerEvent } from '../ledger/records.ts';
+import type { Totals } from '../ledger/totals.ts';
+
+const failure = z.object({ code: z.string(), message: z.string() });
+
+export const errorSchema = z.object({ error: failure }).meta({ id: 'Error' });
+
+export const uploadFormSchema = z.object({
+  uploadId: z.string(),
+  url: z.string(),
+  fields: z.record(z.string(), z.string()),
+});
+
+export const uploadSchema = z
+  .object({
+    uploadId: z.string(),
+    filename: z.string(),
+    size: z.number(),
+    createdAt: z.string(),
+    status: z.enum(['pending', 'processing', 'ready', 'failed']),
+    enriched: z.boolean().describe('OCR and the abstract have ended, well or not.'),
+    sha256: z.string().optional(),
+    format: z.enum(FORMATS).optional(),
+    pages: z.number().optional(),
+    pagesAwaitingOcr: z.number().optional(),
+    unit: z.enum(['page', 'slide', 'part']).optional(),
+    error: failure.optional(),
+    digest: z
+      .object({
+        text: z.string(),
+        tokens: z.number(),
+        abstract: z.string().optional(),
+        sections: z.array(z.object({ title: z.string(), page: z.number(), level: z.number() })),
+      })
+      .optional(),
+  })
+  .meta({ id: 'Upload' });
+
+const media = z.object({ format: z.string(), name: z.string().optional(), source: z.object({ bytes: z.base64() }) });
+
+export const readResultSchema = z.object({
+  status: z.enum(['success', 'error']),
+  content: z.array(z.object({ text: z.string().optional(), image: media.optional(), document: media.optional() })),
+});
+
+export const conversationListSchema = z.object({
+  conversations: z.array(
+    z.object({ id: z.string(), title: z.string().optional(), createdAt: z.string(), updatedAt: z.string() }),
+  ),
+  nextCursor: z.string().optional(),
+});
+
+export const uiMessageSchema = z
+  .object({
+    id: z.string(),
+    role: z.enum(['user', 'assistant']),
+    parts: z.array(z.looseObject({ type: z.string() })),
+    metadata: z
+      .object({
+        status: z.enum(['running', 'complete', 'stopped', 'failed', 'interrupted']),
+        error: failure.optional(),
+        feedback: z.literal([1, -1]).optional(),
+      })
+      .optional(),
+  })
+  .meta({ id: 'UIMessage' });
+
+export const conversationSchema = z.object({
+  id: z.string(),
+  title: z.string().optional(),
+  messages: z.array(uiMessageSchema),
+  nextCursor: z.string().optional().describe('Gives the page of older messages.'),
+});
+
+export const contextSchema = z.object({
+  cache: z.string().describe('`warm`, or why the cache is cold.'),
+  compacts: z.boolean().describe('The next turn will compact, and add a new summary to these blocks.'),
+  tokens: z.number(),
+  ceiling: z.number(),
+  resendTokens: z.number().describe('The size with every document resent whole.'),
+  blocks: z.array(
+    z.object({
+      kind: z.string(),
+      form: z.string().optional(),
+      tokens: z.number(),
+      role: z.enum(['user', 'assistant']).optional(),
+      turn: z.number().optional(),
+      uploadId: z.string().optional(),
+      filename: z.string().optional(),
+      wholeTokens: z.number().optional(),
+    }),
+  ),
+});
+
+/** The ledger's records are ours alone, so their types are stated once, in TypeScript, and described in the manual. */
+const described = <T>(description: string) => z.custom<T>().meta({ type: 'object', description });
+
+export const ledgerSchema = z.object({
+  turns: z.array(
+    z.object({
+      number: z.number(),
+      status: z.string(),
+      messageId: z.string(),
+      replyId: z.string(),
+      startedAt: z.string(),
+      cache: z.string().optional(),
+      resendCostUsd: z.number().optional(),
+      feedback: z.literal([1, -1]).optional(),
+      calls: z.array(described<CallRecord>("A model call's tokens, cost, gap and document context.")),
+      events: z.array(described<LedgerEvent>('A `kind`, and its figures.')),
+    }),
+  ),
+  totals: described<Totals>('Tokens, cost, reads and outcomes over all turns and abstracts.'),
+});
+
+export type UploadForm = z.infer<typeof uploadFormSchema>;
+export type UploadView = z.infer<typeof uploadSchema>;
+export type ReadResponse = z.infer<typeof readResultSchema>;
+export type ConversationList = z.infer<typeof conversationListSchema>;
+export type ConversationView = z.infer<typeof conversationSchema>;
+export type UiMessage = z.infer<typeof uiMessageSchema>;
+export type ContextView = z.infer<typeof contextSchema>;
+export type LedgerView = z.infer<typeof ledgerSchema>;
