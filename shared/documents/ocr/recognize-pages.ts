@@ -5,8 +5,8 @@ import type { PageReading } from '../pdf/types.ts';
 import { type OcrLine, readLines } from './engine.ts';
 import { layoutOf } from './layout.ts';
 
-/** On the long side: about 180 dots an inch, which a footnote needs. */
-const PIXELS = 2000;
+/** On the long side: about 220 dots an inch, which a footnote needs. */
+const PIXELS = 2400;
 /** Confidences, out of 100. */
 const SURE = 70;
 /** A page with this many characters, hardly any of them sure, is text that is not upright. */

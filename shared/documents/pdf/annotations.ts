@@ -19,20 +19,25 @@ export function withForm<T>(document: Handle, use: (form: Handle) => T): T {
   }
 }
 
+function entryOf(annotation: Handle, name: string): string {
+  return withBytes(Buffer.from(`${name}\0`), (key) =>
+    stringOf((buffer, length) => pdfium.FPDFAnnot_GetStringValue(annotation, key, buffer, length)),
+  );
+}
+
 function fieldOf(form: Handle, widget: Handle): string {
   const read = (get: (...args: number[]) => number) => stringOf((buffer, length) => get(form, widget, buffer, length));
   const type = pdfium.FPDFAnnot_GetFormFieldType(form, widget);
-  if ((type === CHECKBOX || type === RADIO_BUTTON) && !pdfium.FPDFAnnot_IsChecked(form, widget)) return '';
   const value = read(pdfium.FPDFAnnot_GetFormFieldValue).trim();
+  // The buttons of a group share one value. Each has its own state.
+  if ((type === CHECKBOX || type === RADIO_BUTTON) && [value, entryOf(widget, 'AS')].includes('Off')) return '';
   const name = read(pdfium.FPDFAnnot_GetFormFieldAlternateName) || read(pdfium.FPDFAnnot_GetFormFieldName);
   return value && `[Form field] ${name}: ${type === CHECKBOX ? `checked (${value})` : value}`;
 }
 
 function commentOf(annotation: Handle): string {
-  const text = withBytes(Buffer.from('Contents\0'), (key) =>
-    stringOf((buffer, length) => pdfium.FPDFAnnot_GetStringValue(annotation, key, buffer, length)),
-  );
-  return text.trim() && `[Comment] ${text}`;
+  const text = entryOf(annotation, 'Contents').trim();
+  return text && `[Comment] ${text}`;
 }
 
 /** A line for each filled field and each comment. */

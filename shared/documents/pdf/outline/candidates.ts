@@ -2,7 +2,7 @@
 import { isCaption } from '../captions.ts';
 import { LINE_END_HYPHEN } from '../clean-text.ts';
 import type { Candidate, Layout, Line } from '../types.ts';
-import { numberingOf } from './numbering.ts';
+import { isPartOfNumber, numberingOf } from './numbering.ts';
 import { isProse, isTableRow, paragraphsOf, SINGLE_SPACING } from './paragraphs.ts';
 
 const MAX_LINES = 3;
@@ -18,8 +18,11 @@ const RUN_IN =
 
 function readsLikeHeading(title: string): boolean {
   if (title.length > MAX_LENGTH) return false;
-  const words = numberingOf(title)?.rest || title;
-  if (NOT_A_START.test(words) || NOT_WORDS.test(words) || isTableRow(words) || isCaption(title)) return false;
+  const numbering = numberingOf(title);
+  const words = numbering?.rest || title;
+  // After a number such as 4.2.1, a title may be a command's name in lower case.
+  if (isPartOfNumber(words) || (NOT_A_START.test(words) && !numbering?.scheme.includes('.1.'))) return false;
+  if (NOT_WORDS.test(words) || isTableRow(words) || isCaption(title)) return false;
   const isSentence = /\p{Ll}[.:]$/u.test(words) && (words.match(/ \p{Ll}{3}/gu)?.length ?? 0) > 3;
   const letters = words.replace(/[^\p{L}\p{M}]/gu, '').length;
   return /\p{L}{3}|\p{Lo}{2}/u.test(words) && letters > words.length / 2 && !isSentence;
@@ -34,13 +37,24 @@ function titleOf(lines: readonly Line[]): string | undefined {
   return readsLikeHeading(title) ? title : undefined;
 }
 
+/** The headers of a table's columns stand side by side. */
+function isNextCell(cell: Line, line: Line | undefined): boolean {
+  if (!line || line.style.size !== cell.style.size || isProse(line)) return false;
+  if (numberingOf(cell.text)) return false;
+  return (
+    Math.abs(line.baseline - cell.baseline) < 3 * cell.style.size &&
+    (line.left > cell.right + cell.style.size || line.right < cell.left - cell.style.size) &&
+    line.style.bold === cell.style.bold
+  );
+}
+
 export function candidatesOf({ lines, height }: Layout): Candidate[] {
   return paragraphsOf(lines).flatMap(({ start, own }) => {
     const [first, last, above] = [own[0], own.at(-1), lines[start - 1]];
     if (!first || !last) return [];
     const runIn = RUN_IN.exec(first.text)?.[1];
     const title = runIn ?? titleOf(own);
-    if (!title) return [];
+    if (!title || (!runIn && [above, lines[start + own.length]].some((line) => isNextCell(first, line)))) return [];
     const { style } = runIn ? first : last;
     const drop = above ? first.baseline - above.baseline : height;
     const following = lines.slice(start + own.length, start + own.length + LOOKAHEAD);

@@ -14,14 +14,25 @@ const LONG_SECTION = 12;
 
 const membersOf = (kinds: readonly Kind[]) => kinds.flatMap(({ members }) => members);
 
-/** The headings that the author singled out, by listing or by numbering them, and any that outrank those. */
+const highestRank = (kinds: readonly Kind[]) =>
+  kinds.length > 0 ? kinds.reduce((highest, { rank }) => Math.max(highest, rank), -Infinity) : Infinity;
+
+/** The headings that the author singled out, by listing or by numbering them, and those among them that outrank these. */
 function skeletonOf(kinds: readonly Kind[], listed: readonly Heading[], pageCount: number): Set<Heading> {
   const singledOut = kinds.filter((kind) => (listed.length > 0 ? kind.listed >= 0.6 : kind.numbered));
-  const own = [...new Set([...listed, ...membersOf(singledOut)])];
+  const own = [...new Set([...listed, ...membersOf(singledOut)])].sort((a, b) => a.page - b.page);
   if (own.length < MIN_SKELETON || (listed.length === 0 && pagesWith(own) < pageCount / 8)) return new Set();
-  const ranks = singledOut.filter(({ members }) => members.length > 2).map(({ rank }) => rank);
-  const highest = ranks.length > 0 ? Math.max(...ranks) : Number.POSITIVE_INFINITY;
-  return new Set([...own, ...membersOf(kinds.filter(({ rank }) => rank > highest + 0.5))]);
+  const highest = highestRank(singledOut.filter(({ members }) => members.length > 2));
+  // A cover and attachments have large type of their own.
+  const [first, last] = [(own[0]?.page ?? 0) - 1, own.at(-1)?.page ?? 0];
+  const isAmong = ({ members }: Kind) => members.some(({ page }) => page >= first && page <= last);
+  return new Set([...own, ...membersOf(kinds.filter((kind) => kind.rank > highest + 0.5 && isAmong(kind)))]);
+}
+
+/** A title that occurs once ranks with the chapters, or the whole outline would hang from it. */
+function ranksOf(kinds: readonly Kind[]): Map<Heading, number> {
+  const ceiling = highestRank(kinds.filter(({ members }) => pagesWith(members) > 2));
+  return new Map(kinds.flatMap(({ members, rank }) => members.map((heading) => [heading, Math.min(rank, ceiling)])));
 }
 
 function pagesOfLongSections(skeleton: ReadonlySet<Heading>, pageCount: number): (page: number) => boolean {
@@ -59,7 +70,7 @@ export function inferOutline(pages: readonly PageReading[], labels: readonly (st
   const contentsHold = listed.size >= Math.max(MIN_SKELETON, 0.4 * entries.length);
   const skeleton = skeletonOf(kinds, contentsHold ? [...listed] : [], written.length);
 
-  const ranks = new Map(kinds.flatMap(({ members, rank }) => members.map((heading) => [heading, rank] as const)));
+  const ranks = ranksOf(kinds);
   const isInLongSection = pagesOfLongSections(skeleton, pages.length);
   const chosen = headings.filter(
     (heading) => skeleton.has(heading) || (ranks.has(heading) && isInLongSection(heading.page)),

@@ -1,7 +1,10 @@
 const NAMES =
   'part|chapter|appendix|annex|schedule|exhibit|article|section|item|note|unit|module|lesson|teil|kapitel|anhang|partie|chapitre|annexe|parte|cap[ií]tulo|capitolo|глава|раздел';
+const UNITS = 'one|two|three|four|five|six|seven|eight|nine';
+const SPELLED = `${UNITS}|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir)ty-?(?:${UNITS})?`;
+const PART_OF_NUMBER = new RegExp(`^(?:chapter|${SPELLED})$`, 'i');
 const NAMED = new RegExp(
-  String.raw`^(${NAMES}|§) ?(?:\d+(?:\.\d+)*[a-z]?|[ivxl]+|[a-z])(?:[.:]? ?[-–—:] ?|[.:]? |[.:]?$)`,
+  String.raw`^(${NAMES}|§) ?(?:\d+(?:\.\d+)*[a-z]?|${SPELLED}|[ivxl]+|[a-z])(?:[.:]? ?[-–—:] ?|[.:]? |[.:]?$)`,
   'i',
 );
 const IDEOGRAPHIC =
@@ -24,6 +27,9 @@ export function numberingOf(title: string): Numbering | undefined {
   const lettered = LETTERED.exec(title);
   return lettered ? { scheme: lettered[1] ? 'I' : 'A', rest: title.slice(lettered[0].length) } : undefined;
 }
+
+/** "CHAPTER" or "TWO", where a design sets each on a line of its own. */
+export const isPartOfNumber = (text: string): boolean => PART_OF_NUMBER.test(text);
 
 /** A title's letters alone, so that it is recognised in a header or a table of contents. */
 export function titleKey(title: string): string {

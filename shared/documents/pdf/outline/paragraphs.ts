@@ -19,17 +19,20 @@ export function isProse({ text }: Line): boolean {
 
 /** "Chapter 3" or a large "3", and then the title. */
 function isTitleOfNumber(above: Line, line: Line): boolean {
-  if (above.text.length > 15 || numberingOf(above.text)?.rest !== '' || numberingOf(line.text)) return false;
+  if (numberingOf(line.text) || (line.style.bold && !above.style.bold && above.style.size < line.style.size))
+    return false;
   const isNamed = /\p{L}{2}/u.test(above.text);
   const isNear = Math.abs(line.baseline - above.baseline) < NUMBER_TO_TITLE * line.style.size;
   return (
     isNear &&
-    (isNamed ? !isProse(line) || line.style.size > above.style.size : above.style.size >= line.style.size * 1.2)
+    (isNamed
+      ? !isProse(line) || line.style.size > above.style.size || (line.style.bold && above.style.bold)
+      : above.style.size >= line.style.size * 1.2)
   );
 }
 
 function continues(above: Line, line: Line): boolean {
-  if (isTitleOfNumber(above, line)) return true;
+  if (above.text.length < 16 && numberingOf(above.text)?.rest === '') return isTitleOfNumber(above, line);
   const drop = (line.baseline - above.baseline) / line.style.size;
   if (drop < -0.5 || drop > DOUBLE_SPACING || !isSameStyle(above.style, line.style)) return false;
   if (/^\p{Ll}/u.test(line.text)) return true;
