@@ -1,4 +1,9 @@
 #!/usr/bin/env node
 import { main } from '../cli/main.ts';
 
-process.exit(await main(process.argv.slice(2)));
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+const exitCode = await main(process.argv.slice(2));
+// Abandoned background work would keep the process alive, so it exits, once a pipe has taken all the output.
+process.stdout.write('', () => process.exit(exitCode));

@@ -1,14 +1,76 @@
-import { parseArgs } from 'node:util';
-import { serve } from './serve.ts';
+// Each command loads its own code, so that --help and a mistyped argument answer at once.
+import { Command, CommanderError, Option } from 'commander';
+import { confineSdk } from '../local/sdk.ts';
+import { CommandError, EXIT_HELP, outcomeOf } from './failure.ts';
+import { dataOption, jsonOption, jsonValue, modelOption, pageRange, wholeNumber } from './options.ts';
+import { printJson, remark } from './terminal.ts';
 
+function createProgram(): Command {
+  const program = new Command('dogear')
+    .description('Ask questions of documents, and get answers that cite their pages.')
+    .addHelpText('after', EXIT_HELP)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).addOption(dataOption());
+
+  command('serve', 'run the API and the chat page on this machine')
+    .option('--port <number>', '0 picks a free one', wholeNumber(65_535), 8787)
+    .addOption(modelOption())
+    .action(async (flags) => (await import('./serve.ts')).serve(flags));
+
+  command('ask', 'answer a question about files, citing their pages')
+    .usage('[options] <file...> <question>')
+    .argument('<files and question...>')
+    .option('--conversation <id>', 'start or continue this conversation; its files need not be named again')
+    .addOption(modelOption())
+    .addOption(jsonOption())
+    .action(async (words, flags) => (await import('./ask.ts')).ask(words, flags));
+
+  command('digest', 'print the digest that stands for a file in the prompt')
+    .argument('<file>')
+    .addOption(modelOption())
+    .addOption(jsonOption())
+    .action(async (path, flags) => (await import('./digest.ts')).digest(path, flags));
+
+  command('read', "run document_read on a file; with no option, print the file's outline")
+    .argument('<file>')
+    .option('--query <words>', 'rank the pages by these words')
+    .option('--pattern <regex>', 'count and show the matches, ignoring case')
+    .option('--pages, --page-range <range>', 'read these pages, such as 7 or 7-9', pageRange)
+    .option('--page-label <label>', 'read the page on which this number is printed')
+    .option('--max-pages <number>', 'pages in one result: 8 by default, 20 at most', wholeNumber())
+    .addOption(new Option('--as <form>', 'the form of the pages').choices(['auto', 'text', 'image', 'pdf']))
+    .option('--compare-with <file>', 'show the paragraphs that differ')
+    .option('--table <json>', 'total the rows of a sheet or CSV', jsonValue)
+    .option('--offset <number>', 'continue a result that was cut', wholeNumber())
+    .option('--out <dir>', 'save pictures and PDF slices here')
+    .addOption(jsonOption())
+    .action(async (path, flags) => (await import('./read.ts')).read(path, flags));
+
+  command('ledger', "print a conversation's tokens, cost and events, turn by turn")
+    .argument('[conversation]', 'by default, that of the latest question')
+    .addOption(jsonOption())
+    .action(async (id, flags) => (await import('./ledger.ts')).ledger(id, flags));
+
+  return program;
+}
+
+/** Runs one command, and gives its exit code. */
 export async function main(args: string[]): Promise<number> {
-  const text = (value: string) => ({ type: 'string', default: value }) as const;
-  const options = { port: text('8787'), data: text('.dogear'), model: text('offline') };
-  const { values } = parseArgs({ args, options, allowPositionals: true });
-  await serve({
-    port: Number(values.port),
-    data: values.data,
-    model: values.model === 'bedrock' ? 'bedrock' : 'offline',
-  });
-  return 0;
+  confineSdk();
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    const { exitCode, ...failure } = outcomeOf(error instanceof CommanderError ? usageErrorOf(error) : error);
+    if (args.includes('--json')) printJson({ error: failure });
+    remark(`dogear: ${failure.message}`);
+    return exitCode;
+  }
+}
+
+function usageErrorOf({ code, message }: CommanderError): CommandError {
+  return new CommandError('usage', code === 'commander.help' ? 'Name a command.' : message.replace(/^error: /, ''));
 }

@@ -1,19 +1,18 @@
 import { once } from 'node:events';
 import { announceServer } from '../local/data-folder.ts';
-import { startLocalStack } from '../local/stack.ts';
-
-export interface ServeOptions {
-  port: number;
-  data: string;
-  model: 'offline' | 'bedrock';
-}
+import type { StackFlags } from './options.ts';
+import { startStack } from './start.ts';
+import { print } from './terminal.ts';
 
 /** Runs the local stack until the process is told to stop. */
-export async function serve({ port, data, model }: ServeOptions): Promise<void> {
-  const stack = await startLocalStack({ port, dataDir: data, model, settings: process.env });
-  for (const pool of Object.values(stack.pools)) pool.warm();
-  announceServer(data, stack.url);
-  console.log(`Ready on ${stack.url}`);
+export async function serve(flags: StackFlags & { port: number }): Promise<void> {
+  const stack = await startStack(flags, { port: flags.port });
+  await stack.warm();
+  announceServer(flags.data, stack.url);
+  if (flags.model !== 'bedrock') {
+    print('The offline model quotes passages and is not a language model. For real answers, add --model bedrock.');
+  }
+  print(`Ready on ${stack.url}`);
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   await stack.close();
 }

@@ -2,29 +2,38 @@ import { spread } from '../../shared/numbers.ts';
 import { preview } from '../../shared/reading/snippet.ts';
 import { unescapeText } from '../../shared/text/markup.ts';
 import { type Prompt, textOf, turnsOf } from '../bedrock/prompt.ts';
+import { placesIn } from './elements.ts';
 import { sentencesOf } from './passages.ts';
+import { DISCLAIMER } from './wording.ts';
 
-const SENTENCE_CHARACTERS = { least: 50, most: 300 };
-const ABSTRACT_SENTENCES = 4;
-const TRANSCRIPT_SENTENCES = 20;
+const ABSTRACT_SENTENCES = 3;
+const TRANSCRIPT_LINES = 16;
+const CHARACTERS = 240;
+
+/** The small model's work: an abstract of pages, or else a summary or notes of a transcript. */
+export function extract(prompt: Prompt): string {
+  const material = textOf(turnsOf(prompt).flatMap(({ content }) => content));
+  const pages = placesIn(material, 'page').map(({ text }) => sentencesOf(text));
+  return pages.length > 0 ? abstractOf(pages) : digestOfTranscript(material);
+}
 
 const isProse = (sentence: string) =>
-  sentence.length >= SENTENCE_CHARACTERS.least &&
-  sentence.length <= SENTENCE_CHARACTERS.most &&
-  /^[\p{Lu}\p{Lo}].*[.!?。]$/u.test(sentence);
+  sentence.length > 60 && sentence.length <= CHARACTERS && /^[\p{Lu}\p{Lo}].*[\p{Ll}\p{Lo}]{2}[.。]$/u.test(sentence);
 
-/** The small model's work, be it an abstract, a summary or notes: sentences from all through what it was given. */
-export function extract(prompt: Prompt): string {
-  const markup = textOf(turnsOf(prompt).flatMap(({ content }) => content));
-  // The material stands inside elements, and the instructions outside them.
-  const material = markup.match(/(?<=<[^/][^>]*>)[^<]+(?=<\/)/g) ?? [markup];
-  const sentences = [...new Set(material.map(unescapeText).flatMap(sentencesOf))];
-  const isDocument = markup.includes('<page ');
-  const prose = sentences.filter(isProse);
-  const chosen = spread(
-    isDocument && prose.length > 0 ? prose : sentences,
-    isDocument ? ABSTRACT_SENTENCES : TRANSCRIPT_SENTENCES,
-  );
-  const extracts = chosen.map((sentence) => preview(sentence, SENTENCE_CHARACTERS.most));
-  return `Extracts, picked without a language model: ${extracts.join(' … ')}`;
+/** The opening, which usually names the document, and whole sentences from all through it. */
+function abstractOf(pages: readonly string[][]): string {
+  const opening = preview(pages[0]?.join(' ') ?? '', CHARACTERS);
+  const prose = [...new Set(pages.flat())].filter((sentence) => isProse(sentence) && !opening.includes(sentence));
+  return ['Extracts, picked without a language model:', opening, ...spread(prose, ABSTRACT_SENTENCES)].join(' ');
+}
+
+/** The start of each message, and the lines of an earlier summary, thinned evenly. */
+function digestOfTranscript(material: string): string {
+  const text = unescapeText(material.replace(/<[^>]*>/g, '\n')).replaceAll(DISCLAIMER, '');
+  const [earlier = '', ...messages] = text.split(/^## (?=Turn )/m);
+  const lines = [...earlier.split(/^- /m), ...messages.map((message) => message.replace('\n', ':'))];
+  const filled = lines.filter((line) => line.trim());
+  return spread(filled, TRANSCRIPT_LINES)
+    .map((line) => `- ${preview(line, CHARACTERS / 2)}`)
+    .join('\n');
 }

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Client, createClient } from '../client/index.ts';
+import { announcedServer, FolderInUseError } from '../local/data-folder.ts';
+import { createParsers } from '../shared/documents/pool/parsers.ts';
+import type { Parsers } from '../shared/documents/types.ts';
+import { CommandError } from './failure.ts';
+import type { StackFlags } from './options.ts';
+import { remark } from './terminal.ts';
+
+const USER = 'cli';
+const RETRY_MS = 200;
+
+export interface Session {
+  client: Client;
+  model: string;
+  close(): Promise<void>;
+}
+
+/** Runs `work` against the server that holds the data folder, or else against a stack in this process. */
+export async function inSession(flags: StackFlags & { parses?: boolean }, work: (session: Session) => Promise<void>) {
+  const parsers = createParsers();
+  // The children start up while this process is still loading the stack.
+  if (flags.parses && !announcedServer(flags.data)) parsers.warm();
+  try {
+    const session = await connect(flags, parsers);
+    await work(session).finally(session.close);
+  } finally {
+    await parsers.close();
+  }
+}
+
+async function connect(flags: StackFlags, parsers: Parsers): Promise<Session> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await ownStack(flags, parsers);
+    } catch (error) {
+      if (!(error instanceof FolderInUseError)) throw error;
+    }
+    const url = announcedServer(flags.data);
+    if (url) return runningServer(url, flags);
+    if (attempt === 0) remark(`Waiting for another dogear command to finish with ${flags.data}.`);
+    await sleep(RETRY_MS);
+  }
+}
+
+async function ownStack(flags: StackFlags, parsers: Parsers): Promise<Session> {
+  const { startStack } = await import('./start.ts');
+  // A command ends too soon to finish what others left, and each broken-off try would count against that upload.
+  const stack = await startStack(flags, { parsers, resume: false });
+  return {
+    client: createClient({ baseUrl: stack.url, token: await stack.tokenFor(USER) }),
+    model: flags.model ?? 'offline',
+    close: () => stack.turnsEnded().then(stack.close),
+  };
+}
+
+async function runningServer(baseUrl: string, flags: StackFlags): Promise<Session> {
+  const local = async (route: string, init?: RequestInit) => (await fetch(`${baseUrl}/local/${route}`, init)).json();
+  const { model } = await local('info');
+  if (flags.model && flags.model !== model) {
+    const advice = 'Stop it, or pick another folder with --data.';
+    throw new CommandError('usage', `The server that holds ${flags.data} runs with --model ${model}. ${advice}`);
+  }
+  const { token } = await local('token', { method: 'POST', body: JSON.stringify({ user: USER }) });
+  return { client: createClient({ baseUrl, token }), model, close: async () => {} };
+}

@@ -1,0 +1,28 @@
+export type {
+  ContextView,
+  ConversationList,
+  ConversationView,
+  LedgerView,
+  UiMessage,
+  UploadForm,
+  UploadView as Upload,
+} from '../shared/http/schemas.ts';
+
+export interface TurnMetadata {
+  status: 'complete' | 'stopped' | 'failed';
+  error?: { code: string; message: string };
+}
+
+/** The chunks of the AI SDK's UI message stream that a turn sends. */
+export type Chunk =
+  | { type: 'start'; messageId: string }
+  | { type: 'start-step' | 'finish-step' }
+  | { type: 'text-start' | 'text-end'; id: string }
+  | { type: 'text-delta'; id: string; delta: string }
+  | { type: 'tool-input-available'; toolCallId: string; toolName: string; input: unknown }
+  | { type: 'tool-output-available'; toolCallId: string; output: unknown }
+  | { type: 'source-document'; sourceId: string; title: string; filename?: string; providerMetadata?: unknown }
+  | { type: `data-${string}`; data: unknown }
+  | { type: 'message-metadata'; messageMetadata: TurnMetadata }
+  | { type: 'finish'; finishReason: string; messageMetadata: TurnMetadata }
+  | { type: 'error'; errorText: string };

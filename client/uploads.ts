@@ -1,0 +1,48 @@
+import { type Abortable, ApiError, type Transport } from './transport.ts';
+import type { Upload, UploadForm } from './types.ts';
+
+export interface WaitOptions extends Abortable {
+  /** What to wait for beyond `ready`. `(upload) => upload.enriched` also waits for OCR and the abstract. */
+  until?: (upload: Upload) => boolean;
+  onProgress?: (upload: Upload) => void;
+}
+
+/** The pause between polls is a tenth of the wait so far, so a small file is seen at once and a large one costs few. */
+const pauseAfter = (waitedMs: number) => Math.min(2000, 10 + waitedMs / 10);
+
+export function uploadCalls({ fetch, send, json }: Transport, conversation: string) {
+  const pathOf = (uploadId: string) => `${conversation}/uploads/${encodeURIComponent(uploadId)}`;
+
+  /** Settles with the upload once it is ready, and throws its cause if it fails. */
+  async function waitForUpload(uploadId: string, { until, onProgress, signal }: WaitOptions = {}): Promise<Upload> {
+    const started = Date.now();
+    while (true) {
+      const upload = await json<Upload>('GET', pathOf(uploadId), undefined, signal);
+      if (upload.error) throw new ApiError(upload.error);
+      onProgress?.(upload);
+      if (upload.status === 'ready' && (upload.enriched || (until?.(upload) ?? true))) return upload;
+      await new Promise((resolve) => setTimeout(resolve, pauseAfter(Date.now() - started)));
+    }
+  }
+
+  /** Posts a file straight to the bucket, and waits until it can be read. */
+  async function upload(filename: string, content: Blob | Uint8Array, options: WaitOptions = {}): Promise<Upload> {
+    const { signal } = options;
+    const file = new Blob([content as BlobPart]);
+    const form = await json<UploadForm>('POST', `${conversation}/uploads`, { filename, size: file.size }, signal);
+    const body = new FormData();
+    for (const [name, value] of Object.entries(form.fields)) body.append(name, value);
+    body.append('file', file);
+    const { ok, status } = await fetch(form.url, { method: 'POST', body, signal });
+    if (!ok) throw new ApiError({ code: 'upload_incomplete', message: `The bucket answered ${status}.` }, status);
+    return waitForUpload(form.uploadId, options);
+  }
+
+  return {
+    upload,
+    waitForUpload,
+    getUpload: (uploadId: string) => json<Upload>('GET', pathOf(uploadId)),
+    listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${conversation}/uploads`)).uploads,
+    deleteUpload: async (uploadId: string): Promise<void> => void (await send('DELETE', pathOf(uploadId))),
+  };
+}
