@@ -47,15 +47,11 @@ export class Budget {
     return this.#room;
   }
 
-  hasRoomFor(text: string): boolean {
-    const load = textLoad(`${text}\n`, this.#profile);
-    return load.bytes <= this.#textBytes && fits(load, this.#room);
-  }
-
   takeText(text: string): boolean {
-    if (!this.hasRoomFor(text)) return false;
-    this.#textBytes -= Buffer.byteLength(text) + 1;
-    return this.take(textLoad(`${text}\n`, this.#profile));
+    const load = textLoad(`${text}\n`, this.#profile);
+    if (load.bytes > this.#textBytes || !this.take(load)) return false;
+    this.#textBytes -= load.bytes;
+    return true;
   }
 
   take(load: Load): boolean {

@@ -10,6 +10,9 @@ type Repair = (value: unknown) => unknown;
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const isBlank = (value: unknown) =>
+  value === null || value === undefined || (typeof value === 'string' && !value.trim());
+
 const toNumber: Repair = (value) => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value);
 const toText: Repair = (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value);
 const toPageNumber: Repair = (value) => (toNumber(value) === 0 ? 1 : toNumber(value));
@@ -41,18 +44,16 @@ const fieldsOf =
   (value) => {
     const fields = unquoted(value);
     if (!isFields(fields)) return fields;
-    const given = Object.entries(fields).filter(([, field]) => String(isScalar(field) ? (field ?? '') : '-').trim());
+    const given = Object.entries(fields).filter(([, field]) => !isBlank(field));
     return Object.fromEntries(
       given.map(([key, field]) => [key, Object.hasOwn(repairs, key) ? repairs[key]?.(field) : field]),
     );
   };
 
-const isScalar = (value: unknown) => typeof value !== 'object' || value === null;
-
 /** Also takes 7, "7-9" and [7, 9]. */
 const toPageRange: Repair = (value) => {
   const given = unquoted(value);
-  const ends = isScalar(given) ? String(given).split(/[-–]/) : given;
+  const ends = typeof given === 'object' ? given : String(given).split(/[-–]/);
   const fields = Array.isArray(ends) && ends.length <= 2 ? { start: ends[0], end: ends[1] } : ends;
   const range = fieldsOf({ start: toPageNumber, end: toPageNumber })(fields);
   if (!isFields(range)) return range;
@@ -83,7 +84,12 @@ const repairInput = fieldsOf({
     sheet: toText,
     where: listOf(toCondition),
     group_by: listOf(toText),
-    aggregates: listOf(fieldsOf({ fn: toKeyword({ average: 'avg', mean: 'avg' }), column: toText })),
+    aggregates: listOf(
+      fieldsOf({
+        fn: toKeyword({ average: 'avg', mean: 'avg' }),
+        column: (name) => (name === '*' ? undefined : toText(name)),
+      }),
+    ),
   }),
   offset: toNumber,
 });

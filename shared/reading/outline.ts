@@ -10,6 +10,7 @@ import type { ReadContext } from './types.ts';
 import { openUpload } from './uploads.ts';
 
 const ENTRIES_PER_RESULT = 300;
+const TITLE_CHARACTERS = 200;
 const OPENING_CHARACTERS = 60;
 const COLUMNS_CHARACTERS = 4000;
 
@@ -24,8 +25,8 @@ function entriesOf({ pages, sections, captions, sheets }: ParsedDocument): strin
   for (const { name, page, rows, columns } of sheets) {
     add('sheet', page, { name, rows }, preview(columns.join(' | '), COLUMNS_CHARACTERS));
   }
-  for (const { title, page, level } of sections) add('section', page, { level }, title);
-  for (const { title, page } of captions) add('caption', page, {}, title);
+  for (const { title, page, level } of sections) add('section', page, { level }, preview(title, TITLE_CHARACTERS));
+  for (const { title, page } of captions) add('caption', page, {}, preview(title, TITLE_CHARACTERS));
   // The parts of a sheet all open with its header.
   for (const page of sheets.length ? [] : range(1, pages.length)) {
     if (!entries[page - 1]?.length) add('opening', page, {}, preview(pages[page - 1]?.text ?? '', OPENING_CHARACTERS));

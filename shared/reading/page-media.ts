@@ -33,7 +33,7 @@ export const pictureBlocks = (uploadId: string, page: number, picture: Picture):
 ];
 
 /** The pictures of these pages that fit, taken from the budget. */
-export async function fetchPictures(
+export async function takePictures(
   { uploadId, document }: OpenUpload,
   numbers: number[],
   budget: Budget,
@@ -58,7 +58,7 @@ export async function fetchPictures(
 }
 
 /** These pages as a native PDF, or the reason why not. */
-export async function fetchSlice(
+export async function takeSlice(
   { uploadId, document }: OpenUpload,
   pages: number[],
   budget: Budget,

@@ -1,10 +1,10 @@
-import { pageElement } from '../documents/page-markup.ts';
-import { isImage, type Page } from '../documents/types.ts';
+import { isImage } from '../documents/types.ts';
 import { range } from '../numbers.ts';
 import { formatRanges } from '../text/ranges.ts';
-import { type Answer, Budget, callOf, counted, MOST_TEXT_BYTES, NO_ROOM, textBlock } from './answer.ts';
-import { fetchPictures, fetchSlice, pictureBlocks } from './page-media.ts';
+import { type Answer, Budget, callOf, counted, NO_ROOM, textBlock } from './answer.ts';
+import { pictureBlocks, takePictures, takeSlice } from './page-media.ts';
 import { labelledPages, type PageSpan, spanOf } from './page-span.ts';
+import { takeTexts } from './page-text.ts';
 import { ReadError } from './read-error.ts';
 import { DEFAULT_MAX_PAGES, MOST_PAGES, type ReadInput } from './tool-spec.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
@@ -17,9 +17,6 @@ interface Shown {
   cutAt?: number;
   notices: (string | undefined)[];
 }
-
-/** A shorter piece of a page is not worth a call. */
-const SHORTEST_PIECE = 200;
 
 export async function readPages(input: ReadInput, context: ReadContext): Promise<Answer> {
   const upload = await openUpload(input.upload_id, context.shelf);
@@ -54,64 +51,27 @@ export async function showPages(
 
 async function show(upload: OpenUpload, numbers: number[], input: ReadInput, context: ReadContext): Promise<Shown> {
   const { uploadId, document } = upload;
-  const { offset = 0 } = input;
   const as = isImage(document.format) ? 'image' : (input.as ?? 'auto');
   const budget = new Budget(context);
-  const slice = as === 'pdf' ? await fetchSlice(upload, numbers, budget, context) : {};
+  const slice = as === 'pdf' ? await takeSlice(upload, numbers, budget, context) : {};
   if (slice.blocks) return { blocks: slice.blocks, whole: numbers, notices: [] };
 
   // Asked for by name, pictures get the room first. Otherwise the text does, as it is the cheaper of the two.
-  const first = as === 'image' ? await fetchPictures(upload, numbers, budget, context) : undefined;
-  const texts = new Map<number, string>();
-  const whole: number[] = [];
-  let cutAt: number | undefined;
-  for (const number of numbers) {
-    if (!first?.pictures.has(number)) {
-      const page = document.pages[number - 1] ?? { text: '' };
-      const from = whole.length ? 0 : offset;
-      if (from > 0 && from >= page.text.length)
-        throw new ReadError(`offset is past the end of page ${number}. Leave it out.`);
-      const piece = pieceOf(uploadId, number, { ...page, text: page.text.slice(from) }, budget);
-      // Only a page that is too long for a result of its own is split.
-      if (!piece || (piece.cut && whole.length) || !budget.takeText(piece.markup)) break;
-      texts.set(number, piece.markup);
-      cutAt = piece.cut && from + piece.cut;
-      if (cutAt) break;
-    }
-    whole.push(number);
-  }
-
+  const asked = as === 'image' ? await takePictures(upload, numbers, budget, context) : undefined;
+  const offset = asked?.pictures.size ? undefined : (input.offset ?? 0);
+  const { elements, cutAt } = takeTexts(upload, asked?.missing ?? numbers, budget, offset);
+  const whole = cutAt ? [] : numbers.filter((number) => elements.has(number) || asked?.pictures.has(number));
   const visual = as === 'text' ? [] : whole.filter((number) => document.pages[number - 1]?.visual);
-  const { pictures, missing, reason } = first ?? (await fetchPictures(upload, visual, budget, context));
-  const blocks = numbers.flatMap((number) => {
-    const picture = whole.includes(number) ? pictures.get(number) : undefined;
-    const text = texts.has(number) ? [textBlock([texts.get(number)])] : [];
-    return picture ? [...text, ...pictureBlocks(uploadId, number, picture)] : text;
-  });
-  const unseen = missing.filter((number) => texts.has(number));
-  const notice = unseen.length
-    ? `No picture of ${document.unit} ${formatRanges(unseen)}, only text: ${reason}.`
-    : undefined;
-  return { blocks, whole, cutAt, notices: [slice.reason && `Not as a PDF: ${slice.reason}.`, notice] };
-}
+  const { pictures, missing, reason } = asked ?? (await takePictures(upload, visual, budget, context));
 
-/** The page, or else a start of it that fits, with the number of characters at which it was cut. */
-function pieceOf(
-  uploadId: string,
-  number: number,
-  page: Page,
-  budget: Budget,
-): { markup: string; cut?: number } | undefined {
-  const markup = pageElement(uploadId, number, page);
-  if (budget.hasRoomFor(markup)) return { markup };
-  for (
-    let length = Math.min(page.text.length, MOST_TEXT_BYTES);
-    length >= SHORTEST_PIECE;
-    length = Math.floor(length * 0.9)
-  ) {
-    const text = page.text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
-    const piece = pageElement(uploadId, number, { ...page, text });
-    if (budget.hasRoomFor(piece)) return { markup: piece, cut: text.length };
-  }
-  return undefined;
+  const blocks = numbers.flatMap((number) => {
+    const [text, picture] = [elements.get(number), pictures.get(number)];
+    return [...(text ? [textBlock([text])] : []), ...(picture ? pictureBlocks(uploadId, number, picture) : [])];
+  });
+  const unseen = formatRanges(missing.filter((number) => elements.has(number)));
+  const notices = [
+    slice.reason && `Not as a PDF: ${slice.reason}.`,
+    unseen && `No picture of ${document.unit} ${unseen}, only text: ${reason}.`,
+  ];
+  return { blocks, whole, cutAt, notices };
 }

@@ -28,5 +28,6 @@ export const preview = (text: string, characters: number): string =>
 /** Both ends of a text that is too long. */
 export function shortened(text: string, characters: number): string {
   if (text.length <= characters) return text;
-  return `${text.slice(0, characters / 2)} … ${text.slice(-characters / 2)}`.toWellFormed();
+  const half = Math.floor((characters - 3) / 2);
+  return `${text.slice(0, half)} … ${text.slice(-half)}`.toWellFormed();
 }

@@ -34,11 +34,11 @@ function piecesOf({ before, after }: Change): Change[] {
 }
 
 /** One side of a change: the passage, and its changed words by themselves where they are few. */
-function sideOf(uploadId: string, { text, starts, pageStarts }: Wording, words: Span, verb: 'removed' | 'added') {
-  const span = { start: starts[words.start] ?? text.length, end: starts[words.end] ?? text.length };
-  // Where this side has no words, the page is that of the word before the gap.
-  const anchor = lengthOf(words) ? span.start : (starts[words.start - 1] ?? 0);
-  const page = pageStarts.findLastIndex((start) => start <= anchor) + 1;
+function sideOf(uploadId: string, { text, starts, ends, pageStarts }: Wording, words: Span, verb: 'removed' | 'added') {
+  // Where this side has no words, the place is the end of the word before.
+  const end = ends[words.end - 1] ?? 0;
+  const span = { start: lengthOf(words) ? (starts[words.start] ?? 0) : end, end };
+  const page = pageStarts.findLastIndex((start) => start <= span.start) + 1;
   const changed =
     lengthOf(span) > NAMED_CHARACTERS ? undefined : preview(text.slice(span.start, span.end), NAMED_CHARACTERS);
   const passage = snippetAround(text, span, Math.min(lengthOf(span), MOST_PASSAGE) + CONTEXT_CHARACTERS);

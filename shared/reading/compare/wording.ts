@@ -1,4 +1,4 @@
-import { composed } from '../search/fold.ts';
+import { composed, UNSPACED } from '../search/fold.ts';
 
 /** A document as one run of words and signs, whatever its lines and pages were. */
 export interface Wording {
@@ -6,15 +6,22 @@ export interface Wording {
   /** Where each page starts in `text`. */
   pageStarts: number[];
   words: string[];
-  /** Where each word starts in `text`. */
+  /** Where each word starts and ends in `text`. */
   starts: number[];
+  ends: number[];
 }
 
-/** What only formats text: Markdown's marks, link targets, bullets, rules and dot leaders. */
-const LAYOUT = String.raw`\]\([^()\s]{0,500}\)|^[ \t]*[-+>][ \t]|-{3,}|(?:\. ?){4,}|<br>|[|#*_\x60\\[\]•◦▪●·\p{Co}]`;
+/** What only formats text. Before a digit, a dash or an angle may be arithmetic, and counts. */
+const LAYOUT = [
+  /\]\([^()\s]{0,500}\)/, // a link's target
+  /(?:(?<!\S)[-–—]|^[+>])(?=\s(?!\d))/, // a dash, a list item or a quotation
+  /-{3,}|(?:\. ?){4,}|<br>/, // a rule, dot leaders, a break in a cell
+  /[|#*_`\\[\]•◦▪●·\ue000-\uf8ff]/, // Markdown's marks, and bullets
+]
+  .map(({ source }) => source)
+  .join('|');
 
-/** A line may break after any character of these scripts, so each is a word. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+/** A character of a script without spaces is a word by itself. */
 const LETTER = String.raw`[^\P{L}${UNSPACED}]`;
 
 /** A hyphen may come from a line break, so a word is the same with and without one. */
@@ -37,11 +44,12 @@ export function wordingOf(bodies: readonly string[]): Wording {
     length += page.length;
     return length - page.length;
   });
-  const wording: Wording = { text: pages.join(''), pageStarts, words: [], starts: [] };
+  const wording: Wording = { text: pages.join(''), pageStarts, words: [], starts: [], ends: [] };
   for (const { 0: word, 1: layout, index } of wording.text.matchAll(TOKENS)) {
     if (layout) continue;
     wording.words.push(plain(word));
     wording.starts.push(index);
+    wording.ends.push(index + word.length);
   }
   return wording;
 }

@@ -17,6 +17,9 @@ const PLAIN: Record<string, string> = {
 const FOLDABLE =
   /[\xa0\xc0-\u024f\u0386-\u0390\u03aa-\u03b0\u03c2\u03a3\u03ca-\u03ceёЁ\u1e00-\u1fff\u2000-\u201d\u202f−\u3000\uff01-\uff5e]/g;
 
+/** The scripts in which a line may break after any character, as the inside of a character class. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+
 function plainForm(character: string): string {
   if (character >= '\u2010' && character <= '\u2015') return '-';
   return PLAIN[character] ?? character.normalize('NFKD').charAt(0).toLowerCase();

@@ -1,10 +1,11 @@
 import { type Answer, listing } from '../answer.ts';
+import { shortened } from '../snippet.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
 import { hitElement } from './hit.ts';
 import { type RankedPage, rankPages } from './rank.ts';
 import { scopeOf } from './scope.ts';
-import { parseQuery } from './terms.ts';
+import { parseQuery, QUERY_CHARACTERS } from './terms.ts';
 
 const HITS_PER_RESULT = 6;
 const HIT_CHARACTERS = 180;
@@ -14,8 +15,9 @@ const NOTHING_FOUND =
 
 export async function readQuery(input: ReadInput, context: ReadContext): Promise<Answer> {
   const { uploads, covers, notices } = await scopeOf(input, context.shelf);
-  const items = rankPages(parseQuery(input.query ?? '', { orAny: true }), uploads).filter(({ page }) => covers(page));
+  const query = shortened(input.query ?? '', QUERY_CHARACTERS);
+  const items = rankPages(parseQuery(query, { orAny: true }), uploads).filter(({ page }) => covers(page));
   const head = [items.length ? 'Best pages first:' : NOTHING_FOUND, ...notices];
   const render = ({ upload, page, locate }: RankedPage) => hitElement(upload, page, locate(), HIT_CHARACTERS);
-  return listing({ head, items, render, most: HITS_PER_RESULT }, input, context);
+  return listing({ head, items, render, most: HITS_PER_RESULT }, { ...input, query }, context);
 }

@@ -1,36 +1,43 @@
 import { RE2JS, RE2JSException } from 're2js';
 import { ReadError } from '../read-error.ts';
-import { composed, fold } from './fold.ts';
+import { composed, fold, UNSPACED } from './fold.ts';
 
 /** Time is linear in the text, and also in the compiled pattern, where `.{500}` is 500 steps. */
 const LONGEST_PATTERN = 1000;
-const LARGEST_PROGRAM = 2500;
+const LARGEST_PROGRAM = 3000;
 
 /** A class, an escape with its argument, the opening of a group with options, `.*`, a run of spaces, or a character. */
 const TOKENS =
   /\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\[pPx]\{[^}]*\}|\\[pP]\w|\\x\w\w|\\u\w{4}|\\.|\(\?[\w<-]*|\.[*+]\??| +|./gsu;
 
-/**
- * RE2 skips to a pattern's literals only where it need not ignore their case, which is twenty times as fast.
- * So the text is folded, and here the literals are too.
- */
-function forFoldedText(token: string): string {
-  if (/^ +$|^\\[s ]$/.test(token)) return '(?:\\s+)';
-  // A dot crosses line wraps, so a greedy one would run to the end of the page.
-  if (/^\.[*+]$/.test(token)) return `${token}?`;
-  if (token.startsWith('(?')) return token.replace(/^\(\?i$/, '(?s');
-  if (/^\\u\w{4}$/.test(token)) return `(?i:\\x{${token.slice(2)}})`;
-  if (!/^(?:\[.|\\[pPx])/s.test(token)) return token.startsWith('\\') ? token : foldLiteral(token);
-  return `(?i:${token.replace(/\\.| |[^\0-\x7f]/gsu, (member) => (member === ' ' ? '\\s' : member.startsWith('\\') ? member : foldLiteral(member)))})`;
-}
-
 /** A full-width bracket folds to an ASCII one, and must stay a literal. */
-const foldLiteral = (character: string) =>
-  character < '\x80' ? fold(character) : fold(character).replace(/[!-/:-@[-`{-~]/, '\\$&');
+const literalOf = (character: string) => fold(character).replace(/[!-/:-@[-`{-~]/, '\\$&');
+
+const classMember = (member: string) => (member.startsWith('\\') ? member : member === ' ' ? '\\s' : literalOf(member));
+
+/**
+ * How each token is rewritten; the first rule that fits applies. RE2 skips ahead to a pattern's literals, which is
+ * twenty times as fast, only where it need not ignore their case. So the text is folded, and the literals with it.
+ */
+const REWRITES: [RegExp, (token: string) => string][] = [
+  [/^(?: +|\\[s ])$/, () => '(?:\\s+)'],
+  // A line may break after a hyphen, and anywhere in a script without spaces.
+  [new RegExp(`^(?:\\\\?-|[${UNSPACED}])$`, 'u'), (token) => `(?:${token}\\n?)`],
+  // A dot crosses line wraps, so a greedy one would run to the end of the page.
+  [/^\.[*+]$/, (token) => `${token}?`],
+  [/^\(\?i$/, () => '(?s'],
+  [/^\\w$/, () => '[\\pL\\pN_]'],
+  [/^\\u[\da-fA-F]{4}$/, (token) => literalOf(JSON.parse(`"${token}"`))],
+  [/^(?:\[.|\\[pPx])/s, (token) => `(?i:${token.replace(/\\.| |[^\0-\x7f]/gsu, classMember)})`],
+  [/^[A-Z]$|^[^\0-\x7f]/, literalOf],
+];
 
 function compile(pattern: string): RE2JS {
-  const source = composed(pattern).replace(TOKENS, forFoldedText);
-  return RE2JS.compile(source, RE2JS.DOTALL | RE2JS.MULTILINE);
+  // To RE2 only ASCII letters make a word, so \b beside any other would never match.
+  const boundary = /[^\P{L}a-z]/u.test(fold(pattern)) ? '' : '\\b';
+  const rewrite = (token: string) =>
+    token === '\\b' ? boundary : (REWRITES.find(([rule]) => rule.test(token))?.[1](token) ?? token);
+  return RE2JS.compile(composed(pattern).replace(TOKENS, rewrite), RE2JS.DOTALL | RE2JS.MULTILINE);
 }
 
 const tooLarge = () =>

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { shortened } from '../snippet.ts';
 import { composed, fold } from './fold.ts';
 import { STOP_WORDS } from './stop-words.ts';
 
@@ -21,7 +22,7 @@ export interface Query {
 
 /** A long message asks its question at its start or its end, so the terms are taken from there. */
 const MOST_TERMS = 48;
-const CHARACTERS_AT_EACH_END = 1000;
+export const QUERY_CHARACTERS = 2000;
 
 /** The stemmer is English. For other alphabets, the first letters of a word stand in for its stem. */
 const STEM_LETTERS = 5;
@@ -58,9 +59,7 @@ const atEachEnd = <T>(items: T[], count: number) =>
 
 /** Stop words are left out. `orAny` brings them back where there is nothing else: "the will", "IT". */
 export function parseQuery(words: string, { orAny = false } = {}): Query {
-  const long = words.length > 2 * CHARACTERS_AT_EACH_END;
-  const ends = long ? `${words.slice(0, CHARACTERS_AT_EACH_END)} ${words.slice(-CHARACTERS_AT_EACH_END)}` : words;
-  const text = fold(composed(ends));
+  const text = fold(composed(shortened(words, QUERY_CHARACTERS)));
   const tokens = text.match(TOKENS) ?? [];
   const telling = tokens.filter((token) => !STOP_WORDS.has(token));
   const terms = (telling.length || !orAny ? telling : tokens).flatMap(termsOfToken);

@@ -60,3 +60,7 @@ export function byUnit(amounts: readonly Amount[]): Map<string, Amount[]> {
   const bare = units.length === 1 && IS_CURRENCY.test(units[0] ?? '') ? (units[0] ?? '') : '';
   return groupBy(amounts, ({ unit }) => unit || bare);
 }
+
+export const unitsOf = (amounts: readonly (Amount | undefined)[]): string[] => [
+  ...byUnit(amounts.filter((amount) => amount !== undefined)).keys(),
+];

@@ -35,14 +35,18 @@ export const textOf = (cell: Cell): string =>
 export const looseText = (text: string): string => textOf(text).normalize('NFKC').toLowerCase();
 export const quoted = (text: string): string => `"${escapeText(preview(text, QUOTED_CHARACTERS))}"`;
 
-/** The places of the names that fit best: exactly, or but for case, or but for spaces and punctuation, or but for a unit. */
-export function placesOf(name: string, names: readonly string[]): number[] {
-  const letters = (text: string) => looseText(text).replace(/[^\p{L}\p{N}\p{Sc}%]/gu, '') || text;
-  const forms = [String, looseText, letters, (text: string) => letters(text.replace(/[([][^()[\]]*[)\]]\s*$/, ''))];
-  const places = forms.map((form, step) => {
-    const wanted = step < 3 ? form(name) : letters(name);
-    return names.flatMap((other, place) => (form(other) === wanted || escapeText(other) === name ? [place] : []));
-  });
+const lettersOf = (name: string) => looseText(name).replace(/[^\p{L}\p{N}\p{Sc}%]/gu, '') || name;
+const withoutUnit = (name: string) => name.replace(/[([][^()[\]]*[)\]]\s*$/, '');
+
+/** The places of the names that fit best: "unit_price" finds "Unit Price (EUR)" if there is nothing closer. */
+export function placesOf(wanted: string, names: readonly string[]): number[] {
+  const tests: ((name: string) => boolean)[] = [
+    (name) => name === wanted || escapeText(name) === wanted,
+    (name) => looseText(name) === looseText(wanted),
+    (name) => lettersOf(name) === lettersOf(wanted),
+    (name) => lettersOf(withoutUnit(name)) === lettersOf(wanted),
+  ];
+  const places = tests.map((test) => names.flatMap((name, place) => (test(name) ? [place] : [])));
   return places.find((found) => found.length) ?? [];
 }
 
@@ -56,7 +60,7 @@ export function columnIndex(name: string, table: Table): number {
   throw new ReadError(`${fault} called ${quoted(name)}. Use one of these, or "#2" for the second: ${columns}`);
 }
 
-/** The values of a column in one notation, unless most of its cells are something else. */
+/** The values of a column in one notation, if it has any. Where most of its cells do, the notation prevails. */
 function valuesIn<Value>(notation: Notation<Value>, cells: Cell[], table: Table, assumed: Assumption) {
   const distinct = new Set(cells.filter((cell) => !MISSING.test(textOf(cell))));
   const evidence = evidenceIn(distinct, notation);

@@ -1,7 +1,7 @@
 import { Decimal } from 'decimal.js';
 import { ReadError } from '../read-error.ts';
 import type { TableQuery } from '../tool-spec.ts';
-import { AMOUNTS, byUnit } from './amounts.ts';
+import { AMOUNTS, unitsOf } from './amounts.ts';
 import { type Column, looseText, quoted } from './column.ts';
 import { DATES } from './dates.ts';
 import { evidenceIn } from './notation.ts';
@@ -20,6 +20,8 @@ const HOLDS = {
   '>=': (order: number) => order >= 0,
 };
 
+const isEquality = (op: Condition['op']) => op === '=' || op === '!=';
+
 export const collator = new Intl.Collator('en', { numeric: true });
 
 /** 007 is a code, and is not the same as 7. */
@@ -27,9 +29,11 @@ export const isCode = (text: string): boolean => /^0\d+$/.test(text);
 
 function amountOrder(column: Column, { op, value }: Condition): Order | undefined {
   const wanted = AMOUNTS.parse(value, 0) ?? AMOUNTS.parse(value, 1);
-  const equality = op === '=' || op === '!=';
-  if (!wanted || (equality && isCode(String(value)))) return undefined;
-  const unitMatters = equality && byUnit(column.amounts.filter((amount) => amount !== undefined)).size > 1;
+  if (!wanted || (isEquality(op) && isCode(String(value)))) return undefined;
+  if (evidenceIn([value], AMOUNTS).twoWay && evidenceIn(column.texts, AMOUNTS).proven.has(1)) {
+    throw new ReadError(`${quoted(String(value))} is ambiguous beside decimal commas. Give it as a JSON number.`);
+  }
+  const unitMatters = isEquality(op) && unitsOf(column.amounts).length > 1;
   const limit = new Decimal(wanted.digits);
   return (row) => {
     const amount = column.amounts[row];
@@ -54,27 +58,31 @@ function dateOrder(column: Column, { value }: Condition): Order | undefined {
   };
 }
 
-function orderOf(column: Column, condition: Condition): Order {
-  const { kind, name, texts } = column;
-  const { op, value } = condition;
-  const typed = kind === 'date' ? dateOrder(column, condition) : undefined;
-  const order = typed ?? (kind === 'number' || typeof value === 'number' ? amountOrder(column, condition) : undefined);
-  const equality = op === '=' || op === '!=';
-  if (order && (kind === 'date' ? typed : kind === 'number' || !equality)) return order;
-
-  const isDate = DATES.parse(String(value), 0) !== undefined;
-  if ((kind !== 'text' && !equality) || (isDate && (kind === 'number' || !equality))) {
-    const example = quoted(texts.find(Boolean) ?? '');
-    throw new ReadError(
-      `${quoted(name)} holds ${kind}s such as ${example}, which do not compare with ${quoted(String(value))}. Give a value of that kind, or use contains.`,
-    );
-  }
+function textOrder({ texts }: Column, { op, value }: Condition): Order {
   const wanted = looseText(String(value));
   return (row) => {
     const text = looseText(texts[row] ?? '');
-    if (equality) return Number(text !== wanted);
+    if (isEquality(op)) return Number(text !== wanted);
     return text ? collator.compare(text, wanted) : undefined;
   };
+}
+
+/** Numbers and dates are never ordered as text, since the result would look right and be wrong. */
+function orderOf(column: Column, condition: Condition): Order {
+  const { kind, name, texts } = column;
+  const { op, value } = condition;
+  const numeric = kind === 'number' || (typeof value === 'number' && !isEquality(op));
+  const typed = kind === 'date' ? dateOrder(column, condition) : numeric && amountOrder(column, condition);
+  if (typed) return typed;
+
+  const example = texts.find(Boolean);
+  const isDate = DATES.parse(String(value), 0) !== undefined;
+  const asText = isEquality(op) ? !(isDate && kind === 'number') : kind === 'text' && !isDate;
+  if (asText || !example) return textOrder(column, condition);
+  throw new ReadError(
+    `${quoted(name)} holds ${kind}s such as ${quoted(example)}, which do not compare with ${quoted(String(value))}. ` +
+      'Give a value of that kind, or use contains.',
+  );
 }
 
 /** Whether a row meets the condition. Undefined where its cell is empty or of another kind, and so cannot say. */

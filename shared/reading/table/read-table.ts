@@ -5,7 +5,8 @@ import type { ReadInput, TableQuery } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
 import { findEntry } from '../uploads.ts';
 import { type Assumption, placesOf, quoted } from './column.ts';
-import { evaluate, GROUPS_PER_RESULT } from './evaluate.ts';
+import { evaluate } from './evaluate.ts';
+import { GROUPS_PER_RESULT } from './groups.ts';
 import { findTotalsRows } from './totals-rows.ts';
 
 /** Room for the remarks above the groups. */
@@ -15,10 +16,7 @@ const SHEETS_IN_AN_ERROR = 40;
 /** The sheet that is named, or else the only one that has the query's columns. */
 function chooseTable(tables: readonly Table[], query: TableQuery): Table {
   const { sheet, where = [], group_by = [], aggregates = [] } = query;
-  const wanted = [
-    ...group_by,
-    ...[...where, ...aggregates].flatMap(({ column }) => (column && column !== '*' ? column : [])),
-  ];
+  const wanted = [...group_by, ...[...where, ...aggregates].flatMap(({ column }) => column ?? [])];
   const names = tables.map(({ name }) => name);
   const fitting = sheet
     ? placesOf(sheet, names).map((place) => tables[place])
@@ -55,21 +53,20 @@ function linesOf(table: Table, query: TableQuery): string[] {
 
 export async function readTable(input: ReadInput, context: ReadContext): Promise<Answer> {
   const { shelf } = context;
+  const query = input.table ?? {};
   const isSheet = ({ format }: { format?: string }) => format === 'csv' || format === 'xlsx';
   const sheets = shelf.entries.filter(isSheet);
   const entry = findEntry(input.upload_id, input.upload_id || !sheets.length ? shelf.entries : sheets);
-  if (!isSheet(entry))
+  if (!isSheet(entry)) {
     throw new ReadError('table reads only XLSX and CSV uploads. Find this table with query, and read its pages.');
-  const { uploadId, filename } = entry;
+  }
+  const { uploadId, filename, format } = entry;
   const tables = await shelf.tables(uploadId);
   try {
-    const table = chooseTable(tables, input.table ?? {});
-    const head = [uploadElement(uploadId, filename, { sheet: tables.length > 1 ? table.name : undefined })];
-    return listing(
-      { head, items: linesOf(table, input.table ?? {}), render: String, most: LINES_PER_RESULT },
-      input,
-      context,
-    );
+    const table = chooseTable(tables, query);
+    const head = [uploadElement(uploadId, filename, { sheet: format === 'xlsx' ? table.name : undefined })];
+    const items = linesOf(table, query);
+    return listing({ head, items, render: String, most: LINES_PER_RESULT }, input, context);
   } catch (error) {
     // Errors quote cells and column names, so they too must name the upload.
     throw error instanceof ReadError ? new ReadError(`${uploadElement(uploadId, filename)}\n${error.message}`) : error;

@@ -2,12 +2,11 @@ import type { Cell, Table } from '../../documents/types.ts';
 import { range, sumOf } from '../../numbers.ts';
 import { AMOUNTS } from './amounts.ts';
 import { textOf } from './column.ts';
-import type { Reading } from './notation.ts';
 
 export interface TotalsRows {
   /** Rows that add up others. Counting them would count those twice. */
   certain: Set<number>;
-  /** Rows with either the label or the figures of a total. "Total" is also a company, and 1 + 2 is also 3. */
+  /** Rows with only the label or only the figures of a total ("Total" is also a company), and what look like notes. */
   possible: Set<number>;
 }
 
@@ -18,52 +17,71 @@ const BARE_LABEL = new RegExp(`^(?:${WORDS}):?$`, 'iu');
 
 export const isTotalsLabel = (cell: Cell): boolean => typeof cell === 'string' && LABEL.test(cell.trim());
 
-/** A printed total may be the sum of figures that were rounded afterwards. */
-const ROUNDING = 0.002;
-const FLOAT_ERROR = 1e-9;
+/** A labelled total may be the sum of figures that were rounded afterwards. Without a label it must be exact. */
+const TOLERANCE = { labelled: 0.002, unlabelled: 1e-9 };
 const FEWEST_ROWS_WITHOUT_A_LABEL = 3;
+const NOTES_AT_THE_END = 3;
 
-/** The rows with a label, and the last row, each with whether one of its figures is the sum of a run of others. */
-function addsUp(table: Table, candidates: number[], labelled: Set<number>, column: number, reading: Reading): number[] {
-  const valueAt = (row: number) => Number(AMOUNTS.parse(table.rows[row]?.[column] ?? null, reading)?.digits ?? 0);
+const isAmount = (cell: Cell) => Boolean(AMOUNTS.parse(cell, 0) ?? AMOUNTS.parse(cell, 1));
+
+/** The candidates whose value is the sum of the run of rows above or below them, or of all the others. */
+function sumsAmong(
+  candidates: number[],
+  labelled: Set<number>,
+  rows: number,
+  valueAt: (row: number) => number,
+): number[] {
   if (!candidates.some(valueAt)) return [];
-  const edges = [-1, ...candidates, table.rows.length];
+  const edges = [-1, ...candidates, rows];
   const runs = edges.slice(1).map((edge, index) => sumOf(range((edges[index] ?? 0) + 1, edge - 1), valueAt));
-  const last = table.rows.length - 1;
-  const whole = sumOf(runs, Number);
-  const tail = labelled.has(last) ? 0 : valueAt(last);
+  const all = sumOf(runs, Number);
+  // An unlabelled last row is a candidate, but to the others it may well be data.
+  const last = candidates.includes(rows - 1) && !labelled.has(rows - 1) ? valueAt(rows - 1) : 0;
   return candidates.filter((row, index) => {
     const value = valueAt(row);
-    const [above = 0, below = 0] = [runs[index], runs[index + 1]];
-    const sums = labelled.has(row) ? [above, below, below + tail, whole, whole + tail] : [whole];
-    return (
-      value !== 0 &&
-      sums.some((sum) => Math.abs(sum - value) <= Math.abs(value) * (labelled.has(row) ? ROUNDING : FLOAT_ERROR))
-    );
+    // One row is no sum: the next may simply have the same year.
+    const run = (place: number) =>
+      (edges[place + 1] ?? 0) - (edges[place] ?? 0) > 2 ? (runs[place] ?? 0) : Number.NaN;
+    const sums = labelled.has(row) ? [run(index), run(index + 1), run(index + 1) + last, all, all + last] : [all];
+    const tolerance = Math.abs(value) * TOLERANCE[labelled.has(row) ? 'labelled' : 'unlabelled'];
+    return sums.some((sum) => Math.abs(sum - value) < tolerance);
   });
 }
 
+/** A row of units under the header, or a footnote: no digit in a table of figures, or a single cell. */
+function notesIn({ rows, columns }: Table): number[] {
+  const filled = (row: number) => rows[row]?.map(textOf).filter(Boolean) ?? [];
+  const hasDigits = (row: number) => /\d/.test(filled(row).join());
+  const middle = Math.floor(rows.length / 2);
+  const isNote = (row: number) =>
+    (hasDigits(middle) && !hasDigits(row)) || (columns.length > 2 && filled(row).length === 1);
+  return [0, ...range(rows.length - NOTES_AT_THE_END, rows.length - 1)].filter(isNote);
+}
+
 export function findTotalsRows(table: Table): TotalsRows {
-  const last = table.rows.length - 1;
-  const labelled = new Set(range(0, last).filter((row) => table.rows[row]?.some(isTotalsLabel)));
-  const candidates = [...new Set([...labelled, ...(last >= FEWEST_ROWS_WITHOUT_A_LABEL ? [last] : [])])];
-  const summing = new Set(
-    table.columns.flatMap((_, column) =>
-      ([0, 1] as const).flatMap((reading) => addsUp(table, candidates, labelled, column, reading)),
-    ),
-  );
-  const wordsIn = (row: number) =>
-    (table.rows[row] ?? [])
-      .filter((cell) => textOf(cell) && !AMOUNTS.parse(cell, 0) && !AMOUNTS.parse(cell, 1))
-      .map(textOf);
+  const { rows, columns } = table;
+  const last = rows.length - 1;
+  const labelled = new Set(range(0, last).filter((row) => rows[row]?.some(isTotalsLabel)));
+  const candidates = [...labelled, ...(last >= FEWEST_ROWS_WITHOUT_A_LABEL && !labelled.has(last) ? [last] : [])];
+  const summing = new Set<number>();
+  for (const column of columns.keys()) {
+    for (const reading of [0, 1] as const) {
+      const valueAt = (row: number) => Number(AMOUNTS.parse(rows[row]?.[column] ?? null, reading)?.digits ?? 0);
+      for (const row of sumsAmong(candidates, labelled, rows.length, valueAt)) summing.add(row);
+    }
+  }
+
+  const wordsIn = (row: number) => (rows[row] ?? []).filter((cell) => textOf(cell) && !isAmount(cell)).map(textOf);
+  const labelsAreTotals = [...labelled].filter((row) => summing.has(row)).length > labelled.size / 2;
   const isCertain = (row: number) => {
     const words = wordsIn(row);
-    if (!labelled.has(row)) return summing.has(row) && !words.length && wordsIn(row - 1).length > 0;
-    const bare = words.some((word) => BARE_LABEL.test(word));
+    // A total leaves empty the cells in which other rows have names and dates.
     const sparse = words.length < Math.max(wordsIn(0).length, wordsIn(row - 1).length);
-    return summing.has(row) ? bare || sparse || row === last : bare && sparse;
+    if (!labelled.has(row)) return summing.has(row) && sparse && !words.length;
+    const closing = row === last && words.some((word) => BARE_LABEL.test(word));
+    return (labelsAreTotals || closing) && (summing.has(row) || sparse);
   };
   const certain = new Set(candidates.filter(isCertain));
-  const possible = candidates.filter((row) => !certain.has(row) && (labelled.has(row) || summing.has(row)));
+  const possible = [...labelled, ...summing, ...notesIn(table)].filter((row) => !certain.has(row));
   return { certain, possible: new Set(possible) };
 }

@@ -75,3 +75,10 @@ export function filler(words, seed = 1) {
   };
   return `${Array.from({ length: words }, word).join(' ')}.`;
 }
+
+export const sheet = (columns, rows, table = {}) =>
+  upload('sheet', ['…'], {
+    format: 'csv',
+    filename: 'sales.csv',
+    tables: [{ name: 'sales', columns, rows, ...table }],
+  });
