@@ -15,7 +15,7 @@ const REQUIRE =
 
 export const sourceFolderOf = (name: LambdaName): string => join(ROOT, 'lambdas', name);
 
-/** Writes all that one Lambda runs into a folder: index.mjs, the parsers' child.mjs, their chunks and packages. */
+/** Writes all that one Lambda runs into a folder: index.mjs, the parsers' child.mjs and their packages. */
 export function bundle(name: LambdaName, folder: string): void {
   buildSync({
     absWorkingDir: ROOT,
@@ -26,8 +26,7 @@ export function bundle(name: LambdaName, folder: string): void {
     outdir: folder,
     outExtension: { '.js': '.mjs' },
     bundle: true,
-    // What is imported on demand stays out of the cold start.
-    splitting: true,
+    // No splitting: with it, esbuild loses the named exports of a CommonJS package that is imported on demand.
     format: 'esm',
     platform: 'node',
     target: 'node24',

@@ -1,0 +1,27 @@
+// What `npm run synth` wrote.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inject } from 'vitest';
+import type { LambdaName } from '../../../lib/bundling/bundle.ts';
+
+export const templatePath = join(inject('assembly'), 'Dogear.template.json');
+
+export const resources: Record<string, any> = JSON.parse(readFileSync(templatePath, 'utf8')).Resources;
+
+export const propertiesOf = (type: string): any[] =>
+  Object.values(resources).flatMap(({ Type, Properties }) => (Type === type ? Properties : []));
+
+export function functionOf(name: LambdaName) {
+  const [id, { Properties }] = Object.entries(resources).find(
+    ([, resource]) => resource.Properties?.Description === `Dogear ${name}`,
+  )!;
+  const policy = propertiesOf('AWS::IAM::Policy').find(
+    ({ Roles }) => Roles[0].Ref === Properties.Role['Fn::GetAtt'][0],
+  );
+  return {
+    ...Properties,
+    id,
+    folder: join(inject('assembly'), `asset.${Properties.Code.S3Key.replace('.zip', '')}`),
+    statements: policy.PolicyDocument.Statement,
+  };
+}

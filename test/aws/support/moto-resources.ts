@@ -1,0 +1,46 @@
+// The template's table, bucket, queues and notifications, made on moto.
+import { json } from 'node:stream/consumers';
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
+import { S3 } from '@aws-sdk/client-s3';
+import { SQS } from '@aws-sdk/client-sqs';
+import { propertiesOf } from './assembly.ts';
+import type { Runtime } from './runtime.ts';
+import { CREDENTIALS } from './servers.ts';
+
+export async function createResources(endpoint: string, name: string) {
+  const config = { endpoint, region: 'us-east-1', credentials: CREDENTIALS };
+  const [dynamo, s3, sqs] = [new DynamoDB(config), new S3(config), new SQS(config)];
+  const [{ KeySchema, AttributeDefinitions, BillingMode }] = propertiesOf('AWS::DynamoDB::Table');
+  await dynamo.createTable({ TableName: name, KeySchema, AttributeDefinitions, BillingMode });
+  await s3.createBucket({ Bucket: name });
+
+  /** Each queue's URL, by the logical id of the function that it feeds. */
+  const queues = new Map<string, string>();
+  const queueName = (arn: any) => `${name}-${arn['Fn::GetAtt'][0]}`;
+  for (const { EventSourceArn, FunctionName } of propertiesOf('AWS::Lambda::EventSourceMapping')) {
+    queues.set(FunctionName.Ref, (await sqs.createQueue({ QueueName: queueName(EventSourceArn) })).QueueUrl!);
+  }
+  const [{ NotificationConfiguration }] = propertiesOf('Custom::S3BucketNotifications');
+  const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map((rule: any) => ({
+    ...rule,
+    QueueArn: `arn:aws:sqs:us-east-1:123456789012:${queueName(rule.QueueArn)}`,
+  }));
+  await s3.putBucketNotificationConfiguration({ Bucket: name, NotificationConfiguration: { QueueConfigurations } });
+
+  return {
+    keys: async () => (await s3.listObjectsV2({ Bucket: name })).Contents?.map(({ Key }) => Key) ?? [],
+
+    /** Hands a function its queue's messages until none is left, as an event source mapping does. */
+    async drain(functionId: string, runtime: Runtime): Promise<void> {
+      const QueueUrl = queues.get(functionId);
+      for (;;) {
+        const [message] = (await sqs.receiveMessage({ QueueUrl, MessageSystemAttributeNames: ['All'] })).Messages ?? [];
+        if (!message) return;
+        const { MessageId: messageId, Body: body, Attributes: attributes, ReceiptHandle } = message;
+        const result: any = await json(await runtime.invoke({ Records: [{ messageId, body, attributes }] }));
+        if (result.batchItemFailures.length > 0) throw new Error(`A message failed:\n${runtime.output()}`);
+        await sqs.deleteMessage({ QueueUrl, ReceiptHandle });
+      }
+    },
+  };
+}

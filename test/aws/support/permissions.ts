@@ -1,0 +1,37 @@
+// moto lets every call through. This stands before it, and refuses what a function's role does not allow.
+import { request as forward, type IncomingMessage } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { listenOnLoopback } from '../../../local/loopback.ts';
+import { flatten } from '../../lib/flatten.ts';
+
+/** The action of a request, and the keys of the objects that it concerns. */
+function callOf({ method, url, headers }: IncomingMessage, body: string): { action: string; keys: string[] } {
+  const target = headers['x-amz-target'] as string | undefined;
+  if (target) return { action: `dynamodb:${target.split('.')[1]}`, keys: [] };
+  const { pathname, searchParams } = new URL(url!, 'http://s3');
+  const found = (pattern: RegExp) => [...body.matchAll(pattern)].map(([, key]) => key!);
+  if (searchParams.has('list-type')) return { action: 's3:ListBucket', keys: [] };
+  if (searchParams.has('delete')) return { action: 's3:DeleteObject', keys: found(/<Key>(.*?)<\/Key>/g) };
+  if (method === 'POST') return { action: 's3:PutObject', keys: found(/name="key"\r\n\r\n(.*)/g) };
+  const verb = { GET: 'Get', PUT: 'Put', DELETE: 'Delete' }[method!];
+  return { action: `s3:${verb}Object`, keys: [pathname.split('/').slice(2).join('/')] };
+}
+
+export function enforceRole(statements: any[], upstream: string, onDenied: (call: string) => void) {
+  return listenOnLoopback(async (request, response) => {
+    const body = await buffer(request);
+    const { action, keys } = callOf(request, body.toString('latin1'));
+    const granted = statements.flatMap(({ Action, Resource }) => ([Action].flat().includes(action) ? Resource : []));
+    const prefixes = granted.flatMap((resource) => /\/(.*)\*$/.exec(flatten(resource))?.[1] ?? []);
+    if (granted.length === 0 || !keys.every((key) => prefixes.some((prefix) => key.startsWith(prefix)))) {
+      onDenied(`${action} ${keys}`);
+      return response.writeHead(403).end();
+    }
+    const { expect: _, ...headers } = request.headers;
+    forward(upstream + request.url, { method: request.method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode!, reply.headers)),
+    )
+      .on('error', () => response.destroy())
+      .end(body);
+  });
+}

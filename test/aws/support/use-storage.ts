@@ -1,0 +1,12 @@
+// Points test/support/storage.ts at the servers. SeaweedFS has no DynamoDB, so the table is always moto's.
+import { inject } from 'vitest';
+import { CREDENTIALS } from './servers.ts';
+
+const servers = inject('servers');
+
+Object.assign(process.env, {
+  TEST_DYNAMODB_ENDPOINT: servers.moto,
+  TEST_S3_ENDPOINT: servers[process.env.TEST_STORAGE!],
+  TEST_S3_ACCESS_KEY: CREDENTIALS.accessKeyId,
+  TEST_S3_SECRET_KEY: CREDENTIALS.secretAccessKey,
+});

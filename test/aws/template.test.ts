@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { functionOf, templatePath } from './support/assembly.ts';
+import { tool } from './support/tools.ts';
+
+test('cfn-lint finds nothing in the template', () => {
+  // conda-forge's launcher names a module that does not exist.
+  const launcher = 'import sys; from cfnlint.runner import main; sys.exit(main())';
+  // W3005 is about a redundant DependsOn, which CDK writes.
+  const args = ['-c', launcher, '--ignore-checks', 'W3005', '--template', templatePath];
+  const { status, stdout, stderr } = spawnSync(tool('servers/bin/python'), args, { encoding: 'utf8', env: {} });
+  expect({ status, output: stdout + stderr }).toEqual({ status: 0, output: '' });
+});
+
+test.each([
+  ['chat', false],
+  ['upload-complete', false],
+  ['upload-enrich', true],
+] as const)("the bundle of %s is well under Lambda's 250 MB, and has OCR: %s", (name, hasOcr) => {
+  const { folder } = functionOf(name);
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  expect(files.reduce((bytes, file) => bytes + statSync(join(folder, file)).size, 0)).toBeLessThan(100e6);
+  expect(files.some((file) => file.endsWith('.traineddata.gz'))).toBe(hasOcr);
+});
