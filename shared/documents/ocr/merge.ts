@@ -9,13 +9,18 @@ import { EMPTY_LAYOUT, marginsOf, readingOf } from '../pdf/page-reading.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import type { Caption, Page, ParsedDocument } from '../types.ts';
 
-const squeezed = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** What the page already had is exact, so it stays wherever OCR did not find it too. */
+function isMuchTheSame(one: string[], other: string[]): boolean {
+  return one.filter((word) => other.includes(word)).length >= 0.6 * Math.max(one.length, other.length, 1);
+}
+
+/** What the page already had is exact, so it stays as it is, and OCR adds only the lines that are new. */
 function combine(own: string, recognized: string): string {
   if (recognized && isGarbled(own)) return recognized;
-  const found = squeezed(recognized);
-  return [recognized, ...own.split('\n').filter((line) => !found.includes(squeezed(line)))].join('\n').trim();
+  const known = own.split('\n').map(wordsOf);
+  const added = recognized.split('\n').filter((line) => !known.some((words) => isMuchTheSame(wordsOf(line), words)));
+  return [own, ...added].join('\n').trim();
 }
 
 export function withRecognized(

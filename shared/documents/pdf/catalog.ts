@@ -39,7 +39,7 @@ function labelOf(document: Handle, page: number): string {
 export function readCatalog(pdf: Uint8Array): Catalog {
   return withDocument(pdf, (document) => {
     const pageCount = pdfium.FPDF_GetPageCount(document);
-    if (pageCount === 0) throw new DogearError('empty_file', 'The PDF has no pages.');
+    if (pageCount === 0) throw new DogearError('broken_file', 'The PDF is damaged or has no pages. Export it again.');
     if (pageCount > LIMITS.pages) {
       const [found, limit] = [pageCount, LIMITS.pages].map((count) => count.toLocaleString('en'));
       throw new DogearError('file_too_large', `The PDF has ${found} pages, and the limit is ${limit}. Split it.`);

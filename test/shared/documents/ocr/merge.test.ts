@@ -19,8 +19,8 @@ function textAfter(own: string, recognized: string) {
 
 describe('after OCR, what a page had of its own', () => {
   it.each([
-    ['stays where OCR misread it', 'Filed 3 May', 'Fi1ed 3 May\nThe claim', 'Fi1ed 3 May\nThe claim\nFiled 3 May'],
-    ['is not doubled where OCR found it too', 'Filed 3 May', 'Filed 3 May.\nThe claim', 'Filed 3 May.\nThe claim'],
+    ['wins over a misreading', 'Filed 3 May', 'Fi1ed 3 May\nThe claim', 'Filed 3 May\nThe claim'],
+    ['is not doubled where OCR found it too', 'Filed 3 May', 'Filed 3 May.\nThe claim', 'Filed 3 May\nThe claim'],
     ['stays where OCR found nothing', '年度报告', '', '年度报告'],
     ['goes where it was noise', '!"#$% &#"!( )*+#" ,!-&. /#"!0', 'The claim', 'The claim'],
   ])('%s', (_, own, recognized, expected) => {
