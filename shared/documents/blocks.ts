@@ -35,9 +35,11 @@ export function heading(text: string, level: number): Block {
   return { kind: 'heading', text: `${'#'.repeat(Math.min(level, 6))} ${title}`, title, level };
 }
 
-export function markdownRow(cells: readonly string[]): string {
-  const filled = cells.slice(0, cells.findLastIndex(Boolean) + 1);
-  return `| ${filled.map((cell) => oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+const cellText = (text: string) => (/[\s|]/.test(text) ? oneLine(text).replaceAll('|', '\\|') : text);
+
+function markdownRow(cells: readonly string[]): string {
+  const filled = cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  return `| ${filled.map(cellText).join(' | ')} |`;
 }
 
 /** A table under this header, which is padded to the widest row. */

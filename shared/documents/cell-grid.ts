@@ -13,6 +13,8 @@ export interface GridCell {
 
 const WIDEST_SPAN = 1000;
 const LONGEST_REPEATED_CELL = 200;
+/** A table of more rows holds data, however long one of its cells is. */
+const LONGEST_LAYOUT = 10;
 
 /** A block as it reads inside a cell, where a nested table becomes "a, b; c, d". */
 function flatten(block: Block): string {
@@ -58,7 +60,8 @@ export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   const cells = rows.flat();
   const holdsAPage = (cell: GridCell) => sumOf(cell.blocks, (block) => textOf(block).length) > PART_CHARACTERS;
   const hasColumns = rows.some((row) => row.filter((cell) => cell.blocks.length > 0).length > 1);
-  if (!hasColumns || cells.some(holdsAPage)) return cells.flatMap((cell) => cell.blocks);
+  if (!hasColumns || (rows.length <= LONGEST_LAYOUT && cells.some(holdsAPage)))
+    return cells.flatMap((cell) => cell.blocks);
 
   const grid = withoutSpacers(place(rows));
   // A title across the whole table is not its header.

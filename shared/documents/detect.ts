@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { fileTypeFromBuffer } from 'file-type';
 import { DogearError } from '../errors.ts';
 import { decode } from './decode.ts';
@@ -64,10 +65,15 @@ function isPdf(bytes: Buffer): boolean {
   return start === 0 || (start > 0 && bytes.subarray(-PDF_MARGIN).includes('startxref'));
 }
 
+/** No more than a stray character that text never holds: a control code, or one that Unicode leaves unused. */
 function isText(sample: string): boolean {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells binary data from text
-  const controls = sample.match(/[\0-\x08\x0e-\x19\x1c-\x1f]/g) ?? [];
-  return controls.length <= sample.length / 100;
+  const strays = stripVTControlCharacters(sample).match(/(?![\s\x80-\x9f])[\p{Cc}\p{Cn}\p{Co}\p{Cs}]/gu) ?? [];
+  return strays.length <= Math.round(sample.length / 80);
+}
+
+function textFormat(sample: string, extension: string): Format {
+  if (sample.startsWith('{\\rtf')) throw unsupported('rtf');
+  return formatFor(TEXT_FORMATS, extension) ?? (HTML_START.test(sample) ? 'html' : 'txt');
 }
 
 /** The format of a file by its content. Its name only decides between the formats that are text. */
@@ -77,14 +83,15 @@ export async function detectFormat(content: Uint8Array, filename: string): Promi
   if (isPdf(bytes)) return 'pdf';
 
   const extension = /\.(\w{1,8})$/.exec(filename)?.[1]?.toLowerCase() ?? '';
+  const start = bytes.subarray(0, SAMPLE_BYTES);
   // Text comes first, because signatures are short: a CSV that starts with "BMI" has a bitmap's.
-  const sample = decode(bytes.subarray(0, SAMPLE_BYTES));
-  if (sample.startsWith('{\\rtf')) throw unsupported('rtf');
-  if (isText(sample)) return formatFor(TEXT_FORMATS, extension) ?? (HTML_START.test(sample) ? 'html' : 'txt');
+  if (isText(start.toString('latin1'))) return textFormat(decode(start), extension);
 
   const type = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext;
   const format = formatFor(READABLE, type ?? '');
   if (format) return format;
+  // UTF-16 looks binary until it is decoded, and its byte order mark passes for MPEG audio.
+  if ((!type || type === 'xml' || type === 'mp1') && isText(decode(start))) return textFormat(decode(start), extension);
   if (type === 'cfb') throw officeContainerRefusal(bytes, extension);
   if (type !== 'zip') throw unsupported(type);
   if (formatFor(READABLE, extension)) throw damaged();

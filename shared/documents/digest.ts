@@ -1,8 +1,9 @@
-import { range, spread } from '../numbers.ts';
+import { range } from '../numbers.ts';
 import { element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { clip } from './blocks.ts';
+import { topSections } from './outline.ts';
 import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
 
 /** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
@@ -34,16 +35,6 @@ function pagesWhere(pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): strin
   const numbers = range(1, pages.length).filter((number) => pages[number - 1]?.[flag]);
   if (numbers.length === 0) return undefined;
   return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
-}
-
-/** Whole levels from the top while they fit, then an even spread of the next, so that the outline spans the document. */
-function topSections(sections: readonly Section[], count: number): Section[] {
-  const kept = new Set<Section>();
-  for (const level of [...new Set(sections.map((section) => section.level))].sort((a, b) => a - b)) {
-    const peers = sections.filter((section) => section.level === level);
-    for (const section of spread(peers, count - kept.size)) kept.add(section);
-  }
-  return sections.filter((section) => kept.has(section));
 }
 
 function sheetElement({ name, page, rows, columns }: SheetSummary, tokens: number): string {

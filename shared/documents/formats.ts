@@ -1,10 +1,13 @@
 import { decode } from './decode.ts';
+import { refuseIfTooLong } from './length-limit.ts';
 import { nothingToRead } from './refusals.ts';
 import { type Format, isImage, type ParsedFile } from './types.ts';
 
 /** Each reader is loaded when first needed, so that a process pays only for the formats that it meets. */
 async function read(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename: string): Promise<ParsedFile> {
   if (isImage(format)) return (await import('./image.ts')).parseImage(bytes, format);
+  // All of such a file is text, at four bytes to a character at most.
+  if (format === 'txt' || format === 'csv') refuseIfTooLong(bytes.length / 4);
   switch (format) {
     case 'md':
       return { document: (await import('./markdown.ts')).markdownDocument(decode(bytes)) };

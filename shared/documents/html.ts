@@ -13,8 +13,11 @@ const CONTAINERS = names(
 const CONTROLS = names('button label option');
 const ROOT = 'dogear-root';
 
-const isHidden = ({ name, attributes: { hidden, style = '' } }: Element) =>
-  UNSEEN.has(name) || (hidden !== undefined && hidden !== 'until-found') || /display\s*:\s*none/i.test(style);
+function isHidden({ name, attributes: { hidden, style = '' } }: Element): boolean {
+  // A page that hides all of itself waits for a script to show it.
+  if (name === 'html' || name === 'body') return false;
+  return UNSEEN.has(name) || (hidden !== undefined && hidden !== 'until-found') || /display\s*:\s*none/i.test(style);
+}
 
 const visible = (elements: Element[]) => elements.filter((element) => !isHidden(element));
 const lineOf = (element: Element) => oneLine(blocksOf(element).map(textOf).join(' '));
@@ -33,8 +36,15 @@ function listBlocks(list: Element): Block[] {
   });
 }
 
+/** Cells that stand directly in a `<thead>` make a row too. */
+function rowsOf(element: Element): Element[] {
+  const children = visible(childrenOf(element));
+  const isRow = element.name === 'tr' || children.some(({ name }) => name === 'td' || name === 'th');
+  return isRow ? [element] : children.flatMap(rowsOf);
+}
+
 function tableBlocks(element: Element): Block[] {
-  const rows = visible(findAll(element, 'tr'));
+  const rows = rowsOf(element);
   const cellsOf = (row: Element) => visible(findAll(row, 'td', 'th'));
   const isLayout = element.attributes.role === 'presentation' || findAll(element, 'h1', 'h2').length > 0;
   if (isLayout || !rows.some((row) => cellsOf(row).length > 0)) return blocksOf(element);

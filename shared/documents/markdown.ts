@@ -3,7 +3,7 @@ import { refuseIfTooLong } from './length-limit.ts';
 import { flowingDocument } from './parts.ts';
 import type { ParsedDocument } from './types.ts';
 
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^ {0,3}(?:=+|-{2,})[ \t]*$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ \t|:-]+$/;

@@ -1,16 +1,25 @@
 import { Parser } from 'htmlparser2';
 import { LIMITS } from '../limits.ts';
-import { damaged, tooDeep, tooManyElements } from './refusals.ts';
+import { damaged, tooDeep, tooManyNodes } from './refusals.ts';
 
-/** An HTML or XML element. Its name has no prefix, so that any writer's namespaces, and Strict OOXML, read alike. */
+/** An HTML or XML element. An XML name has no prefix, so that any writer's namespaces, and Strict OOXML, read alike. */
 export interface Element {
   name: string;
   attributes: Record<string, string>;
   children: (Element | string)[];
 }
 
-/** What may be held in memory at once: a web page, a slide, a paragraph or a row. */
-export const MAX_ELEMENTS = 2e6;
+/** The elements and runs of text that may be held at once: those of a web page, a slide, a paragraph or a row. */
+export const MAX_NODES = 2e6;
+
+const TYPEFACES = new Set(['font', 'b', 'i', 'u', 'em', 'strong', 'small', 'big', 'tt', 'nobr']);
+
+/** Old pages leave their typeface tags open, which would nest each paragraph and row in the last. They mean nothing here. */
+class HtmlParser extends Parser {
+  protected override isVoidElement(name: string): boolean {
+    return TYPEFACES.has(name) || super.isVoidElement(name);
+  }
+}
 
 /** A parser that hands over each outermost element that is wanted as it ends, and keeps nothing else. */
 export function elementParser(
@@ -21,19 +30,25 @@ export function elementParser(
   const open: Element[] = [];
   let depth = 0;
   let held = 0;
+  const hold = (node: Element | string, parent: Element | undefined) => {
+    if (++held > MAX_NODES) throw tooManyNodes(MAX_NODES);
+    if (!parent) return;
+    // Most elements have one child, and an array that has been pushed to reserves room for seventeen.
+    if (parent.children.length === 0) parent.children = [node];
+    else parent.children.push(node);
+  };
   const handlers = {
     onopentag(tag: string, attributes: Record<string, string>) {
       if (++depth > LIMITS.nesting) throw tooDeep();
-      const name = tag.slice(tag.indexOf(':') + 1);
+      const name = syntax === 'xml' ? tag.slice(tag.indexOf(':') + 1) : tag;
       if (open.length === 0 && !wanted(name)) return;
-      if (++held > MAX_ELEMENTS) throw tooManyElements(MAX_ELEMENTS);
       const element = { name, attributes, children: [] };
       // Office repeats newer content in an older form for old readers.
-      if (name !== 'Fallback') open.at(-1)?.children.push(element);
+      hold(element, name === 'Fallback' ? undefined : open.at(-1));
       open.push(element);
     },
     ontext(text: string) {
-      open.at(-1)?.children.push(text);
+      if (open.length > 0) hold(text, open.at(-1));
     },
     onclosetag() {
       depth--;
@@ -43,7 +58,10 @@ export function elementParser(
       visit(element);
     },
   };
-  const parser = new Parser(handlers, { xmlMode: syntax === 'xml', recognizeSelfClosing: true });
+  const parser =
+    syntax === 'xml'
+      ? new Parser(handlers, { xmlMode: true })
+      : new HtmlParser(handlers, { recognizeSelfClosing: true });
   return {
     write: (chunk: string) => parser.write(chunk),
     end() {

@@ -1,19 +1,20 @@
 import { LIMITS } from '../limits.ts';
-import { type Block, clip, textOf } from './blocks.ts';
+import { spread, sumOf } from '../numbers.ts';
+import { type Block, textOf } from './blocks.ts';
 import { PART_CHARACTERS } from './length-limit.ts';
+import { outlineTitle, topSections } from './outline.ts';
 import { tooManyPages } from './refusals.ts';
 import type { Caption, Format, ParsedDocument, Section } from './types.ts';
 
-/** A part is not ended while it is shorter than this, so that a heading or a lead-in stays with what follows. */
+/** A part is not ended while it is shorter than this, so that a lead-in stays with what follows. */
 const SHORTEST_PART = 600;
 /** Beyond this a header would crowd its rows out of a read, and stands only once. */
 const LONGEST_REPEATED_HEADER = 12_000;
+const LONGEST_HEADINGS = 200;
+const LONGEST_OUTLINE = 10_000;
 const CUT_POINTS = ['\n', '. ', '。', ' '];
 const CAPTION =
   /^[*_]{0,2}(?:Table|Figure|Fig\.|Chart|Exhibit) [A-Z]?\d+(?:[.-]\d+)*(?:[.:]| [-–—])\W{0,2}\s.{1,300}$/i;
-
-/** Short enough for an outline, though a contract may set a whole clause in a heading style. */
-export const outlineTitle = (text: string) => clip(text, 50);
 
 /** Where to cut a text that is too long: after a line, else a sentence, else a word, else a whole character. */
 function cutPoint(text: string): number {
@@ -86,10 +87,21 @@ class Layout {
 
 /** The room that a block needs in the part where it starts. One that must be cut anyway needs only its first row. */
 function roomFor(block: Block): number {
-  if (block.kind === 'heading') return block.text.length + SHORTEST_PART;
   if (block.kind !== 'table') return block.text.length;
   const whole = block.rows.length < PART_CHARACTERS ? textOf(block).length : Number.POSITIVE_INFINITY;
   return whole <= PART_CHARACTERS ? whole : block.header.length + (block.rows[0]?.length ?? 0);
+}
+
+/** Each block with the headings before it, which belong on its part. */
+function* withTheirHeadings(blocks: Iterable<Block>): Generator<Block[]> {
+  let group: Block[] = [];
+  for (const block of blocks) {
+    group.push(block);
+    if (block.kind === 'heading' && sumOf(group, roomFor) < LONGEST_HEADINGS) continue;
+    yield group;
+    group = [];
+  }
+  yield group;
 }
 
 /** A flowing document as parts of about 3,000 characters, with the part on which each heading and caption stands. */
@@ -97,8 +109,7 @@ export function flowingDocument(format: Format, blocks: Iterable<Block>): Parsed
   const layout = new Layout();
   const sections: Section[] = [];
   const captions: Caption[] = [];
-  for (const block of blocks) {
-    layout.makeRoom(roomFor(block));
+  const add = (block: Block) => {
     const { page } = layout;
     if (block.kind === 'table') layout.addTable(block.header, block.rows);
     else layout.addText(block.text);
@@ -106,7 +117,18 @@ export function flowingDocument(format: Format, blocks: Iterable<Block>): Parsed
     if (block.kind === 'caption' || (block.kind === 'text' && CAPTION.test(block.text))) {
       captions.push({ title: outlineTitle(block.text), page });
     }
+  };
+  for (const group of withTheirHeadings(blocks)) {
+    layout.makeRoom(sumOf(group, roomFor));
+    group.forEach(add);
   }
   layout.endPart();
-  return { format, unit: 'part', pages: layout.parts.map((text) => ({ text })), sections, captions, sheets: [] };
+  return {
+    format,
+    unit: 'part',
+    pages: layout.parts.map((text) => ({ text })),
+    sections: topSections(sections, LONGEST_OUTLINE),
+    captions: spread(captions, LONGEST_OUTLINE),
+    sheets: [],
+  };
 }

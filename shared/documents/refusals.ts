@@ -20,8 +20,8 @@ export const nothingToRead = () => new DogearError('empty_file', 'The file is em
 export const damaged = () =>
   new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.');
 
-export const tooManyElements = (limit: number) =>
-  pastLimit("The file's markup is past", limit, 'elements in one piece', 'Save it as a PDF.');
+export const tooManyNodes = (limit: number) =>
+  pastLimit("The file's markup is past", limit, 'nodes in one piece', 'Save it as a PDF.');
 
 export const understatedSize = () =>
   pastLimit(

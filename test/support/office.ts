@@ -30,7 +30,7 @@ export const escapeXml = (text: string) =>
 export const rootElement = (name: string, inner: string, attributes = '') =>
   `<?xml version="1.0" encoding="UTF-8"?><${name} ${NAMESPACES} ${attributes}>${inner}</${name}>`;
 
-function makePackage(kind: string, main: Omit<RelatedPart, 'type'>): Buffer {
+function makePackage(kind: string, main: Omit<RelatedPart, 'type'>, vocabulary = OFFICE): Buffer {
   const contentType = `application/vnd.openxmlformats-officedocument.${kind}.main+xml`;
   const types = `<Default Extension="xml" ContentType="application/xml"/><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Override PartName="/${main.path}" ContentType="${contentType}"/>`;
   const files: Record<string, Uint8Array> = {
@@ -39,7 +39,7 @@ function makePackage(kind: string, main: Omit<RelatedPart, 'type'>): Buffer {
   const add = (from: string, parts: RelatedPart[]) => {
     const relationships = parts.map(({ id, type, path, xml }, index) => {
       const target = xml === undefined ? `"${escapeXml(path)}" TargetMode="External"` : `"/${path}"`;
-      return `<Relationship Id="${id ?? `auto${index}`}" Type="${OFFICE}/${type}" Target=${target}/>`;
+      return `<Relationship Id="${id ?? `auto${index}`}" Type="${vocabulary}/${type}" Target=${target}/>`;
     });
     files[from.replace(/[^/]*$/, '_rels/$&.rels')] = strToU8(
       `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${relationships.join('')}</Relationships>`,
@@ -50,7 +50,7 @@ function makePackage(kind: string, main: Omit<RelatedPart, 'type'>): Buffer {
     }
   };
   add('', [{ type: 'officeDocument', ...main }]);
-  return Buffer.from(zipSync(files, { level: 1, mtime: '2020-01-01' }));
+  return Buffer.from(zipSync(files, { level: 1, mem: 2, mtime: '2020-01-01' }));
 }
 
 export const wordRun = (text: string, properties = '') =>
@@ -76,9 +76,9 @@ export const wordPart = (type: string, inner: string, root = type): RelatedPart 
   xml: rootElement(`w:${root}`, inner),
 });
 
-export function makeDocx(blocks: DocxBlock[], related: RelatedPart[] = []): Buffer {
+export function makeDocx(blocks: DocxBlock[], related: RelatedPart[] = [], vocabulary = OFFICE): Buffer {
   const xml = rootElement('w:document', `<w:body>${blocks.map(docxXml).join('')}</w:body>`);
-  return makePackage('wordprocessingml.document', { path: 'word/document.xml', xml, related });
+  return makePackage('wordprocessingml.document', { path: 'word/document.xml', xml, related }, vocabulary);
 }
 
 export interface Slide {

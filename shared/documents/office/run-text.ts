@@ -47,6 +47,8 @@ function elementText(element: Element, special?: Special): string {
   const given = CHARACTERS.get(name) ?? special?.(element);
   if (given !== undefined) return given;
   const text = runText(element, special);
+  // A paragraph inside a paragraph is in a text box.
+  if (name === 'p') return ` ${text} `;
   return name === 'r' ? formatted(text, childAt(element, 'rPr')) : (EQUATION.get(name)?.(text, element) ?? text);
 }
 

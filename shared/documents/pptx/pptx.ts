@@ -5,7 +5,7 @@ import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '
 import { ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { linkBlocks, loadGraphics } from '../office/graphics.ts';
 import { paragraphsText, runText } from '../office/run-text.ts';
-import { outlineTitle } from '../parts.ts';
+import { outlineTitle } from '../outline.ts';
 import { damaged, tooManyPages } from '../refusals.ts';
 import type { ParsedDocument } from '../types.ts';
 import { roleOf, slideBlocks } from './shapes.ts';

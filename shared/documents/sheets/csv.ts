@@ -46,7 +46,7 @@ function parseRows(text: string, delimiter: string, quoted: boolean): { rows: st
       rowStart = meta.cursor;
       const isEmpty = !data.some((cell) => cell.trim());
       if (!isEmpty) measure(3 * data.length + 3);
-      if (!isEmpty || rows.at(-1)?.length) rows.push(isEmpty ? [] : data);
+      if (!isEmpty || rows.at(-1)?.length) rows.push(isEmpty ? [] : data.slice());
     },
   });
   return { rows, badLine };
@@ -68,5 +68,5 @@ export function csvFile(content: string, filename: string): ParsedFile {
     );
   }
   const name = filename.replace(/\.\w+$/, '').trim() || 'Table';
-  return workbookFile('csv', [{ name, texts: rows, values: rows, separator }]);
+  return workbookFile('csv', [{ name, texts: rows, separator }]);
 }

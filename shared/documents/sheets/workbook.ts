@@ -1,4 +1,3 @@
-import { range } from '../../numbers.ts';
 import { type Block, heading, oneLine, paragraph, table } from '../blocks.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { flowingDocument } from '../parts.ts';
@@ -10,8 +9,8 @@ import { findTable, type TextRow } from './header.ts';
 export interface Sheet {
   name: string;
   texts: string[][];
-  /** By the same rows and columns as `texts`. */
-  values: Cell[][];
+  /** By the same rows and columns as `texts`. A CSV has only its texts. */
+  values?: Cell[][];
   /** What else the sheet holds, such as comments and charts. */
   extras?: Block[];
   separator?: string;
@@ -20,37 +19,36 @@ export interface Sheet {
 /** The columns in which any row has something. */
 function usedColumns(rows: readonly TextRow[]): number[] {
   const used = new Set<number>();
-  for (const row of rows) row.forEach((text, column) => void (text && used.add(column)));
+  // Unlike a loop, forEach passes over the holes of a row with one cell far to the right.
+  for (const row of rows) {
+    row.forEach((text, column) => {
+      if (text.trim()) used.add(column);
+    });
+  }
   return [...used].sort((a, b) => a - b);
 }
+
+const withoutEmptyEnd = (cells: string[]) => (cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1));
+
+/** The rows around a table, such as its title. */
+const prose = (rows: readonly TextRow[]) =>
+  rows.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
 
 function layOut({ name, texts, values, extras = [], separator }: Sheet): { blocks: Block[]; data: Table } {
   const used = usedColumns(texts);
   refuseIfTooLong(used.length * texts.length);
-  const rows = texts.map((row) => {
-    const cells = used.map((column) => row[column]?.trim() ?? '');
-    cells.length = cells.findLastIndex(Boolean) + 1;
-    return cells;
-  });
+  const grid = texts.map((row) => used.map((column) => row[column]?.trim() ?? ''));
+  const rows = grid.map(withoutEmptyEnd);
+
   const { header, start, end } = findTable(rows);
   const names = header === undefined ? [] : [rows[header], rows[header - 1]];
   const columns = columnNames(used.length, ...names.map((row) => row?.map(oneLine)));
-  const body = range(start, end - 1).filter((index) => rows[index]?.length);
-  const prose = (lines: TextRow[]) =>
-    lines.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
-  const grid =
-    columns.length > 0
-      ? [
-          table(
-            columns,
-            body.map((index) => rows[index] ?? []),
-          ),
-        ]
-      : [];
-  const cellsAt = (index: number) => used.map((column) => values[index]?.[column] ?? (separator ? '' : null));
+  const isBody = (_: unknown, index: number) => index >= start && index < end && rows[index]?.length;
+  const body = columns.length > 0 ? [table(columns, rows.filter(isBody))] : [];
+  const cells = values?.filter(isBody).map((row) => used.map((column) => row[column] ?? null)) ?? grid.filter(isBody);
   return {
-    blocks: [...prose(rows.slice(0, header ?? start)), ...grid, ...prose(rows.slice(end)), ...extras],
-    data: { name, columns, rows: body.map(cellsAt), ...(separator && { separator }) },
+    blocks: [...prose(rows.slice(0, header ?? start)), ...body, ...prose(rows.slice(end)), ...extras],
+    data: { name, columns, rows: cells, ...(separator && { separator }) },
   };
 }
 

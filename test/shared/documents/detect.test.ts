@@ -1,0 +1,95 @@
+import fc from 'fast-check';
+import { strToU8, zipSync } from 'fflate';
+import iconv from 'iconv-lite';
+import { expect, it } from 'vitest';
+import { detectFormat } from '../../../shared/documents/detect.ts';
+import { DogearError } from '../../../shared/errors.ts';
+import { flat, makeJpeg, makePng, noise } from '../../support/images.ts';
+import { makeDocx, makePptx, makeXlsx } from '../../support/office.ts';
+import { textOfFile } from './read-file.ts';
+
+const oldOfficeFile = (...streams: string[]) =>
+  Buffer.concat([
+    Buffer.from('d0cf11e0a1b11ae1', 'hex'),
+    Buffer.alloc(504),
+    Buffer.from(`${streams.join('\0')}\0`, 'utf16le'),
+  ]);
+
+it.each([
+  ['docx', makeDocx(['Hello'])],
+  ['pptx', makePptx([{ title: 'Hello' }])],
+  ['xlsx', makeXlsx([{ name: 'Hello', rows: [[1]] }])],
+  ['png', await makePng()],
+  ['jpeg', await makeJpeg()],
+  ['pdf', Buffer.from('%PDF-1.7\n')],
+  ['pdf', Buffer.from('\r\nHTTP junk\n%PDF-1.4\nstartxref\n0\n%%EOF')],
+])('knows a %s under a wrong name', async (format, bytes) => {
+  expect(await detectFormat(bytes, 'notes.txt')).toBe(format);
+});
+
+it.each([
+  ['report.pdf', 'Just words.', 'txt'],
+  ['notes.txt', 'A PDF starts with %PDF-1.7.', 'txt'],
+  ['DATA.TSV', 'a\tb', 'csv'],
+  ['health.csv', 'BMI,Age\n22,40', 'csv'],
+  ['readme.md', '<html> is a tag', 'md'],
+  ['main.py', '# comment', 'txt'],
+  ['feed.xml', '<?xml version="1.0"?><feed/>', 'txt'],
+  ['build.log', '\x1b[32mok\x1b[0m', 'txt'],
+  ['export.xls', '<!DOCTYPE html><table></table>', 'html'],
+])('reads the text in %s as what it is', async (name, text, format) => {
+  expect(await detectFormat(Buffer.from(text), name)).toBe(format);
+});
+
+it.each([
+  ['empty.txt', Buffer.alloc(0), 'empty_file', /empty/],
+  ['renamed.docx', oldOfficeFile('WordDocument'), 'unsupported_format', /\.doc .*Save it as \.docx/],
+  ['old.xls', oldOfficeFile('WordDocument', 'Workbook'), 'unsupported_format', /Save it as \.xlsx/],
+  ['old.ppt', oldOfficeFile('PowerPoint Document'), 'unsupported_format', /Save it as \.pptx/],
+  ['locked.xlsx', oldOfficeFile('EncryptedPackage'), 'password_protected', /password/],
+  ['letter.doc', Buffer.from('{\\rtf1 Hello}'), 'unsupported_format', /\.rtf .*\.docx/],
+  [
+    'a.odt',
+    zipSync({ mimetype: strToU8('application/vnd.oasis.opendocument.text') }),
+    'unsupported_format',
+    /\.odt .*\.docx/,
+  ],
+  ['photo.jpg', Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic'), 'unsupported_format', /\.heic .*JPEG/],
+  ['scan.tif', await flat(8, 8).tiff().toBuffer(), 'unsupported_format', /\.tif .*PNG/],
+  ['files.zip', zipSync({ 'a.txt': strToU8('a') }), 'unsupported_format', /Unpack/],
+  ['cut.docx', makeDocx(['Hello']).subarray(0, 60), 'broken_file', /damaged/],
+  ['junk.txt', await noise(30, 30).raw().toBuffer(), 'unsupported_format', /binary/],
+])('refuses %s with its cause', async (name, bytes, code, message) => {
+  await expect(detectFormat(bytes, name)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+it('gives a format or a refusal for any bytes', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.uint8Array({ maxLength: 300, size: 'max' }), async (bytes) => {
+      const outcome = await detectFormat(bytes, 'upload').catch((error) => error);
+      expect(typeof outcome === 'string' || outcome instanceof DogearError).toBe(true);
+    }),
+  );
+});
+
+const SENTENCE = 'The tenant shall pay the rent and the deposit to the landlord in the café of the building';
+
+it.each([
+  ['utf8', false],
+  ['utf8', true],
+  ['utf16le', true],
+  ['utf16le', false],
+  ['utf16be', true],
+  ['utf32le', true],
+  ['windows-1252', false],
+])('reads text in %s (byte order mark: %s)', async (encoding, addBOM) => {
+  expect(await textOfFile(iconv.encode(`${SENTENCE}\r\n`, encoding, { addBOM }))).toBe(SENTENCE);
+});
+
+it('reads text with a stray zero byte', async () => {
+  expect(await textOfFile(`${SENTENCE}\0`)).toContain('café');
+});
+
+it('refuses a file of white space as empty', async () => {
+  await expect(textOfFile(' \n\n ')).rejects.toMatchObject({ code: 'empty_file' });
+});
