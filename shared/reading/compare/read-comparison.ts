@@ -9,7 +9,7 @@ import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext, Shelf } from '../types.ts';
 import { findEntry, type OpenUpload, openEntry } from '../uploads.ts';
 import { type Change, changesBetween } from './align.ts';
-import { bodiesOf, runningForms } from './running-lines.ts';
+import { bodiesOf } from './running-lines.ts';
 import { type Wording, wordingOf } from './wording.ts';
 
 const CHANGES_PER_RESULT = 40;
@@ -59,20 +59,16 @@ async function openBoth({ upload_id, compare_with }: ReadInput, shelf: Shelf): P
 
 export async function readComparison(input: ReadInput, context: ReadContext): Promise<Answer> {
   const [old, revised] = await openBoth(input, context.shelf);
-  const forms = [runningForms(old.document), runningForms(revised.document)] as const;
-  const running = new Set([...forms[0], ...forms[1]]);
-  const [before, after] = [wordingOf(bodiesOf(old.document, running)), wordingOf(bodiesOf(revised.document, running))];
+  const { bodies, headersDiffer } = bodiesOf([old.document, revised.document]);
+  const [before, after] = [wordingOf(bodies[0] ?? []), wordingOf(bodies[1] ?? [])];
   const changes = changesBetween(before.words, after.words);
   const kept = before.words.length - sumOf(changes, (change) => lengthOf(change.before));
+  const unrelated = kept < RELATED * Math.min(before.words.length, after.words.length);
 
   const head = [
-    `${counted(changes.length, 'difference')} in the text, from ${old.uploadId} to ${revised.uploadId}. Layout and pictures are not compared.`,
-    forms.some(({ size }) => size < running.size)
-      ? 'Running headers or footers differ too; any page shows them.'
-      : undefined,
-    kept < RELATED * Math.min(before.words.length, after.words.length)
-      ? 'The two have little in common. It may be better to read each.'
-      : undefined,
+    `${counted(changes.length, 'difference')} from ${old.uploadId} to ${revised.uploadId}. Layout and pictures are not compared.`,
+    headersDiffer ? 'Running headers or footers differ too; any page shows them.' : undefined,
+    unrelated ? 'The two have little in common. It may be better to read each.' : undefined,
     ...ocrNotices([old, revised]),
   ];
   const render = (change: Change) =>

@@ -1,4 +1,4 @@
-import type { Page, ParsedDocument } from '../../documents/types.ts';
+import type { ParsedDocument } from '../../documents/types.ts';
 import { groupBy } from '../group-by.ts';
 
 /** How many lines at the top and at the bottom of a page may be a header or a footer. */
@@ -31,7 +31,7 @@ function formsOf(line: string, index: number): string[] {
 }
 
 /** The forms of the lines that recur at the edges of a document's pages. */
-export function runningForms({ unit, pages }: ParsedDocument): Set<string> {
+function runningForms({ unit, pages }: ParsedDocument): Set<string> {
   if (unit === 'part' || pages.length < 2) return new Set();
   const sightings = pages.flatMap(({ text }, index) => {
     const forms = new Set(edgeLines(text).flatMap(({ line }) => formsOf(line, index)));
@@ -44,15 +44,14 @@ export function runningForms({ unit, pages }: ParsedDocument): Set<string> {
   return new Set(running.map(([form]) => form));
 }
 
-function withoutRunningLines({ text, label }: Page, index: number, running: ReadonlySet<string>): string {
-  const isRunning = (line: string) =>
-    PAGE_NUMBER.exec(line)?.[1] === (label ?? String(index + 1)) ||
-    formsOf(line, index).some((form) => running.has(form));
-  const dropped = edgeLines(text).flatMap(({ line, place }) => (isRunning(line) ? [place] : []));
-  return text
-    .split('\n')
-    .filter((_, place) => !dropped.includes(place))
-    .join('\n');
+/** For each page, the lines that are its header, its footer or its number. */
+function runningLinesOf(document: ParsedDocument, forms: ReadonlySet<string>) {
+  return document.pages.map(({ text, label }, index) => {
+    const isRunning = ({ line }: { line: string }) =>
+      PAGE_NUMBER.exec(line)?.[1] === (label ?? String(index + 1)) ||
+      formsOf(line, index).some((form) => forms.has(form));
+    return document.unit === 'part' ? [] : edgeLines(text).filter(isRunning);
+  });
 }
 
 /** Each part of a long table repeats its header. */
@@ -61,11 +60,21 @@ function withoutRepeatedHeader(text: string, previous: string | undefined): stri
   return header?.index === 0 && previous?.includes(header[0]) ? text.slice(header[0].length) : text;
 }
 
-/** The text of each page, without what pagination added to it. */
-export function bodiesOf({ unit, pages }: ParsedDocument, running: ReadonlySet<string>): string[] {
-  return pages.map((page, index) =>
-    unit === 'part'
-      ? withoutRepeatedHeader(page.text, pages[index - 1]?.text)
-      : withoutRunningLines(page, index, running),
+/** The text of each page of each version, without what pagination added to it, and whether that differs. */
+export function bodiesOf(versions: readonly ParsedDocument[]): { bodies: string[][]; headersDiffer: boolean } {
+  const ownForms = versions.map(runningForms);
+  const forms = new Set(ownForms.flatMap((own) => [...own]));
+  const running = versions.map((version) => runningLinesOf(version, forms));
+  // What heads a page in one version may be a title in the middle of one in the other, so it goes from both.
+  const worded = new Set(running.flat(2).flatMap(({ line }) => (/\p{L}{3}/u.test(line) ? [line] : [])));
+  const bodies = versions.map(({ unit, pages }, version) =>
+    pages.map(({ text }, index) => {
+      const dropped = running[version]?.[index]?.map(({ place }) => place);
+      const isBody = (line: string, place: number) =>
+        !dropped?.includes(place) && !worded.has(line.replace(/^#+/, '').trim());
+      const body = unit === 'part' ? withoutRepeatedHeader(text, pages[index - 1]?.text) : text;
+      return body.split('\n').filter(isBody).join('\n');
+    }),
   );
+  return { bodies, headersDiffer: ownForms.some(({ size }) => size < forms.size) };
 }

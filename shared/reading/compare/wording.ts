@@ -14,8 +14,8 @@ export interface Wording {
 /** What only formats text. Before a digit, a dash or an angle may be arithmetic, and counts. */
 const LAYOUT = [
   /\]\([^()\s]{0,500}\)/, // a link's target
-  /(?:(?<!\S)[-–—]|^[+>])(?=\s(?!\d))/, // a dash, a list item or a quotation
   /-{3,}|(?:\. ?){4,}|<br>/, // a rule, dot leaders, a break in a cell
+  /[\p{Pd}>](?!\s{0,4}[\d=])/u, // a dash, a list item, a quotation
   /[|#*_`\\[\]•◦▪●·\ue000-\uf8ff]/, // Markdown's marks, and bullets
 ]
   .map(({ source }) => source)
@@ -29,13 +29,11 @@ const WORD = String.raw`${LETTER}(?:${LETTER}|\p{M}|[-‐‑\xad]\s{0,4}(?=${LET
 const TOKENS = new RegExp(String.raw`(${LAYOUT})|${WORD}|\d+(?:[.,]\d+)*|[^\s\p{Cf}]`, 'gmu');
 
 const plain = (word: string) =>
-  /^\w+$/.test(word)
-    ? word
-    : word
-        .replace(/(?<=.)[-‐‑\xad]\s*/g, '')
-        .replace(/[‘’]/, "'")
-        .replace(/[“”„]/, '"')
-        .replace(/[\p{Pd}−]/u, '-');
+  word
+    .replace(/(?<=.)[-‐‑\xad]\s*/g, '')
+    .replace(/[‘’]/, "'")
+    .replace(/[“”„]/, '"')
+    .replace(/[\p{Pd}−]/u, '-');
 
 export function wordingOf(bodies: readonly string[]): Wording {
   const pages = bodies.map((body) => `${composed(body).trim()}\n`);
@@ -45,9 +43,13 @@ export function wordingOf(bodies: readonly string[]): Wording {
     return length - page.length;
   });
   const wording: Wording = { text: pages.join(''), pageStarts, words: [], starts: [], ends: [] };
+  // One string for each distinct word, and not for each of its uses.
+  const vocabulary = new Map<string, string>();
   for (const { 0: word, 1: layout, index } of wording.text.matchAll(TOKENS)) {
     if (layout) continue;
-    wording.words.push(plain(word));
+    const known = vocabulary.get(word) ?? plain(word);
+    vocabulary.set(word, known);
+    wording.words.push(known);
     wording.starts.push(index);
     wording.ends.push(index + word.length);
   }

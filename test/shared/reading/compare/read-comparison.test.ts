@@ -87,6 +87,11 @@ it("passes over the header that each part of a table repeats, but not a column's
   ]);
 });
 
+it('does not report headings that open every page of just one version', async () => {
+  const sections = range(1, 6).map((number) => `Article ${number}\n${filler(40, number)}`);
+  expect((await compare(sections, [sections.join('\n')])).hits).toEqual([]);
+});
+
 it('gives all of a long insertion, through its next calls', async () => {
   const added = range(1, 6000)
     .map((number) => `item ${number}`)
