@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Chunk, Upload } from '../client/index.ts';
 import { citationsIn, plainLine } from './citations.ts';
 import { CommandError } from './failure.ts';
-import { loadFile, uploadFile } from './files.ts';
+import { loadFile } from './files.ts';
 import type { CommandFlags } from './options.ts';
 import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
+import { uploadFile } from './uploads.ts';
 
 export async function ask(words: string[], flags: CommandFlags & { conversation?: string }): Promise<void> {
   const [paths, question = ''] = [words.slice(0, -1), words.at(-1)];
@@ -15,7 +16,7 @@ export async function ask(words: string[], flags: CommandFlags & { conversation?
   }
   const files = await Promise.all(paths.map(loadFile));
 
-  await inSession({ ...flags, parses: files.length > 0 }, async ({ client }) => {
+  await inSession(flags, files, async ({ client }) => {
     const conversation = client.conversation(flags.conversation);
     const attach: Upload[] = [];
     for (const file of files) attach.push(await uploadFile(conversation, file));

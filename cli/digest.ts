@@ -1,12 +1,13 @@
 import { CommandError } from './failure.ts';
-import { hasAbstract, loadFile, shelve } from './files.ts';
+import { loadFile } from './files.ts';
 import type { CommandFlags } from './options.ts';
 import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
+import { hasAbstract, shelve } from './uploads.ts';
 
 export async function digest(path: string, flags: CommandFlags): Promise<void> {
   const file = await loadFile(path);
-  await inSession({ ...flags, parses: true }, async (session) => {
+  await inSession(flags, [file], async (session) => {
     const [upload] = (await shelve(session, [file], hasAbstract)).uploads;
     if (!upload?.digest) throw new CommandError('usage', 'There is no digest while DOCUMENT_DIGEST_ENABLED is false.');
     if (flags.json) printJson(upload);

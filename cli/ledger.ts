@@ -1,16 +1,16 @@
 import type { Client, LedgerView } from '../client/index.ts';
 import { sumOf } from '../shared/numbers.ts';
 import { CommandError } from './failure.ts';
-import { FILE_CONVERSATION } from './files.ts';
 import type { CommandFlags } from './options.ts';
 import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
+import { FILE_CONVERSATION } from './uploads.ts';
 
 const TOKENS = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'] as const;
 const HEADINGS = ['turn', 'calls', 'uncached', 'cache read', 'cache write', 'output', 'cost', 'if resent'];
 
 export async function ledger(id: string | undefined, flags: CommandFlags): Promise<void> {
-  await inSession(flags, async ({ client }) => {
+  await inSession(flags, [], async ({ client }) => {
     const conversation = client.conversation(id ?? (await latestConversation(client)));
     const view = await conversation.ledger();
     if (flags.json) printJson({ conversation: conversation.id, ...view });

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import type { ToolResultContentBlock } from '@aws-sdk/client-bedrock-runtime';
 import { unescapeText } from '../shared/text/markup.ts';
 import { CommandError } from './failure.ts';
-import { loadFile, shelve } from './files.ts';
+import { loadFile } from './files.ts';
 import type { CommandFlags } from './options.ts';
 import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
+import { shelve } from './uploads.ts';
 
 interface ReadFlags extends CommandFlags {
   query?: string;
@@ -24,7 +25,7 @@ interface ReadFlags extends CommandFlags {
 
 export async function read(path: string, flags: ReadFlags): Promise<void> {
   const files = await Promise.all([path, flags.compareWith ?? []].flat().map(loadFile));
-  await inSession({ ...flags, parses: true }, async (session) => {
+  await inSession(flags, files, async (session) => {
     const { conversation, uploads } = await shelve(session, files);
     const { query, pattern, as, table, offset } = flags;
     const { status, content } = await conversation.read({

@@ -4,6 +4,7 @@ import { announcedServer, FolderInUseError } from '../local/data-folder.ts';
 import { createParsers } from '../shared/documents/pool/parsers.ts';
 import type { Parsers } from '../shared/documents/types.ts';
 import { CommandError } from './failure.ts';
+import type { LocalFile } from './files.ts';
 import type { StackFlags } from './options.ts';
 import { remark } from './terminal.ts';
 
@@ -17,16 +18,23 @@ export interface Session {
 }
 
 /** Runs `work` against the server that holds the data folder, or else against a stack in this process. */
-export async function inSession(flags: StackFlags & { parses?: boolean }, work: (session: Session) => Promise<void>) {
-  const parsers = createParsers();
-  // The children start up while this process is still loading the stack.
-  if (flags.parses && !announcedServer(flags.data)) parsers.warm();
+export async function inSession(flags: StackFlags, [first]: LocalFile[], work: (session: Session) => Promise<void>) {
+  const parsers = first && !announcedServer(flags.data) ? withHeadStart(createParsers(), first) : createParsers();
   try {
     const session = await connect(flags, parsers);
     await work(session).finally(session.close);
   } finally {
     await parsers.close();
   }
+}
+
+/** Parses the file while this process is still loading the stack, which takes about as long. */
+function withHeadStart(parsers: Parsers, file: LocalFile): Parsers {
+  const parsed = parsers.parse(file.bytes, file.name);
+  // Its failure is for the upload's handler to report, once it asks.
+  parsed.catch(() => {});
+  const isFile = (bytes: Uint8Array, name: string) => name === file.name && Buffer.compare(bytes, file.bytes) === 0;
+  return { ...parsers, parse: (bytes, name) => (isFile(bytes, name) ? parsed : parsers.parse(bytes, name)) };
 }
 
 async function connect(flags: StackFlags, parsers: Parsers): Promise<Session> {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Level } from 'level';
 
@@ -8,6 +8,7 @@ const urlFile = (dataDir: string) => join(dataDir, 'server.url');
 
 /** Takes the folder for this process alone. */
 export async function holdDataFolder(dataDir: string): Promise<{ close(): Promise<void> }> {
+  if (statSync(dataDir, { throwIfNoEntry: false })?.isFile()) throw new Error(`${dataDir} is a file, not a folder.`);
   const isNew = mkdirSync(dataDir, { recursive: true, mode: 0o700 }) !== undefined;
   if (isNew) writeFileSync(join(dataDir, '.gitignore'), '*\n');
   // An empty LevelDB is a lock that the operating system releases, however the process ends.

@@ -17,7 +17,7 @@ const readOf = ({ uploadId, page }: Omit<Place, 'text'>) => ({
 
 function quote(place: Place, lines: readonly string[], { attachments }: Situation): string {
   const name = attachments.length > 1 && attachments.find(({ uploadId }) => uploadId === place.uploadId)?.name;
-  return `${name ? `**${plain(name)}**\n` : ''}${blockquote(lines)} ${citation(place)}`;
+  return `${name ? `**${plain(name)}**\n` : ''}${blockquote(lines)}\n>\n> ${citation(place)}`;
 }
 
 /** Searches, reads the best pages, and quotes them. It stops as soon as the best passage has every word of the question. */
