@@ -1,0 +1,50 @@
+import { describe, expect, it } from 'vitest';
+import { LEASE_MS } from '../../../shared/store/head.ts';
+import { useStorage } from '../../support/storage.ts';
+
+const { store, clock, newAddress } = await useStorage();
+const newHead = () => store.conversation(newAddress()).head;
+
+describe('the head row', () => {
+  it('gives its lease to one worker at a time, and again to the same one', async () => {
+    const head = newHead();
+    const { epoch } = await head.acquire('first', 'A title');
+    await expect(head.acquire('second')).rejects.toMatchObject({ code: 'turn_running' });
+    expect(await head.acquire('first', 'Another title')).toMatchObject({ epoch, title: 'A title' });
+  });
+
+  it('lets a worker whose lease was taken over change nothing', async () => {
+    const head = newHead();
+    await head.acquire('first');
+    clock.now += LEASE_MS + 1;
+    await head.acquire('second');
+    expect(await head.updateLeased('first', { leaseToken: undefined })).toBeUndefined();
+    expect(await head.get()).toMatchObject({ leaseToken: 'second' });
+  });
+
+  it('counts at most 200 uploads, each once, and frees the place of a deleted one', async () => {
+    const head = newHead();
+    for (let index = 0; index < 200; index++) await head.countUpload(`u${index}`);
+    await head.countUpload('u7');
+    await expect(head.countUpload('extra')).rejects.toMatchObject({ code: 'too_many_files' });
+    await head.uncountUpload('u7');
+    await head.countUpload('extra');
+  });
+
+  it('refuses turns and uploads while it is being deleted, and starts a new epoch afterwards', async () => {
+    const head = newHead();
+    const before = await head.acquire('first');
+    await head.markDeleting();
+    await expect(head.acquire('second')).rejects.toMatchObject({ code: 'conversation_deleting' });
+    await expect(head.countUpload('u1')).rejects.toMatchObject({ code: 'conversation_deleting' });
+    await head.remove();
+    expect((await head.acquire('second')).epoch).not.toBe(before.epoch);
+  });
+
+  it('is listed for its own user alone', async () => {
+    const [mine, theirs] = [newAddress(), newAddress()];
+    await store.conversation(mine).head.acquire('token');
+    expect((await store.heads(mine.user)).map((head) => head.conversationId)).toEqual(['c-1']);
+    expect(await store.heads(theirs.user)).toEqual([]);
+  });
+});
