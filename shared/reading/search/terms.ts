@@ -35,8 +35,8 @@ export const stemOf = (word: string): string => (/^[a-z]+$/.test(word) ? stemmer
 
 function wordTerm(word: string): Term {
   const stem = stemOf(word);
-  // The stemmer rewrites a last letter: "policy" is "polici", and "filing" is "file".
-  return { kind: 'word', form: word, stem, prefix: stem.length > 3 ? stem.replace(/[ie]$/, '') : stem };
+  // The stemmer rewrites some endings: "pay" is "pai", "filing" is "file", and "visibility" is "visibl".
+  return { kind: 'word', form: word, stem, prefix: stem.replace(/(?<=b)le?$|(?<=.)[ie]$/, '') };
 }
 
 function substringTerms(run: string): Term[] {

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { range } from '../../../../shared/numbers.ts';
 import { filler, read, readThrough, upload } from '../shelf.ts';
@@ -22,6 +23,27 @@ describe('a query finds', () => {
     ['Arabic with an article', 'إيجار', 'قيمة الإيجار'],
   ])('%s', async (_, query, text) => {
     expect(await ranking(query, [filler(40), text, filler(40, 2)])).toEqual([2]);
+  });
+
+  it('every word itself, whatever the stemmer does to its ending', async () => {
+    const endings = fc.constantFrom(
+      '',
+      'y',
+      'ay',
+      'ies',
+      'ing',
+      'ed',
+      'ibility',
+      'ably',
+      'ational',
+      'ization',
+      'ency',
+      'ivity',
+    );
+    const property = fc.asyncProperty(fc.stringMatching(/^[a-z]{1,5}$/), endings, async (start, ending) => {
+      expect(await ranking(start + ending, ['1', start + ending])).toEqual([2]);
+    });
+    await fc.assert(property);
   });
 
   it('no word inside another, and says what to try', async () => {
