@@ -7,6 +7,7 @@ import { usefulBookmarks } from '../pdf/outline/bookmarks.ts';
 import { inferOutline } from '../pdf/outline/infer.ts';
 import { EMPTY_LAYOUT, marginsOf, readingOf } from '../pdf/page-reading.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
+import { STAMP_TEXT } from '../pdf/visual.ts';
 import type { Caption, Page, ParsedDocument } from '../types.ts';
 
 const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -15,9 +16,16 @@ function isMuchTheSame(one: string[], other: string[]): boolean {
   return one.filter((word) => other.includes(word)).length >= 0.6 * Math.max(one.length, other.length, 1);
 }
 
+/** Stray symbols, or more words than a stamp has, of which the picture shows hardly any. */
+function isNoise(own: string, recognized: string): boolean {
+  const [words, seen] = [wordsOf(own), new Set(wordsOf(recognized))];
+  const shown = words.filter((word) => seen.has(word)).length;
+  return isGarbled(own) || (own.length > STAMP_TEXT && shown < 0.3 * words.length);
+}
+
 /** What the page already had is exact, so it stays as it is, and OCR adds only the lines that are new. */
 function combine(own: string, recognized: string): string {
-  if (recognized && isGarbled(own)) return recognized;
+  if (recognized && isNoise(own, recognized)) return recognized;
   const known = own.split('\n').map(wordsOf);
   const added = recognized.split('\n').filter((line) => !known.some((words) => isMuchTheSame(wordsOf(line), words)));
   return [own, ...added].join('\n').trim();

@@ -30,7 +30,7 @@ function hasBars(blocks: readonly Box[]): boolean {
   return [...lengths.values()].some(({ size }) => size >= MIN_BARS);
 }
 
-export function figuresOf({ width, height, lines, marks }: Layout): Figures {
+export function figuresOf({ width, height, lines, marks, unmapped }: Layout): Figures {
   const page = { left: 0, top: 0, right: width, bottom: height };
   const largest = (kind: Mark['kind']) =>
     marks
@@ -50,6 +50,6 @@ export function figuresOf({ width, height, lines, marks }: Layout): Figures {
     shapes: inFront('shape').map(patchOf),
     hasChart: isCaptioned || hasBars(inFront('block')),
     characters: text.length,
-    garbled: isGarbled(text),
+    garbled: unmapped || isGarbled(text),
   };
 }

@@ -34,6 +34,8 @@ export interface Layout {
   height: number;
   lines: Line[];
   marks: Mark[];
+  /** Its fonts do not say what their characters are. */
+  unmapped?: boolean;
 }
 
 /** What a PDF says of itself. */

@@ -14,7 +14,7 @@ const RECURRING = 3;
 /** In characters. Less is a page number, not the page's text. */
 const STRAY_TEXT = 20;
 /** A scan may carry a few lines of real text, such as a court's stamp or a scanner's footer. */
-const STAMP_TEXT = 200;
+export const STAMP_TEXT = 200;
 
 const cover = (patches: readonly Patch[]) => sumOf(patches, ({ share }) => share);
 
@@ -28,13 +28,12 @@ export function judgePages(pages: readonly Figures[]): Pick<Page, 'visual' | 'aw
 
   return pages.map(({ images, shapes, hasChart, characters, garbled }) => {
     const [pictured, drawn] = [cover(own(images)), own(shapes)];
+    const isDrawing = cover(drawn) > DRAWING || drawn.length > MANY_SHAPES;
     const isUnread =
       garbled ||
-      (characters < STRAY_TEXT && (cover(images) > PICTURE || drawn.length > STRAY_TEXT)) ||
+      (characters < STRAY_TEXT && (cover(images) > PICTURE || isDrawing)) ||
       (characters < STAMP_TEXT && (pictured > SCAN || drawn.length > STAMP_TEXT));
     if (isUnread) return { visual: true, awaitsOcr: true };
-    return hasChart || pictured > PICTURE || cover(drawn) > DRAWING || drawn.length > MANY_SHAPES
-      ? { visual: true }
-      : {};
+    return hasChart || pictured > PICTURE || isDrawing ? { visual: true } : {};
   });
 }

@@ -1,5 +1,6 @@
 // Authors set all headings of one rank alike, so candidates are judged by kind: a style and a way of numbering.
 import { groupBy, type Heading, pagesWith } from './headings.ts';
+import { isDotted, isNamed } from './numbering.ts';
 import { isUpperCase, styleKey } from './styles.ts';
 
 export interface Kind {
@@ -12,18 +13,17 @@ export interface Kind {
   listed: number;
 }
 
-/** Prominence at which a line is a heading wherever text follows, and at which it is one at the top of any page. */
+/** The prominence of the running text, of capitals, of bold or a little more size, and of a chapter's title. */
+const PLAIN = -0.5;
+const CAPITALS = 0.7;
 const STANDS_OUT = 1;
 const LARGE = 3;
-const CAPITALS = 0.7;
-const TOP = 0.2;
-
-const isNamed = (scheme: string) => scheme.length > 1 && !scheme.includes('.');
+const TOP_OF_PAGE = 0.2;
 
 function keyOf({ style, title, scheme, runIn }: Heading): string {
   if (runIn) return `run-in ${scheme}`;
   // A title such as "3.1 GPT-4" is in capitals by chance.
-  return scheme.includes('.')
+  return isDotted(scheme)
     ? `${style.size} ${style.bold} ${scheme}`
     : `${styleKey(style)} ${isUpperCase(title)} ${isNamed(scheme) && scheme}`;
 }
@@ -34,38 +34,56 @@ function rankOf({ scheme, runIn }: Heading, prominence: number): number {
   return prominence - depth / 2 + (isNamed(scheme) ? byName : 0) - (runIn ? 2 : 0);
 }
 
+/** The median prominence of a kind's candidates, and the share of them that have each feature. */
+function traitsOf(candidates: readonly Heading[], listed: ReadonlySet<Heading>) {
+  const share = (test: (heading: Heading) => unknown) => candidates.filter(test).length / candidates.length;
+  return {
+    prominence: candidates.map(({ prominence }) => prominence).sort((a, b) => a - b)[candidates.length >> 1] ?? 0,
+    spaced: share(({ spaced }) => spaced),
+    leading: share(({ leadsText }) => leadsText),
+    atTop: share(({ position }) => position < TOP_OF_PAGE),
+    numbered: share(({ scheme }) => scheme),
+    listed: share((heading) => listed.has(heading)),
+  };
+}
+
+type Traits = ReturnType<typeof traitsOf>;
+
+function isNumberedLikeSections(
+  { scheme, runIn }: Heading,
+  { numbered, prominence, spaced, leading }: Traits,
+): boolean {
+  // A plain "1." is as likely to start an item of a list; "1.1" and "Article 1" are not.
+  const needed = isDotted(scheme) || isNamed(scheme) || runIn ? PLAIN : CAPITALS;
+  return numbered >= 0.5 && prominence >= needed && spaced >= 0.6 && leading >= 0.4;
+}
+
+/** The more a kind stands out, the less else it has to show. */
+function isSetLikeHeadings({ prominence, spaced, leading, atTop }: Traits): boolean {
+  if (prominence >= LARGE) return leading >= 0.25 || atTop >= 0.6;
+  if (prominence >= STANDS_OUT) return spaced >= 0.5 && leading >= 0.35;
+  return prominence >= CAPITALS && spaced >= 0.8 && leading >= 0.6;
+}
+
 function judge(candidates: Heading[], listed: ReadonlySet<Heading>, pageCount: number): Kind[] {
   const [first] = candidates;
   if (!first) return [];
-  const share = (test: (heading: Heading) => unknown) => candidates.filter(test).length / candidates.length;
-  const prominence = candidates.map((heading) => heading.prominence).sort((a, b) => a - b)[candidates.length >> 1] ?? 0;
-  const [spaced, leading] = [share(({ spaced }) => spaced), share(({ leadsText }) => leadsText)];
-
-  // A plain "1." is as likely to start an item of a list; "1.1" and "Article 1" are not.
-  const needed = first.scheme.length > 1 || first.runIn ? -0.5 : CAPITALS;
-  const numbered =
-    share(({ scheme }) => scheme) >= 0.5 &&
-    candidates.length >= 2 &&
-    prominence >= needed &&
-    spaced >= 0.6 &&
-    leading >= 0.4;
-  const isStyled =
-    (prominence >= CAPITALS && spaced >= 0.8 && leading >= 0.6) ||
-    (prominence >= STANDS_OUT && spaced >= 0.5 && leading >= 0.35) ||
-    (prominence >= LARGE && (leading >= 0.25 || share(({ position }) => position < TOP) >= 0.6));
+  const traits = traitsOf(candidates, listed);
+  const isLarge = traits.prominence >= LARGE;
+  const numbered = candidates.length >= 2 && isNumberedLikeSections(first, traits);
   // What occurs on one page only belongs to a cover or a figure, unless it is large and text follows.
-  const recurs = pagesWith(candidates) >= 2 || pageCount <= 2 || (prominence >= LARGE && leading >= 0.6);
-  const listedShare = share((heading) => listed.has(heading));
-  if (!numbered && !(isStyled && recurs) && listedShare < 0.5) return [];
+  const recurs = pagesWith(candidates) >= 2 || pageCount <= 2 || (isLarge && traits.leading >= 0.6);
+  if (!numbered && !(recurs && isSetLikeHeadings(traits)) && traits.listed < 0.5) return [];
 
+  // Labels inside tables are often set like the headings around them.
   const members = candidates.filter(
     (heading) =>
       listed.has(heading) ||
       (numbered && heading.scheme) ||
-      (heading.leadsText && (heading.spaced || prominence >= LARGE)) ||
-      (heading.page > 1 && (heading.position < TOP || prominence >= LARGE)),
+      (heading.leadsText && (heading.spaced || isLarge)) ||
+      (heading.page > 1 && (heading.position < TOP_OF_PAGE || isLarge)),
   );
-  return [{ members, rank: rankOf(first, prominence), numbered, listed: listedShare }];
+  return [{ members, rank: rankOf(first, traits.prominence), numbered, listed: traits.listed }];
 }
 
 export function kindsOf(headings: readonly Heading[], listed: ReadonlySet<Heading>, pageCount: number): Kind[] {

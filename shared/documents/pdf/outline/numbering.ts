@@ -28,6 +28,9 @@ export function numberingOf(title: string): Numbering | undefined {
   return lettered ? { scheme: lettered[1] ? 'I' : 'A', rest: title.slice(lettered[0].length) } : undefined;
 }
 
+export const isDotted = (scheme = ''): boolean => scheme.includes('.');
+export const isNamed = (scheme: string): boolean => /\p{Ll}|\p{Lo}|§/u.test(scheme);
+
 /** "CHAPTER" or "TWO", where a design sets each on a line of its own. */
 export const isPartOfNumber = (text: string): boolean => PART_OF_NUMBER.test(text);
 

@@ -1,5 +1,5 @@
 import type { Line } from '../types.ts';
-import { numberingOf } from './numbering.ts';
+import { isDotted, numberingOf } from './numbering.ts';
 import { isSameStyle, isUpperCase } from './styles.ts';
 
 /** Baseline to baseline, in font sizes. */
@@ -17,31 +17,33 @@ export function isProse({ text }: Line): boolean {
   return /\p{Ll}{2},? \p{Ll}+,? \p{Ll}{2}|\p{Lo}{3}/u.test(text) && !isTableRow(text);
 }
 
+const isBareNumber = ({ text }: Line) => text.length < 16 && numberingOf(text)?.rest === '';
+
 /** "Chapter 3" or a large "3", and then the title. */
-function isTitleOfNumber(above: Line, line: Line): boolean {
-  if (numberingOf(line.text) || (line.style.bold && !above.style.bold && above.style.size < line.style.size))
-    return false;
-  const isNamed = /\p{L}{2}/u.test(above.text);
-  const isNear = Math.abs(line.baseline - above.baseline) < NUMBER_TO_TITLE * line.style.size;
-  return (
-    isNear &&
-    (isNamed
-      ? !isProse(line) || line.style.size > above.style.size || (line.style.bold && above.style.bold)
-      : above.style.size >= line.style.size * 1.2)
-  );
+function isTitleOf(number: Line, line: Line): boolean {
+  const [own, next] = [number.style, line.style];
+  const isNear = Math.abs(line.baseline - number.baseline) < NUMBER_TO_TITLE * next.size;
+  const isRunningHeader = next.bold && !own.bold && own.size < next.size;
+  if (!isNear || isRunningHeader || numberingOf(line.text)) return false;
+  // A digit alone may be the page's number.
+  if (!/\p{L}{2}/u.test(number.text)) return own.size >= next.size * 1.2;
+  return !isProse(line) || next.size > own.size || (next.bold && own.bold);
 }
 
 function continues(above: Line, line: Line): boolean {
-  if (above.text.length < 16 && numberingOf(above.text)?.rest === '') return isTitleOfNumber(above, line);
+  if (isBareNumber(above)) return isTitleOf(above, line);
   const drop = (line.baseline - above.baseline) / line.style.size;
   if (drop < -0.5 || drop > DOUBLE_SPACING || !isSameStyle(above.style, line.style)) return false;
   if (/^\p{Ll}/u.test(line.text)) return true;
-  if (line.mixed || numberingOf(line.text)?.scheme.includes('.')) return false;
-  if (drop > SINGLE_SPACING)
-    return !above.style.bold && isProse(above) && /[\p{Ll},]$/u.test(above.text) && isProse(line);
+  if (line.mixed || isDotted(numberingOf(line.text)?.scheme)) return false;
+  if (drop > SINGLE_SPACING) {
+    const isMidSentence = isProse(above) && /[\p{Ll},]$/u.test(above.text);
+    return isMidSentence && !above.style.bold && isProse(line);
+  }
+  // "(in millions)" under a bold title is no part of it.
+  if (!isProse(line)) return !(above.style.bold && line.text.startsWith('('));
   // A line that wraps is not much shorter than the one after it.
-  const isWrapped = above.right - above.left > 0.6 * (line.right - line.left);
-  return isProse(line) ? isWrapped && !isUpperCase(above.text) : !line.text.startsWith('(') || !above.style.bold;
+  return above.right - above.left > 0.6 * (line.right - line.left) && !isUpperCase(above.text);
 }
 
 /** Runs of lines that belong together, each with the index of its first. */

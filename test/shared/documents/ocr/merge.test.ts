@@ -22,6 +22,7 @@ describe('after OCR, what a page had of its own', () => {
     ['wins over a misreading', 'Filed 3 May', 'Fi1ed 3 May\nThe claim', 'Filed 3 May\nThe claim'],
     ['is not doubled where OCR found it too', 'Filed 3 May', 'Filed 3 May.\nThe claim', 'Filed 3 May\nThe claim'],
     ['stays where OCR found nothing', '年度报告', '', '年度报告'],
+    ['goes where it was glyph numbers', '7KH FODLP '.repeat(30), 'The claim', 'The claim'],
     ['goes where it was noise', '!"#$% &#"!( )*+#" ,!-&. /#"!0', 'The claim', 'The claim'],
   ])('%s', (_, own, recognized, expected) => {
     expect(textAfter(own, recognized)).toBe(expected);

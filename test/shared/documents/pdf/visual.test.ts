@@ -17,6 +17,17 @@ const each = (count: number, draw: (index: number) => string) =>
 const flagsOf = (pages: PageSpec[]) =>
   read(pages).pages.map(({ visual, awaitsOcr }) => (awaitsOcr ? 'ocr' : visual ? 'visual' : 'plain'));
 
+/** Prose in a font with no table of characters, each glyph's number so far from its character's. */
+function unnamed(shift: number): PageSpec {
+  const glyphs = [...PROSE.slice(0, 60)].map((letter) => (letter.charCodeAt(0) + shift).toString(16).padStart(4, '0'));
+  const font =
+    '<< /Type /Font /Subtype /Type0 /BaseFont /X /Encoding /Identity-H /DescendantFonts [<< /Subtype /CIDFontType2 /BaseFont /X /DW 500 >>] >>';
+  return {
+    entries: `/Resources << /Font << /X ${font} >> >>`,
+    drawing: `BT /X 10 Tf 60 700 Td <${glyphs.join('')}> Tj ET`,
+  };
+}
+
 describe('a page', () => {
   it.each<[string, string, PageSpec]>([
     ['a photograph', 'visual', { texts, image: image(60, 300, 300, 200) }],
@@ -54,6 +65,8 @@ describe('a page', () => {
       { texts: [{ text: 'Filed 3 May 2021, document 14, page 2 of 9' }], image: image(0, 0, 612, 792) },
     ],
     ['a scan with a text layer', 'visual', { texts, image: image(0, 0, 612, 792) }],
+    ['a font that does not name its characters', 'ocr', unnamed(-29)],
+    ['such a font, whose codes happen to be the right ones', 'plain', unnamed(0)],
     ['text that reads as noise', 'ocr', { texts: [{ text: '!"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
   ])('with %s is %s', (_, flag, page) => {
     expect(flagsOf([page])).toEqual([flag]);
