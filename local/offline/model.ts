@@ -7,11 +7,9 @@ import { answerQuestion, showPage } from './quotes.ts';
 import { type Attachment, type Situation, situationOf } from './situation.ts';
 import { DISCLAIMER, plain } from './wording.ts';
 
-const stemsOf = (words: string) => parseQuery(words).terms.map(({ stem }) => stem);
-
-const OVERVIEW_STEMS = stemsOf(
-  'summary overview outline gist tl dr tldr main key point brief briefly short say content topic report paper',
-);
+/** A question that holds nothing else is about the whole document. */
+const ASKS_OVERVIEW =
+  /\b((short |brief )?(summary|overview|outline)|briefly|gist|tl;?dr|(main|key) points|says?|(the|this) (report|paper))\b/gi;
 const PAGE_NUMBER = /\b(?:page|slide|p\.) ?(\d+)\b/i;
 
 /** The stand-in for both models. It searches and quotes, and understands nothing. */
@@ -38,6 +36,6 @@ function nextStep(situation: Situation): Reply {
   }
   const page = PAGE_NUMBER.exec(question)?.[1];
   if (page) return showPage(situation, subject, Number(page));
-  const asksOverview = stemsOf(question).every((stem) => OVERVIEW_STEMS.includes(stem));
+  const asksOverview = parseQuery(question.replace(ASKS_OVERVIEW, '')).terms.length === 0;
   return asksOverview ? overview(situation, subjects) : answerQuestion(situation, documents);
 }

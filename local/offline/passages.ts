@@ -3,7 +3,7 @@ import { rankPages } from '../../shared/reading/search/rank.ts';
 import { parseQuery } from '../../shared/reading/search/terms.ts';
 import { preview } from '../../shared/reading/snippet.ts';
 
-const PASSAGE_CHARACTERS = { least: 220, most: 600 };
+const PASSAGE_CHARACTERS = { least: 300, most: 600 };
 
 /** A line break after a long line of prose, or before a small letter, is only a wrap. */
 const WRAP = /(?<=[^\n]{55}[\p{L},]) *\n(?![\n|#•*-])| *\n(?=\p{Ll})/gu;
@@ -21,6 +21,14 @@ export function ranked<Item>(question: string, items: readonly Item[], textOf: (
   const document: ParsedDocument = { format: 'txt', unit: 'part', pages, sections: [], captions: [], sheets: [] };
   const ranking = rankPages(parseQuery(question), [{ uploadId: '', filename: '', document }]);
   return ranking.flatMap(({ page }) => items[page - 1] ?? []);
+}
+
+const CONTENTS_ENTRIES = 8;
+
+/** A list of contents has every heading's words and none of the answers. Its lines end in rising page numbers. */
+export function isContents(text: string): boolean {
+  const numbers = text.match(/(?<=^\D{3,120}[ .])\d{1,3}$/gm)?.map(Number) ?? [];
+  return numbers.length >= CONTENTS_ENTRIES && numbers.every((number, index) => number >= (numbers[index - 1] ?? 0));
 }
 
 const isRow = (line = '') => line.startsWith('|');

@@ -2,7 +2,7 @@ import { fold } from '../../shared/reading/search/fold.ts';
 import { parseQuery } from '../../shared/reading/search/terms.ts';
 import type { Reply } from '../bedrock/reply.ts';
 import { isSamePage, type Place, placesIn } from './elements.ts';
-import { bestPassage, ranked, sentencesOf } from './passages.ts';
+import { bestPassage, isContents, ranked, sentencesOf } from './passages.ts';
 import type { Attachment, Situation } from './situation.ts';
 import { blockquote, citation, plain } from './wording.ts';
 
@@ -24,14 +24,18 @@ function quote(place: Place, lines: readonly string[], { attachments }: Situatio
 export function answerQuestion(situation: Situation, documents: readonly Attachment[]): Reply {
   const { question, pages, rounds, results, canRead } = situation;
   const passageOf = ({ text }: Place) => bestPassage(question, text);
-  const hasEveryTerm = (text: string) => parseQuery(question).terms.every(({ prefix }) => text.includes(prefix));
+  function isComplete(place: Place): boolean {
+    const passage = fold(passageOf(place).join(' '));
+    return !isContents(place.text) && parseQuery(question).terms.every(({ prefix }) => passage.includes(prefix));
+  }
 
   const hits = placesIn(results, 'hit').slice(0, QUOTES);
-  const best =
+  const matches =
     hits.length > 0
       ? hits.map((hit) => pages.find((page) => isSamePage(page, hit)) ?? hit)
       : ranked(question, pages, ({ text }) => text).slice(0, QUOTES);
-  const complete = best.slice(0, 1).find((place) => hasEveryTerm(fold(passageOf(place).join(' '))));
+  const best = matches.toSorted((a, b) => Number(isContents(a.text)) - Number(isContents(b.text)));
+  const complete = best.slice(0, 1).find(isComplete);
 
   const isWhole = (document: Attachment) =>
     pages.filter(({ uploadId }) => uploadId === document.uploadId).length >= document.pages;
