@@ -94,6 +94,8 @@ const repairInput = fieldsOf({
   offset: toNumber,
 });
 
+const EXAMPLES = '{"query":"notice period"} or {"page_range":{"start":3,"end":5}}';
+
 export function parseInput(input: unknown): ReadInput {
   const parsed = readInputSchema.safeParse(repairInput(input || {}));
   if (parsed.success) return parsed.data;
@@ -101,7 +103,5 @@ export function parseInput(input: unknown): ReadInput {
     .slice(0, 3)
     .map(({ path, message }) => escapeText(`${path.join('.') || 'input'}: ${message.slice(0, 200)}.`));
   const fields = Object.keys(readInputSchema.shape).join(', ');
-  throw new ReadError(
-    `${faults.join(' ')} The fields are ${fields}. Try, for example, {"query":"notice period"} or {"page_range":{"start":3,"end":5}}.`,
-  );
+  throw new ReadError(`${faults.join(' ')} The fields are ${fields}. For example: ${EXAMPLES}`);
 }

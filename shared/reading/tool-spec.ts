@@ -6,18 +6,20 @@ export const TOOL_NAME = 'document_read';
 export const DEFAULT_MAX_PAGES = 8;
 export const MOST_PAGES = 20;
 
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(30);
+
 const tableSchema = z
   .strictObject({
     sheet: z.string(),
-    where: z.array(
+    where: listOf(
       z.strictObject({
         column: z.string(),
         op: z.enum(['=', '!=', '<', '<=', '>', '>=', 'contains']),
         value: z.union([z.string(), z.number()]),
       }),
     ),
-    group_by: z.array(z.string()),
-    aggregates: z.array(
+    group_by: listOf(z.string()),
+    aggregates: listOf(
       z.strictObject({ fn: z.enum(['count', 'sum', 'avg', 'min', 'max']), column: z.string().optional() }),
     ),
   })
@@ -43,7 +45,7 @@ export type ReadInput = z.infer<typeof readInputSchema>;
 export type TableQuery = z.infer<typeof tableSchema>;
 
 /** An input that breaks one of these gets an error that says so, which is cheaper than stating them in every call. */
-const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum']);
+const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'maxItems']);
 
 const json: ToolInputSchema.JsonMember['json'] = JSON.parse(
   JSON.stringify(z.toJSONSchema(readInputSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),

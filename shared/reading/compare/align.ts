@@ -20,7 +20,7 @@ const LEAST_DISTANCE = 12;
 
 const SHORTEST_PHRASE = 4;
 
-/** Phrases end where the words themselves say so, and so fall alike in both versions: at a full stop, or one pair in eight. */
+/** A phrase ends at a full stop, or at one pair of words in eight, so the cuts fall alike in both versions. */
 function phrasesOf(words: readonly string[]): Phrase[] {
   const phrases: Phrase[] = [];
   let start = 0;

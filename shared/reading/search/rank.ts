@@ -18,15 +18,17 @@ export interface RankedPage {
 const NUMBERS_LIFT = 0.5;
 const TABLE_DIGIT_SHARE = 0.12;
 
+/** Every seventh character tells the share of digits well enough. */
+const SAMPLE_STEP = 7;
+
 /** Added to a page's score. A subject runs on over the page break, so the better neighbour lends some of its own. */
 const BONUS = { named: 1.5, mention: 1, picture: 0.25, neighbour: 0.25 };
 
-/** Every seventh character tells the share of digits well enough. */
 function numbersLift({ folded }: SearchText): number {
   let digits = 0;
-  for (let index = 0; index < folded.length; index += 7) {
+  for (let index = 0; index < folded.length; index += SAMPLE_STEP) {
     const code = folded.charCodeAt(index);
-    if (code >= 0x30 && code <= 0x39) digits += 7;
+    if (code >= 0x30 && code <= 0x39) digits += SAMPLE_STEP;
   }
   return 1 + NUMBERS_LIFT * Math.min(1, digits / (folded.length + 1) / TABLE_DIGIT_SHARE);
 }

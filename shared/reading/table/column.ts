@@ -81,7 +81,7 @@ function valuesIn<Value>(notation: Notation<Value>, cells: Cell[], table: Table,
 }
 
 export function readColumn(table: Table, index: number, assumed: Assumption): Column {
-  const cells = cellsOf(table, index);
+  const cells = cellsOf(table.rows, index);
   const amounts = valuesIn(AMOUNTS, cells, table, assumed);
   const dates = amounts?.prevails ? undefined : valuesIn(DATES, cells, table, assumed);
   const { ambiguity, note } = (dates?.prevails ? dates : amounts) ?? {};

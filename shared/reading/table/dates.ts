@@ -39,7 +39,7 @@ function partsOf(text: string, reading: Reading): (string | undefined)[] | undef
   return isName(first) || (!isName(second) && reading === 0) ? [third, first, second] : [third, second, first];
 }
 
-/** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. A time with an offset is put in UTC. */
+/** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. Offsets give way to UTC. */
 function parse(cell: Cell, reading: Reading): string | undefined {
   if (typeof cell !== 'string' || cell.length > LONGEST_CELL) return undefined;
   const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');

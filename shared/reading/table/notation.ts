@@ -1,6 +1,7 @@
 import type { Cell, Table } from '../../documents/types.ts';
+import { spread } from '../../numbers.ts';
 
-/** Numbers and dates can each be read in two ways: 1.234 has a decimal or a thousands point, 1/2 is January or February. */
+/** One of two ways to read a cell: 1.234 has a decimal or a thousands point, and 1/2 is in January or February. */
 export type Reading = 0 | 1;
 
 export interface Notation<Value> {
@@ -34,7 +35,9 @@ export function evidenceIn<Value>(cells: Iterable<Cell>, notation: Notation<Valu
   return evidence;
 }
 
-export const cellsOf = (table: Table, index: number): Cell[] => table.rows.map((row) => row[index] ?? null);
+const SAMPLE_ROWS = 2000;
+
+export const cellsOf = (rows: Table['rows'], index: number): Cell[] => rows.map((row) => row[index] ?? null);
 
 /** How to read a column, and on what grounds if its own cells do not say. No reading means that it is ambiguous. */
 export function readingOf<Value>(
@@ -47,9 +50,10 @@ export function readingOf<Value>(
   if (proven.size) return { reading: only(proven) };
 
   // One program wrote the whole file, in one locale.
+  const sample = spread(table.rows, SAMPLE_ROWS);
   const elsewhere = table.columns
-    .map((_, index) => evidenceIn(cellsOf(table, index), notation))
-    .filter(({ readable }) => readable > table.rows.length / 2);
+    .map((_, index) => evidenceIn(cellsOf(sample, index), notation))
+    .filter(({ readable }) => readable > sample.length / 2);
   const inFile = new Set(elsewhere.flatMap((evidence) => [...evidence.proven]));
   return inFile.size
     ? { reading: only(inFile), grounds: 'as in the other columns' }

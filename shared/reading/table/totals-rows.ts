@@ -10,8 +10,10 @@ export interface TotalsRows {
   possible: Set<number>;
 }
 
-const WORDS =
-  '(?:grand |sub[- ]?)?total(?:s|e|es|t)?|totaal|sum|summa|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|razem|итого|всего|合计|合計|总计|總計|総計|小计|小計|합계';
+const WORDS = [
+  '(?:grand |sub[- ]?)?total(?:s|e|es|t)?|totaal|sum|summa|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|razem',
+  'итого|всего|合计|合計|总计|總計|総計|小计|小計|합계',
+].join('|');
 const LABEL = new RegExp(`^(?:${WORDS})(?!\\p{L})|\\s(?:${WORDS}):?$`, 'iu');
 const BARE_LABEL = new RegExp(`^(?:${WORDS}):?$`, 'iu');
 
@@ -19,9 +21,12 @@ export const isTotalsLabel = (cell: Cell): boolean => typeof cell === 'string' &
 
 /** A labelled total may be the sum of figures that were rounded afterwards. Without a label it must be exact. */
 const TOLERANCE = { labelled: 0.002, unlabelled: 1e-9 };
-const FEWEST_ROWS_WITHOUT_A_LABEL = 3;
+
+/** Trying a last row that has no label costs a pass over every cell. In a long table, it must have gaps to be tried. */
+const UNLABELLED_ROWS = { fewest: 4, most: 5000 };
 const NOTES_AT_THE_END = 3;
 
+const filledIn = (row: readonly Cell[] = []) => row.map(textOf).filter(Boolean);
 const isAmount = (cell: Cell) => Boolean(AMOUNTS.parse(cell, 0) ?? AMOUNTS.parse(cell, 1));
 
 /** The candidates whose value is the sum of the run of rows above or below them, or of all the others. */
@@ -50,11 +55,10 @@ function sumsAmong(
 
 /** A row of units under the header, or a footnote: no digit in a table of figures, or a single cell. */
 function notesIn({ rows, columns }: Table): number[] {
-  const filled = (row: number) => rows[row]?.map(textOf).filter(Boolean) ?? [];
-  const hasDigits = (row: number) => /\d/.test(filled(row).join());
+  const hasDigits = (row: number) => /\d/.test(filledIn(rows[row]).join());
   const middle = Math.floor(rows.length / 2);
   const isNote = (row: number) =>
-    (hasDigits(middle) && !hasDigits(row)) || (columns.length > 2 && filled(row).length === 1);
+    (hasDigits(middle) && !hasDigits(row)) || (columns.length > 2 && filledIn(rows[row]).length === 1);
   return [0, ...range(rows.length - NOTES_AT_THE_END, rows.length - 1)].filter(isNote);
 }
 
@@ -62,16 +66,19 @@ export function findTotalsRows(table: Table): TotalsRows {
   const { rows, columns } = table;
   const last = rows.length - 1;
   const labelled = new Set(range(0, last).filter((row) => rows[row]?.some(isTotalsLabel)));
-  const candidates = [...labelled, ...(last >= FEWEST_ROWS_WITHOUT_A_LABEL && !labelled.has(last) ? [last] : [])];
+  const hasGaps = filledIn(rows[last]).length < filledIn(rows[last - 1]).length;
+  const triesLast = rows.length >= UNLABELLED_ROWS.fewest && (rows.length <= UNLABELLED_ROWS.most || hasGaps);
+  const candidates = [...new Set(triesLast ? [...labelled, last] : labelled)];
   const summing = new Set<number>();
   for (const column of columns.keys()) {
+    if (summing.size === candidates.length) break;
     for (const reading of [0, 1] as const) {
       const valueAt = (row: number) => Number(AMOUNTS.parse(rows[row]?.[column] ?? null, reading)?.digits ?? 0);
       for (const row of sumsAmong(candidates, labelled, rows.length, valueAt)) summing.add(row);
     }
   }
 
-  const wordsIn = (row: number) => (rows[row] ?? []).filter((cell) => textOf(cell) && !isAmount(cell)).map(textOf);
+  const wordsIn = (row: number) => filledIn(rows[row]).filter((cell) => !isAmount(cell));
   const labelsAreTotals = [...labelled].filter((row) => summing.has(row)).length > labelled.size / 2;
   const isCertain = (row: number) => {
     const words = wordsIn(row);
