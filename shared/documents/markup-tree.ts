@@ -10,11 +10,11 @@ export interface Element {
 }
 
 /** The elements and runs of text that may be held at once: those of a web page, a slide, a paragraph or a row. */
-export const MAX_NODES = 2e6;
+const MAX_NODES = 2e6;
 
 const TYPEFACES = new Set(['font', 'b', 'i', 'u', 'em', 'strong', 'small', 'big', 'tt', 'nobr']);
 
-/** Old pages leave their typeface tags open, which would nest each paragraph and row in the last. They mean nothing here. */
+/** Old pages leave typeface tags open, which would nest each paragraph and row in the last. */
 class HtmlParser extends Parser {
   protected override isVoidElement(name: string): boolean {
     return TYPEFACES.has(name) || super.isVoidElement(name);

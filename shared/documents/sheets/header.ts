@@ -34,10 +34,15 @@ interface Line {
   index: number;
 }
 
-/** Of several rows of labels above the first figures, the fullest after the last gap. */
-function fullestLabels(lines: readonly Line[]): Line | undefined {
-  const afterGap = lines.findLastIndex((line, at) => line.index - 1 !== lines[at - 1]?.index);
-  return lines.slice(afterGap).reduce((best, line) => (filledIn(line.row) > filledIn(best.row) ? line : best));
+/** Of several rows of labels above the first figures, the one that names most columns, in the figures' own block. */
+function fullestLabels(lines: readonly Line[], figures: Line | undefined): Line {
+  const followsGap = (line: Line | undefined, before: Line | undefined) => line?.index !== (before && before.index + 1);
+  const block = followsGap(figures, lines.at(-1))
+    ? 0
+    : lines.findLastIndex((line, at) => followsGap(line, lines[at - 1]));
+  // The corner is left out, since a header often has none.
+  const names = ({ row }: Line) => filledIn(row.slice(1));
+  return lines.slice(block).reduce((best, line) => (names(line) > names(best) ? line : best));
 }
 
 /** A line such as "Account: | 4711" above a table. */
@@ -75,7 +80,7 @@ function findStart(sample: readonly Line[]): Start {
   if (!first) return under(top[0]);
   const figures = wide.findIndex(({ row }) => !isLabels(row));
   if (figures === 0) return startAtFigures(top.slice(0, top.indexOf(first)), first, second);
-  return under(figures > 0 && figures <= DEEPEST_HEADER ? fullestLabels(wide.slice(0, figures)) : first);
+  return under(figures > 0 && figures <= DEEPEST_HEADER ? fullestLabels(wide.slice(0, figures), wide[figures]) : first);
 }
 
 /** Lone lines of text that a gap sets off from the foot of the table are notes. */

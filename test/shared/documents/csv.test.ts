@@ -113,6 +113,32 @@ it.each([
       ['Oslo', '1', '2', '3', '4'],
     ],
   ],
+  [
+    'a first row without figures',
+    ',Name,Score\na,Bo,none\nb,Al,5',
+    [
+      ['Column 1', 'Name', 'Score'],
+      ['a', 'Bo', 'none'],
+      ['b', 'Al', '5'],
+    ],
+  ],
+  [
+    'a blank line after each row',
+    'Name,Score\n\nBo,none\n\nAl,5',
+    [
+      ['Name', 'Score'],
+      ['Bo', 'none'],
+      ['Al', '5'],
+    ],
+  ],
+  [
+    'a preamble as wide as the table',
+    'Author,Ada\n\nName,Score\nAl,5',
+    [
+      ['Name', 'Score'],
+      ['Al', '5'],
+    ],
+  ],
   ['one column of decimal commas', 'Rent\n1,5\n2,5\n3,5', [['Rent'], ['1,5'], ['2,5'], ['3,5']]],
   ['one column under a title', 'Rents\n\nRent\n5\n6', [['Rent'], ['5'], ['6']]],
   [
