@@ -1,0 +1,19 @@
+// The routes that only the local stack has.
+import type { MetricRecord } from '../metrics/evaluate.ts';
+
+/** The local stack has no sign-in, so every visitor is this user. */
+const USER = 'web';
+
+async function local<Body>(route: string, init?: RequestInit): Promise<Body> {
+  const response = await fetch(`/local/${route}`, init);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return response.json();
+}
+
+/** A restart of the server ends every token, so each request gets its own. */
+export async function freshToken(): Promise<string> {
+  return (await local<{ token: string }>('token', { method: 'POST', body: JSON.stringify({ user: USER }) })).token;
+}
+
+export const loadInfo = () => local<{ model: 'offline' | 'bedrock' }>('info');
+export const loadMetrics = () => local<MetricRecord[]>('metrics');

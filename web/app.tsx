@@ -1,0 +1,26 @@
+import { lazy, Suspense } from 'react';
+import { ConversationPage } from './chat/conversation-page.tsx';
+import { useRoute } from './route.ts';
+import { Sidebar } from './sidebar/sidebar.tsx';
+import { useConversations } from './sidebar/use-conversations.ts';
+import { Loading } from './ui/loaded.tsx';
+
+// The chart library is as large as the rest of the page, and only an operator needs it.
+const MetricsPage = lazy(async () => ({ default: (await import('./metrics/metrics-page.tsx')).MetricsPage }));
+
+export function App() {
+  const route = useRoute();
+  const conversations = useConversations();
+  return (
+    <>
+      <Sidebar route={route} conversations={conversations} />
+      {route.view === 'chat' ? (
+        <ConversationPage key={route.id} id={route.id} isNew={route.isNew} onChange={conversations.refresh} />
+      ) : (
+        <Suspense fallback={<Loading />}>
+          <MetricsPage name={route.dashboard} />
+        </Suspense>
+      )}
+    </>
+  );
+}

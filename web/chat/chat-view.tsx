@@ -1,0 +1,72 @@
+import './chat.css';
+import { Layers, Paperclip } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { ConversationApi } from '../api/client.ts';
+import { DropZone } from '../files/drop-zone.tsx';
+import { useAttachments } from '../files/use-attachments.ts';
+import { useUploads } from '../files/use-uploads.ts';
+import { Panel } from '../panel/panel.tsx';
+import { TopBar } from '../ui/top-bar.tsx';
+import { Composer } from './composer.tsx';
+import type { StoredConversation } from './history.ts';
+import { textOf } from './message.ts';
+import { type PanelSubject, ScopeContext } from './scope.ts';
+import { Thread } from './thread.tsx';
+import { useTurns } from './use-turns.ts';
+import { Welcome } from './welcome.tsx';
+
+interface Props {
+  api: ConversationApi;
+  stored: StoredConversation;
+  /** The server has something new of this conversation. */
+  onStored(): void;
+}
+
+export function ChatView({ api, stored, onStored }: Props) {
+  const [subject, show] = useState<PanelSubject>();
+  const turns = useTurns(api, stored);
+  const { messages } = turns;
+  const replyId = messages.findLast(({ role }) => role === 'assistant')?.id;
+  const files = useUploads(api, stored.uploads, replyId);
+  const attachments = useAttachments(api, stored, files);
+  const { uploads, deleteUpload } = files;
+  const scope = useMemo(() => ({ api, uploads, deleteUpload, show }), [api, uploads, deleteUpload]);
+
+  const hasFiles = uploads.size > 0;
+  const announce = useEffectEvent(onStored);
+  useEffect(() => {
+    if (replyId || hasFiles) announce();
+  }, [replyId, hasFiles]);
+
+  const toggle = (kind: 'files' | 'context') => ({
+    className: 'button quiet',
+    'aria-pressed': subject?.kind === kind,
+    onClick: () => show(subject?.kind === kind ? undefined : { kind }),
+  });
+  const title = stored.title || messages.map(textOf)[0]?.slice(0, 100) || (replyId ? 'Untitled' : 'New conversation');
+
+  return (
+    <ScopeContext value={scope}>
+      <main className="chat">
+        <TopBar title={title}>
+          {hasFiles && (
+            <button type="button" {...toggle('files')}>
+              <Paperclip /> <span className="when-roomy">Files</span> <span className="badge">{uploads.size}</span>
+            </button>
+          )}
+          {replyId && (
+            <button type="button" {...toggle('context')}>
+              <Layers /> <span className="when-roomy">What the model sees</span>
+            </button>
+          )}
+        </TopBar>
+        {messages.length > 0 ? <Thread turns={turns} /> : <Welcome onFiles={attachments.add} />}
+        <Composer turns={turns} attachments={attachments} />
+      </main>
+      {subject && (
+        <Panel subject={subject} revision={turns.isBusy ? 'busy' : replyId} onClose={() => show(undefined)} />
+      )}
+      <DropZone onFiles={attachments.add} />
+    </ScopeContext>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { formatPages } from '../format.ts';
+import type { Place } from './citations.ts';
+import { useScope } from './scope.ts';
+
+/** Opens its page beside the chat. A model can cite a page that does not exist, and a file can be deleted. */
+export function Citation({ uploadId, page, children }: Place & { children: ReactNode }) {
+  const { uploads, show } = useScope();
+  const upload = uploads.get(uploadId);
+  if (!upload || page < 1 || page > (upload.pages ?? 0)) {
+    return (
+      <span className="citation missing" title="This conversation has no such page.">
+        {children}
+      </span>
+    );
+  }
+  return (
+    <button
+      type="button"
+      className="citation"
+      title={`${upload.filename}, ${formatPages([page], upload.unit)}`}
+      onClick={() => show({ kind: 'page', uploadId, page })}
+    >
+      {children}
+    </button>
+  );
+}

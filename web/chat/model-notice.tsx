@@ -1,0 +1,17 @@
+import useSWR from 'swr';
+import { loadInfo } from '../api/local.ts';
+
+export const useIsOffline = () => useSWR('info', loadInfo).data?.model === 'offline';
+
+export function ModelNotice() {
+  return (
+    <p className="model-notice">
+      {useIsOffline() && (
+        <>
+          <strong>Offline model:</strong> it quotes passages, and is not a language model. For real answers, start with{' '}
+          <code>--model bedrock</code>.
+        </>
+      )}
+    </p>
+  );
+}

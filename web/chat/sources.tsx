@@ -1,0 +1,32 @@
+import { FileText } from 'lucide-react';
+import { formatPages } from '../format.ts';
+import { Citation } from './citation.tsx';
+import { placeOf } from './citations.ts';
+import type { Part } from './message.ts';
+import { useScope } from './scope.ts';
+
+/** "p. 7" does not say of which file, so where there are several, a reply lists the pages that it cites by file. */
+export function Sources({ parts }: { parts: Part[] }) {
+  const { uploads } = useScope();
+  const places = parts.flatMap((part) => (part.type === 'source-document' && placeOf(`upload:${part.sourceId}`)) || []);
+  const cited = [...uploads.values()].flatMap((upload) => {
+    const pages = places.filter(({ uploadId }) => uploadId === upload.uploadId).map(({ page }) => page);
+    return pages.length > 0 ? { upload, pages: pages.toSorted((a, b) => a - b) } : [];
+  });
+  if (uploads.size < 2 || cited.length === 0) return null;
+  return (
+    <ul className="sources" aria-label="Sources">
+      {cited.map(({ upload: { uploadId, filename, unit }, pages }) => (
+        <li key={uploadId}>
+          <FileText />
+          <bdi className="truncated">{filename}</bdi>
+          {pages.map((page) => (
+            <Citation key={page} uploadId={uploadId} page={page}>
+              {formatPages([page], unit)}
+            </Citation>
+          ))}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Upload } from '../../client/index.ts';
+import { isImage } from '../../shared/documents/types.ts';
+import { counted, formatBytes } from '../format.ts';
+
+export interface FileStatus {
+  state: 'working' | 'ready' | 'failed' | 'gone';
+  text: string;
+  /** How far the work has come, from 0 to 1, where that is known. */
+  share?: number;
+}
+
+export function statusOf(upload: Upload | undefined): FileStatus {
+  if (!upload) return { state: 'gone', text: 'Deleted' };
+  const { status, error, enriched, format, size, pages = 0, pagesAwaitingOcr = 0, unit = 'page' } = upload;
+  if (error) return { state: 'failed', text: error.message };
+  if (status !== 'ready') return { state: 'working', text: 'Parsing…' };
+  if (pagesAwaitingOcr > 0 && !enriched) {
+    return {
+      state: 'working',
+      text: `OCR: ${counted(pagesAwaitingOcr, 'page')} to go`,
+      share: 1 - pagesAwaitingOcr / pages,
+    };
+  }
+  const facts = [
+    isImage(format) ? 'Image' : counted(pages, unit),
+    pagesAwaitingOcr > 0 ? `${pagesAwaitingOcr} without text` : formatBytes(size),
+  ];
+  return { state: 'ready', text: facts.join(' · ') };
+}

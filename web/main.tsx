@@ -1,0 +1,12 @@
+import './ui/theme.css';
+import './ui/controls.css';
+import './ui/readouts.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './app.tsx';
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

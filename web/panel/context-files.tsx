@@ -1,0 +1,35 @@
+import { formatCount, formatShare } from '../format.ts';
+import { type Block, formOf } from './context-wording.ts';
+
+/** Rounded down, so that a digest never claims to be free. */
+export const formatSaving = (tokens: number, whole = 0) =>
+  whole > tokens ? formatShare(Math.floor(100 * (1 - tokens / whole)) / 100) : '–';
+
+export function ContextFiles({ blocks }: { blocks: Block[] }) {
+  const files = blocks.filter(({ kind }) => kind === 'attachment');
+  if (files.length === 0) return null;
+  return (
+    <table className="context-files">
+      <thead>
+        <tr>
+          <th scope="col">File</th>
+          <th scope="col">Tokens</th>
+          <th scope="col">If resent</th>
+          <th scope="col">Saved</th>
+        </tr>
+      </thead>
+      <tbody>
+        {files.map((file) => (
+          <tr key={`${file.turn}-${file.uploadId}`}>
+            <th scope="row">
+              <bdi className="truncated">{file.filename ?? 'A file'}</bdi> <small>{formOf(file)}</small>
+            </th>
+            <td>{formatCount(file.tokens)}</td>
+            <td>{file.wholeTokens ? formatCount(file.wholeTokens) : '–'}</td>
+            <td>{formatSaving(file.tokens, file.wholeTokens)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

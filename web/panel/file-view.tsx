@@ -1,0 +1,43 @@
+import { BookOpen, Download } from 'lucide-react';
+import type { Upload } from '../../client/index.ts';
+import { isImage } from '../../shared/documents/types.ts';
+import { useScope } from '../chat/scope.ts';
+import { statusOf } from '../files/status.ts';
+import { IconButton } from '../ui/icon-button.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { DeleteFile } from './delete-file.tsx';
+import { DigestView } from './digest-view.tsx';
+import { PagePicture } from './page-picture.tsx';
+
+/** The API wants a token, which a plain link cannot send. */
+function save(blob: Blob, filename: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download: filename }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function FileView({ upload }: { upload: Upload }) {
+  const { uploadId, filename, format } = upload;
+  const { api, show } = useScope();
+  const { run, isRunning, problem } = useAction();
+  const download = async () => save(await api.original(uploadId), filename);
+  return (
+    <>
+      <div className="toolbar">
+        <p className="muted truncated">{statusOf(upload).text}</p>
+        {!isImage(format) && (
+          <button type="button" className="button quiet" onClick={() => show({ kind: 'page', uploadId, page: 1 })}>
+            <BookOpen /> Read
+          </button>
+        )}
+        <IconButton icon={Download} label="Download" disabled={isRunning} onClick={() => run(download)} />
+        <DeleteFile upload={upload} />
+      </div>
+      <div className="panel-body">
+        {problem && <Problem>{problem}</Problem>}
+        {isImage(format) ? <PagePicture upload={upload} page={1} /> : <DigestView upload={upload} />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import useSWRImmutable from 'swr/immutable';
+import type { Upload } from '../../client/index.ts';
+import { textIn } from '../../shared/text/markup.ts';
+import type { ConversationApi } from '../api/client.ts';
+import { Markdown } from '../chat/markdown.tsx';
+import { useScope } from '../chat/scope.ts';
+import { Loaded } from '../ui/loaded.tsx';
+
+async function loadText(api: ConversationApi, uploadId: string, page: number): Promise<string> {
+  const { status, content } = await api.read({
+    upload_id: uploadId,
+    page_range: { start: page, end: page },
+    as: 'text',
+  });
+  const text = content[0]?.text ?? '';
+  if (status === 'error') throw new Error(text);
+  return textIn(text);
+}
+
+/** The page as the model reads it. */
+export function PageText({ upload, page }: { upload: Upload; page: number }) {
+  const { uploadId, format, pagesAwaitingOcr } = upload;
+  const { api } = useScope();
+  // OCR can give the page its text while it is open.
+  const request = useSWRImmutable(['text', uploadId, page, pagesAwaitingOcr], () => loadText(api, uploadId, page));
+  const isPlain = format === 'pdf' || format === 'txt';
+  return (
+    <Loaded request={request}>
+      {(text) => (
+        <div className={`sheet ${isPlain ? 'plain' : ''}`} dir="auto">
+          {!text.trim() && <p className="muted">There is no text here.</p>}
+          {isPlain ? text : <Markdown text={text} />}
+        </div>
+      )}
+    </Loaded>
+  );
+}

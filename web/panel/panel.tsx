@@ -1,0 +1,58 @@
+import './panel.css';
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { type PanelSubject, type Scope, useScope } from '../chat/scope.ts';
+import { IconButton } from '../ui/icon-button.tsx';
+import { ContextView } from './context-view.tsx';
+import { FileList } from './file-list.tsx';
+import { FileView } from './file-view.tsx';
+import { PageView } from './page-view.tsx';
+
+interface Props {
+  subject: PanelSubject;
+  /** Changes when a turn starts or ends. */
+  revision?: string;
+  onClose(): void;
+}
+
+function viewOf({ subject, revision }: Props, uploads: Scope['uploads']): [title: string, body: ReactNode] {
+  if (subject.kind === 'context') return ['What the model sees', <ContextView key="context" revision={revision} />];
+  const upload = subject.kind !== 'files' && uploads.get(subject.uploadId);
+  if (!upload) return ['Files', <FileList key="files" />];
+  if (subject.kind === 'file') return [upload.filename, <FileView key={upload.uploadId} upload={upload} />];
+  return [upload.filename, <PageView key={upload.uploadId} upload={upload} page={subject.page} />];
+}
+
+/** Beside the chat, or over it on a narrow screen. It takes the focus, and gives it back when it closes. */
+export function Panel(props: Props) {
+  const { subject, onClose } = props;
+  const panel = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLElement>(null);
+  const [title, body] = viewOf(props, useScope().uploads);
+
+  useEffect(() => {
+    const focused = document.activeElement;
+    if (panel.current?.contains(focused)) return;
+    if (focused instanceof HTMLElement && focused !== document.body) opener.current = focused;
+    panel.current?.focus();
+  }, [subject]);
+  useEffect(() => () => opener.current?.focus(), []);
+
+  return (
+    <aside
+      ref={panel}
+      className="panel"
+      aria-label={title}
+      tabIndex={-1}
+      onKeyDown={({ key }) => key === 'Escape' && onClose()}
+    >
+      <header className="bar">
+        <h2 className="truncated" title={title}>
+          <bdi>{title}</bdi>
+        </h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      {body}
+    </aside>
+  );
+}
