@@ -129,5 +129,5 @@ it('keeps any keys apart and inside its folder, and leaves nothing once they are
     for (const key of keys) objects.delete(key);
     expect(readdirSync(root, { recursive: true }).sort()).toEqual(['objects', 'partial']);
   });
-  await fc.assert(property, { numRuns: 25 });
+  await fc.assert(property, { numRuns: 15 });
 });

@@ -1,0 +1,133 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { plainLine } from '../../cli/citations.ts';
+import { main } from '../../cli/main.ts';
+import { harmless } from '../../cli/terminal.ts';
+import type { Reply } from '../../local/bedrock/reply.ts';
+import { announceServer } from '../../local/data-folder.ts';
+import { offlineModel } from '../../local/offline/model.ts';
+import { parseSettings } from '../../shared/settings.ts';
+import { localStacks } from '../local/stacks.ts';
+import { scratchFolders } from '../local/support.ts';
+import { makePdf } from '../support/pdf.ts';
+
+const scratch = scratchFolders();
+const offline = offlineModel(parseSettings({}).DOCUMENT_DIGEST_MODEL_ID);
+let scripted: Reply | undefined;
+const server = await localStacks()({ model: (request, modelId) => scripted ?? offline(request, modelId) });
+announceServer(server.dataDir, server.url);
+afterEach(() => {
+  scripted = undefined;
+  vi.unstubAllEnvs();
+});
+
+function fileOf(name: string, content: string | Buffer): string {
+  const path = join(scratch(), name);
+  writeFileSync(path, content);
+  return path;
+}
+const lease = fileOf('lease.pdf', makePdf(['The rent is due in May.', 'The deposit is 900 crowns.']));
+const note = fileOf('note.md', '# Keys\n\nThe keys are with the neighbour.');
+
+async function run(args: string[]) {
+  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
+  const code = await main(args);
+  const [out, err] = spies.map((spy) => spy.mock.calls.map(([text]) => text).join(''));
+  vi.restoreAllMocks();
+  return { code, out: out!, err: err! };
+}
+/** A command while a server holds its data folder. */
+const dogear = (...args: string[]) => run([...args, '--data', server.dataDir]);
+
+describe('ask', () => {
+  it('needs no server, and leaves a ledger for the next command', async () => {
+    const data = ['--data', scratch()];
+    const asked = await run(['ask', note, 'Who has the keys?', ...data]);
+    expect(asked).toMatchObject({ code: 0, out: expect.stringMatching(/with the neighbour\.\n>\n> \(p\. 1\)/) });
+    expect((await run(['ledger', ...data])).out).toMatch(/turn +calls +uncached.*\n +1 +1 +\d.*\$0\.00/);
+  });
+
+  it('continues a conversation, and names the file that it cites', async () => {
+    await dogear('ask', lease, note, 'Who has the keys?', '--conversation', 'flat');
+    const { out } = await dogear('ask', 'And the deposit?', '--conversation', 'flat', '--json');
+    expect(JSON.parse(out)).toEqual({
+      conversation: 'flat',
+      answer: expect.stringContaining('(lease.pdf, p. 2)'),
+      citations: [{ file: 'lease.pdf', page: 2 }],
+    });
+    expect(JSON.parse((await dogear('ledger', '--json')).out)).toMatchObject({ totals: { turns: 2 } });
+  });
+
+  it('rewrites a citation that arrives a character at a time', async () => {
+    scripted = { text: 'In May [p. 1](upload:u1#page=1).', deltaLength: 1 };
+    expect((await dogear('ask', note, 'When?')).out).toBe('In May (p. 1).\n');
+    expect(plainLine('In May ([p. 1](upload:u1#page=1)).', [])).toBe('In May (p. 1).');
+  });
+});
+
+describe('digest and read', () => {
+  it('parse a file once, and again when it has changed', async () => {
+    const path = fileOf('draft.md', '# First\n\nText.');
+    const digestOf = async () => JSON.parse((await dogear('digest', path, '--json')).out);
+    const first = await digestOf();
+    expect(first.digest).toMatchObject({ abstract: expect.any(String), sections: [{ title: 'First' }] });
+    expect((await digestOf()).uploadId).toBe(first.uploadId);
+    writeFileSync(path, '# Second\n\nText.');
+    expect((await dogear('digest', path)).out).toContain('>Second</section>');
+  });
+
+  it("take the tool's options, and save its pictures", async () => {
+    expect((await dogear('read', lease, '--pattern', '\\d+ crowns')).out).toMatch(/<hit [^>]*page="2"/);
+    const other = fileOf('note.md', '# Keys\n\nThe keys are with the porter.');
+    expect((await dogear('read', note, '--compare-with', other)).out).toMatch(/neighbour.*porter/s);
+    const folder = scratch();
+    const { out } = await dogear('read', lease, '--pages', '2', '--as', 'pdf', '--out', folder);
+    const saved = join(folder, readdirSync(folder)[0]!);
+    expect([out, readFileSync(saved, 'latin1').slice(0, 4)]).toEqual([expect.stringContaining(saved), '%PDF']);
+  });
+});
+
+describe('a failure is one line and an exit code:', () => {
+  it.each([
+    [2, "unknown option '--nope'", ['digest', note, '--nope']],
+    [2, 'Name files, then a question', ['ask', note, lease]],
+    [2, 'runs with --model offline', ['ask', note, 'Why?', '--model', 'bedrock']],
+    [3, 'missing.pdf: No such file', ['digest', 'missing.pdf']],
+    [3, 'empty.txt: ', ['digest', fileOf('empty.txt', '')]],
+    [4, 'only 2 pages', ['read', lease, '--pages', '9']],
+  ])('%i for "%s"', async (code, words, args) => {
+    const result = await dogear(...args);
+    expect(result).toEqual({ code, out: '', err: expect.stringMatching(/^dogear: .*\n$/) });
+    expect(result.err).toContain(words);
+  });
+
+  it('5 for a model that fails, with its code in JSON', async () => {
+    scripted = { text: 'Half', cut: true };
+    const { code, out } = await dogear('ask', note, 'Why?', '--json');
+    expect([code, JSON.parse(out).error.code]).toEqual([5, 'model_failed']);
+  });
+
+  it('2 for a bad setting', async () => {
+    vi.stubEnv('DOCUMENT_OFFLOAD', 'sometimes');
+    const result = await run(['serve', '--port', '0', '--data', scratch()]);
+    expect(result).toMatchObject({ code: 2, err: expect.stringMatching(/^dogear: DOCUMENT_OFFLOAD: .*\n$/) });
+  });
+});
+
+describe('control characters', () => {
+  it('in a reply or a file name never reach the terminal', async () => {
+    scripted = { text: '\x1b]0;title\x07\x9b2J\rok' };
+    expect((await dogear('ask', note, 'Why?')).out).toBe('\\u001b]0;title\\u0007\\u009b2J\\u000dok\n');
+    expect((await dogear('digest', '\x1b[2J.pdf')).err).toBe('dogear: \\u001b[2J.pdf: No such file.\n');
+  });
+
+  it('are escaped in JSON without changing its value', () => {
+    const property = fc.property(fc.string({ unit: fc.constantFrom(...'a\\"\r\n\x1b\x7f\x9b\u202e') }), (text) => {
+      const printed = harmless(JSON.stringify(text));
+      expect([printed, JSON.parse(printed)]).toEqual([expect.stringMatching(/^[ -~]*$/), text]);
+    });
+    fc.assert(property);
+  });
+});
