@@ -53,7 +53,6 @@ export class Api extends Construct {
     super(scope, id);
     this.function = new Handler(this, 'Handler', backend, {
       name: 'chat',
-      memorySize: 2048,
       timeout: TURN_TIMEOUT,
       objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.data] },
       models: props.models,

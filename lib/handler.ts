@@ -8,6 +8,12 @@ import { bundle, type LambdaName, sourceFolderOf } from './bundling/bundle.ts';
 import { grantConverse, type Model } from './models.ts';
 import type { ObjectAccess, Storage } from './storage.ts';
 
+/**
+ * Each function may have to open the largest file in two parser processes at once. This also buys nearly two cores,
+ * and is the most that a new account may ask for.
+ */
+const MEMORY_MB = 3008;
+
 /** What the three functions have in common. */
 export interface Backend {
   storage: Storage;
@@ -17,7 +23,6 @@ export interface Backend {
 
 export interface HandlerProps {
   name: LambdaName;
-  memorySize: number;
   timeout: Duration;
   objects: ObjectAccess;
   models: Model[];
@@ -29,7 +34,7 @@ export class Handler extends Construct {
 
   constructor(scope: Construct, id: string, { storage, environment, logRetention }: Backend, props: HandlerProps) {
     super(scope, id);
-    const { name, memorySize, timeout } = props;
+    const { name, timeout } = props;
     const logGroup = new LogGroup(this, 'Logs', { retention: logRetention, removalPolicy: RemovalPolicy.DESTROY });
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(role);
@@ -45,7 +50,7 @@ export class Handler extends Construct {
       architecture: Architecture.X86_64,
       code: codeOf(name),
       handler: 'index.handler',
-      memorySize,
+      memorySize: MEMORY_MB,
       timeout,
       role,
       logGroup,

@@ -54,7 +54,6 @@ export class Ingest extends Construct {
     this.complete = new IngestStep(this, 'Complete', backend, {
       name: 'upload-complete',
       prefix: PREFIXES.incoming,
-      memorySize: 3008,
       timeout: Duration.minutes(5),
       maxConcurrency,
       objects: { reads: [PREFIXES.incoming], writes: [PREFIXES.enrich, PREFIXES.data] },
@@ -63,7 +62,6 @@ export class Ingest extends Construct {
     this.enrich = new IngestStep(this, 'Enrich', backend, {
       name: 'upload-enrich',
       prefix: PREFIXES.enrich,
-      memorySize: 3008,
       timeout: Duration.minutes(10),
       maxConcurrency,
       objects: { reads: [PREFIXES.data], writes: [PREFIXES.enrich, PREFIXES.data] },

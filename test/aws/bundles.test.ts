@@ -4,7 +4,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NAMESPACE } from '../../shared/ledger/catalogue.ts';
 import { makeDocx } from '../support/office.ts';
 import { makePdf, makeScannedPdf } from '../support/pdf.ts';
-import { ORIGIN, startDeployment } from './support/deployment.ts';
+import { postForm } from '../support/storage.ts';
+import { ORIGIN } from './support/assembly.ts';
+import { startDeployment } from './support/deployment.ts';
 
 const closers: (() => unknown)[] = [];
 let deployment: Awaited<ReturnType<typeof startDeployment>>;
@@ -28,11 +30,8 @@ async function call(method: string, path: string, body?: unknown): Promise<Respo
 
 async function upload(id: string, filename: string, bytes: Uint8Array) {
   const uploads = `/conversations/${id}/uploads`;
-  const { uploadId, url, fields } = await (await call('POST', uploads, { filename, size: bytes.length })).json();
-  const form = new FormData();
-  for (const [name, value] of Object.entries<string>(fields)) form.append(name, value);
-  form.append('file', new Blob([new Uint8Array(bytes)]));
-  expect((await fetch(url, { method: 'POST', body: form })).status).toBe(204);
+  const { uploadId, ...form } = await (await call('POST', uploads, { filename, size: bytes.length })).json();
+  expect((await postForm(form, bytes)).status).toBe(204);
   await deployment.deliverEvents();
   return { path: `${uploads}/${uploadId}`, ...(await (await call('GET', `${uploads}/${uploadId}`)).json()) };
 }

@@ -25,3 +25,5 @@ export function functionOf(name: LambdaName) {
     statements: policy.PolicyDocument.Statement,
   };
 }
+
+export const ORIGIN: string = functionOf('chat').Environment.Variables.ALLOWED_ORIGINS;

@@ -3,15 +3,13 @@ import type { LambdaName } from '../../../lib/bundling/bundle.ts';
 import { startConverseEndpoint } from '../../../local/bedrock/endpoint.ts';
 import { offlineModel } from '../../../local/offline/model.ts';
 import { createParsers } from '../../../shared/documents/pool/parsers.ts';
-import { functionOf } from './assembly.ts';
+import { functionOf, ORIGIN } from './assembly.ts';
 import { startGateway } from './gateway.ts';
 import { startIssuer } from './issuer.ts';
 import { createResources } from './moto-resources.ts';
 import { enforceRole } from './permissions.ts';
 import { startRuntime } from './runtime.ts';
 import { CREDENTIALS } from './servers.ts';
-
-export const ORIGIN = 'https://app.example.com';
 
 /** The synthesized stack, as far as it can run on one machine: its bundles, environments and roles, on moto. */
 export async function startDeployment(name: string, onClose: (close: () => unknown) => void) {
@@ -39,7 +37,6 @@ export async function startDeployment(name: string, onClose: (close: () => unkno
       ...issuer.env,
       TABLE_NAME: name,
       BUCKET_NAME: name,
-      ALLOWED_ORIGINS: ORIGIN,
       AWS_REGION: 'us-east-1',
       AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
       AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,

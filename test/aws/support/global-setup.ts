@@ -17,7 +17,14 @@ declare module 'vitest' {
 export default async function setup({ provide }: TestProject) {
   const folder = mkdtempSync(join(tmpdir(), 'dogear-aws-'));
   const assembly = join(folder, 'assembly');
-  const env = { PATH: process.env.PATH, HOME: process.env.HOME, CDK_OUTDIR: assembly, AWS_REGION: 'us-east-1' };
+  const settings = { ALLOWED_ORIGINS: 'https://app.example.com', RETENTION_DAYS: '30' };
+  const env = {
+    ...settings,
+    PATH: process.env.PATH,
+    HOME: process.env.HOME,
+    CDK_OUTDIR: assembly,
+    AWS_REGION: 'us-east-1',
+  };
   const starting = [startMoto(folder), startSeaweed(folder)] as const;
   async function teardown() {
     await Promise.allSettled(starting.map(async (server) => (await server).close()));

@@ -1,5 +1,5 @@
 // Points test/support/storage.ts at the servers. SeaweedFS has no DynamoDB, so the table is always moto's.
-import { inject } from 'vitest';
+import { beforeEach, inject } from 'vitest';
 import { CREDENTIALS } from './servers.ts';
 
 const servers = inject('servers');
@@ -9,4 +9,9 @@ Object.assign(process.env, {
   TEST_S3_ENDPOINT: servers[process.env.TEST_STORAGE!],
   TEST_S3_ACCESS_KEY: CREDENTIALS.accessKeyId,
   TEST_S3_SECRET_KEY: CREDENTIALS.secretAccessKey,
+});
+
+beforeEach(({ task, skip }) => {
+  const needsOverrides = task.name.includes('downloaded under their name');
+  skip(process.env.TEST_STORAGE === 'moto' && needsOverrides, "moto ignores a link's response-* parameters");
 });
