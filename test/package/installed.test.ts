@@ -1,0 +1,108 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startConverseEndpoint } from '../../local/bedrock/endpoint.ts';
+import { offlineModel } from '../../local/offline/model.ts';
+import { createParsers } from '../../shared/documents/pool/parsers.ts';
+import { makeDocx } from '../support/office.ts';
+import { makePdf, makeScannedPdf } from '../support/pdf.ts';
+import { type Consumer, createConsumer } from './consumer.ts';
+
+const FACT = 'The harbour crane was inspected in November.';
+const QUESTION = 'When was the crane inspected?';
+
+let consumer: Consumer;
+
+beforeAll(async () => {
+  consumer = await createConsumer();
+  const save = (name: string, bytes: Uint8Array) => writeFileSync(join(consumer.folder, name), bytes);
+  save('report.pdf', makePdf([...Array(6).fill('Cargo is weighed at the gate.'), FACT]));
+  save('report.docx', makeDocx([FACT]));
+  save('scan.pdf', await makeScannedPdf([FACT]));
+});
+
+afterAll(() => consumer?.remove());
+
+async function serve(): Promise<string> {
+  const { url, close } = await consumer.serve();
+  onTestFinished(async () => void (await close()));
+  return url;
+}
+
+describe('with nothing else installed', () => {
+  test('CDK does not come along', () => {
+    expect(existsSync(join(consumer.folder, 'node_modules/aws-cdk-lib'))).toBe(false);
+  });
+
+  test.each([
+    ['report.pdf', /November.*\(p\. 7\)/s],
+    ['report.docx', /November/],
+    ['scan.pdf', /November.*\(p\. 1\)/s],
+  ])('dogear ask answers from %s', async (file, answer) => {
+    expect(await consumer.npx(['dogear', 'ask', file, QUESTION])).toMatch(answer);
+  });
+
+  test('dogear serve serves the page with its script', async () => {
+    const url = await serve();
+    const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text())?.[1];
+    expect(script).toBeDefined();
+    expect((await fetch(new URL(script!, url))).headers.get('content-type')).toContain('javascript');
+  });
+
+  test.each([
+    ['client', 'browser'],
+    ['tool', 'browser'],
+    ['rehydrate', 'node'],
+  ] as const)('dogear/%s bundles for the %s, without CDK, the SDK or a parser', async (name, platform) => {
+    const stdin = { contents: `export * from 'dogear/${name}';`, resolveDir: consumer.folder };
+    const { metafile } = await build({ stdin, platform, bundle: true, format: 'esm', write: false, metafile: true });
+    const heavy = Object.keys(metafile.inputs).filter(
+      (path) =>
+        !/^<stdin>|node_modules\/(dogear|zod|eventsource-parser)\//.test(path) || /dist\/lib|documents/.test(path),
+    );
+    expect(heavy).toEqual([]);
+  });
+});
+
+describe('the examples', () => {
+  beforeAll(() => consumer.addTools('aws-cdk-lib', 'constructs', 'tsx', 'typescript', '@types/node'));
+
+  test("type-check against the package's own types", async () => {
+    const options = '--noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
+    expect(await consumer.npx(['tsc', ...options, 'examples/cdk-app.ts', 'examples/converse-loop.ts'])).toBe('');
+  });
+
+  test('the CDK app synthesizes three bundles that load, and whose parsers start', async () => {
+    await consumer.npx(['tsx', 'examples/cdk-app.ts'], { CDK_OUTDIR: 'cdk.out' });
+    const bundles = readdirSync(join(consumer.folder, 'cdk.out')).filter((name) => name.startsWith('asset.'));
+    expect(bundles).toHaveLength(3);
+
+    const probe = `
+      globalThis.awslambda = { streamifyResponse: (handler) => handler };
+      const { handler } = await import('./index.mjs');
+      const child = (await import('node:child_process')).fork('child.mjs', ['1e9'], { execArgv: [], serialization: 'advanced' });
+      const reply = async () => (await (await import('node:events')).once(child, 'message'))[0];
+      await reply();
+      child.send({ job: 'pictures', args: [(await import('node:fs')).readFileSync('../../report.pdf'), [7]] });
+      console.log(typeof handler, (await reply()).value.length);
+      process.exit();`;
+    const env = { TABLE_NAME: 'table', BUCKET_NAME: 'bucket', JWT_ISSUER: 'https://127.0.0.1', JWT_AUDIENCE: 'chat' };
+    for (const bundle of bundles) {
+      const cwd = join(consumer.folder, 'cdk.out', bundle);
+      expect(await consumer.run('node', ['--input-type=module', '--eval', probe], env, cwd)).toBe('function 1\n');
+    }
+  });
+
+  test('the Converse loop reads the page, and cites it', async () => {
+    const url = await serve();
+    const { token } = await (await fetch(`${url}/local/token`, { method: 'POST', body: '{"user":"ada"}' })).json();
+    const parsers = createParsers();
+    const bedrock = await startConverseEndpoint({ respond: offlineModel('none'), parsers });
+    onTestFinished(async () => void (await Promise.all([bedrock.close(), parsers.close()])));
+
+    const env = { DOGEAR_URL: url, DOGEAR_TOKEN: token, AWS_ENDPOINT_URL_BEDROCK_RUNTIME: bedrock.url };
+    const answer = await consumer.npx(['tsx', 'examples/converse-loop.ts', 'report.pdf', QUESTION], env);
+    expect(answer).toMatch(/November.*#page=7/s);
+  });
+});
