@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import type { RequestListener, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CreateTableCommand,
   DynamoDBClient,
@@ -9,6 +9,9 @@ import {
 } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
 import { type Endpoint, listenOnLoopback } from './loopback.ts';
+
+/** True even after the client has gone, since dynalite works on. */
+const isBeingAnswered = (response: ServerResponse) => response.req.readableEnded && !response.writableEnded;
 
 /** dynalite on disk, behind the same guard as every other port. */
 export async function startDynamo(path: string): Promise<Endpoint> {
@@ -21,7 +24,7 @@ export async function startDynamo(path: string): Promise<Endpoint> {
   // dynalite throws out of the event loop when a client hangs up, and when its database closes under a call.
   const handle: RequestListener = (request, response) => {
     if (isClosing) return response.destroy();
-    running.add(response.on('close', () => running.delete(response)));
+    running.add(response.on('finish', () => running.delete(response)));
     answer(request, response);
     request.removeAllListeners('error');
   };
@@ -30,7 +33,7 @@ export async function startDynamo(path: string): Promise<Endpoint> {
     url: endpoint.url,
     async close() {
       isClosing = true;
-      await Promise.all([...running].map((response) => once(response, 'close')));
+      while ([...running].some(isBeingAnswered)) await sleep(2);
       await endpoint.close();
     },
   };
