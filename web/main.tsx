@@ -1,3 +1,4 @@
+import './no-eval.ts';
 import './ui/theme.css';
 import './ui/controls.css';
 import './ui/readouts.css';

@@ -6,6 +6,7 @@ import { DropZone } from '../files/drop-zone.tsx';
 import { useAttachments } from '../files/use-attachments.ts';
 import { useUploads } from '../files/use-uploads.ts';
 import { Panel } from '../panel/panel.tsx';
+import { PanelButton } from '../panel/panel-button.tsx';
 import { TopBar } from '../ui/top-bar.tsx';
 import { Composer } from './composer.tsx';
 import type { StoredConversation } from './history.ts';
@@ -39,8 +40,7 @@ export function ChatView({ api, stored, onStored }: Props) {
   }, [replyId, hasFiles]);
 
   const toggle = (kind: 'files' | 'context') => ({
-    className: 'button quiet',
-    'aria-pressed': subject?.kind === kind,
+    isOpen: subject?.kind === kind,
     onClick: () => show(subject?.kind === kind ? undefined : { kind }),
   });
   const title = stored.title || messages.map(textOf)[0]?.slice(0, 100) || (replyId ? 'Untitled' : 'New conversation');
@@ -49,16 +49,8 @@ export function ChatView({ api, stored, onStored }: Props) {
     <ScopeContext value={scope}>
       <main className="chat">
         <TopBar title={title}>
-          {hasFiles && (
-            <button type="button" {...toggle('files')}>
-              <Paperclip /> <span className="when-roomy">Files</span> <span className="badge">{uploads.size}</span>
-            </button>
-          )}
-          {replyId && (
-            <button type="button" {...toggle('context')}>
-              <Layers /> <span className="when-roomy">What the model sees</span>
-            </button>
-          )}
+          {hasFiles && <PanelButton icon={Paperclip} label="Files" count={uploads.size} {...toggle('files')} />}
+          {replyId && <PanelButton icon={Layers} label="What the model sees" {...toggle('context')} />}
         </TopBar>
         {messages.length > 0 ? <Thread turns={turns} /> : <Welcome onFiles={attachments.add} />}
         <Composer turns={turns} attachments={attachments} />

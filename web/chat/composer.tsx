@@ -5,10 +5,10 @@ import { AttachmentTray } from '../files/attachment-tray.tsx';
 import { FilePicker } from '../files/file-picker.tsx';
 import type { Attachments } from '../files/use-attachments.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { ModelNotice } from '../ui/offline.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { hasKeyboard, MessageBox } from './message-box.tsx';
-import { ModelNotice } from './model-notice.tsx';
 import { useScope } from './scope.ts';
 import { useDraft } from './use-draft.ts';
 import type { Turns } from './use-turns.ts';
@@ -22,14 +22,21 @@ export function Composer({ turns, attachments }: { turns: Turns; attachments: At
   const canSend = !turns.isBusy && !attachments.isUploading && (text !== '' || attachments.sendable.length > 0);
   const problem = turns.problem ?? attachments.problem ?? (turns.isBusy ? stopping.problem : undefined);
 
-  // After adding or removing a file, one goes on typing.
-  useEffect(() => {
+  // After adding or removing a file, sending or stopping, one goes on typing.
+  function focusBox(): void {
     if (hasKeyboard()) box.current?.focus();
-  }, [attachments.all.length]);
+  }
+  useEffect(focusBox, [attachments.all.length]);
+
+  function stop(): void {
+    focusBox();
+    stopping.run(turns.stop);
+  }
 
   async function submit(event: SyntheticEvent): Promise<void> {
     event.preventDefault();
     if (!canSend) return;
+    focusBox();
     draft.write('');
     const restoreFiles = attachments.clear();
     if (await turns.send(text, attachments.sendable)) return;
@@ -55,12 +62,11 @@ export function Composer({ turns, attachments }: { turns: Turns; attachments: At
           />
           {turns.isBusy ? (
             <IconButton
-              key="stop"
               icon={Square}
               label="Stop"
               className="primary stop"
               disabled={stopping.isRunning}
-              onClick={() => stopping.run(turns.stop)}
+              onClick={stop}
             />
           ) : (
             <IconButton type="submit" icon={ArrowUp} label="Send" className="primary" disabled={!canSend} />

@@ -22,7 +22,7 @@ export function statusOf(upload: Upload | undefined): FileStatus {
     };
   }
   const facts = [
-    isImage(format) ? 'Image' : counted(pages, unit),
+    isImage(format) || unit === 'part' ? format?.toUpperCase() : counted(pages, unit),
     pagesAwaitingOcr > 0 ? `${pagesAwaitingOcr} without text` : formatBytes(size),
   ];
   return { state: 'ready', text: facts.join(' · ') };

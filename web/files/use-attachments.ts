@@ -36,7 +36,8 @@ export function useAttachments(api: ConversationApi, stored: StoredConversation,
   const all = added.filter((each) => each.transfer || each.problem || uploadOf(each));
   const usable = all.filter((each) => !each.problem && !uploadOf(each)?.error);
 
-  const discard = (uploadId?: string) => uploadId && list.deleteUpload(uploadId).catch((e) => setProblem(messageOf(e)));
+  const discard = (uploadId?: string) =>
+    uploadId && list.deleteUpload(uploadId).catch((error) => setProblem(messageOf(error)));
 
   async function upload(file: File): Promise<void> {
     const [key, controller] = [crypto.randomUUID(), new AbortController()];

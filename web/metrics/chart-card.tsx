@@ -22,7 +22,7 @@ export function ChartCard({ chart, periods }: { chart: Chart; periods: Period[] 
     return { label, color: seriesColor(index), value: value === undefined ? '–' : format(value) };
   });
   return (
-    <figure className={`card card-${chart.kind}`}>
+    <figure className="card">
       <figcaption>{chart.title}</figcaption>
       {chart.kind === 'figures' ? (
         <Figures values={Object.fromEntries(overall.map(({ label, value }) => [label, value]))} />

@@ -1,4 +1,5 @@
 import type { Dashboard } from '../../shared/ledger/dashboards.ts';
+import { CostNotice } from '../ui/offline.tsx';
 import { ChartCard } from './chart-card.tsx';
 import type { Period } from './evaluate.ts';
 
@@ -20,6 +21,7 @@ export function DashboardView({ dashboard, periods }: { dashboard: Dashboard; pe
           </div>
         </section>
       ))}
+      <CostNotice />
     </div>
   );
 }

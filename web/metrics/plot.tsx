@@ -37,7 +37,7 @@ export function Plot({ chart: { title, kind, unit, series }, periods, format }: 
         return kind === 'stacked' ? (
           <Bar key={name} {...shared} stackId="all" />
         ) : (
-          <Line key={name} {...shared} stroke={seriesColor(index)} strokeWidth={2} dot={{ r: 1.5 }} />
+          <Line key={name} {...shared} stroke={seriesColor(index)} strokeWidth={2} connectNulls dot={{ r: 1.5 }} />
         );
       })}
     </ComposedChart>

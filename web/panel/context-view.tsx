@@ -1,10 +1,10 @@
 import './context.css';
 import useSWR from 'swr';
-import { useIsOffline } from '../chat/model-notice.tsx';
 import { useScope } from '../chat/scope.ts';
 import { formatCount, formatUsd } from '../format.ts';
 import { Figures } from '../ui/figures.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { CostNotice } from '../ui/offline.tsx';
 import { ContextBar } from './context-bar.tsx';
 import { ContextFiles, formatSaving } from './context-files.tsx';
 import { describeCache } from './context-wording.ts';
@@ -14,7 +14,6 @@ const REFRESH_MS = 15_000;
 
 export function ContextView({ revision }: { revision?: string }) {
   const { api } = useScope();
-  const isOffline = useIsOffline();
   const request = useSWR(['context', revision], () => Promise.all([api.context(), api.ledger()]), {
     refreshInterval: REFRESH_MS,
     dedupingInterval: 0,
@@ -48,9 +47,7 @@ export function ContextView({ revision }: { revision?: string }) {
                 Saved: formatSaving(totals.costUsd, totals.resendCostUsd),
               }}
             />
-            {isOffline && (
-              <p className="muted">Nothing is spent offline. These are Bedrock's prices for the same prompts.</p>
-            )}
+            <CostNotice />
           </section>
         </div>
       )}

@@ -26,13 +26,13 @@ export function FileView({ upload }: { upload: Upload }) {
     <>
       <div className="toolbar">
         <p className="muted truncated">{statusOf(upload).text}</p>
+        <DeleteFile upload={upload} />
+        <IconButton icon={Download} label="Download" disabled={isRunning} onClick={() => run(download)} />
         {!isImage(format) && (
           <button type="button" className="button quiet" onClick={() => show({ kind: 'page', uploadId, page: 1 })}>
             <BookOpen /> Read
           </button>
         )}
-        <IconButton icon={Download} label="Download" disabled={isRunning} onClick={() => run(download)} />
-        <DeleteFile upload={upload} />
       </div>
       <div className="panel-body">
         {problem && <Problem>{problem}</Problem>}

@@ -29,6 +29,7 @@ function Confirmation({ name, children, onDelete, onClose }: Props & { onClose()
   const close = () => dialog.current?.close();
   useEffect(() => dialog.current?.showModal(), []);
   return (
+    // Escape closes the dialog alone, and not the panel around it.
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose} onKeyDown={(event) => event.stopPropagation()}>
       <h2 id={heading}>
         Delete “<bdi>{name}</bdi>”?

@@ -1,7 +1,7 @@
 import useSWR from 'swr';
 import { loadInfo } from '../api/local.ts';
 
-export const useIsOffline = () => useSWR('info', loadInfo).data?.model === 'offline';
+const useIsOffline = () => useSWR('info', loadInfo).data?.model === 'offline';
 
 export function ModelNotice() {
   return (
@@ -13,5 +13,13 @@ export function ModelNotice() {
         </>
       )}
     </p>
+  );
+}
+
+export function CostNotice() {
+  return (
+    useIsOffline() && (
+      <small>The offline model spends nothing. Costs are at Bedrock's prices for the same prompts.</small>
+    )
   );
 }

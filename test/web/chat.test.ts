@@ -1,0 +1,108 @@
+import { describe, expect } from 'vitest';
+import { range } from '../../shared/numbers.ts';
+import { PRICES } from './support/documents.ts';
+import { script, test } from './support/fixtures.ts';
+import { expectCount, expectText } from './support/visitor.ts';
+
+const SLOW_REPLY = { text: `${'word '.repeat(3000)}the end`, deltaLength: 5, deltaMs: 20 };
+
+describe('a reply', () => {
+  test('streams, and a stop keeps just what a reload shows', async ({ visitor: { page, send, button, replies } }) => {
+    script.push(SLOW_REPLY);
+    await send('Go on and on');
+    await expectText(replies).toContain('word word');
+    await button('Stop').click();
+    await expectText(replies).toContain('You stopped this reply.');
+    const shown = await replies.innerText();
+    expect(shown).not.toContain('the end');
+
+    await page.reload();
+    await expectText(replies).toBe(shown);
+  });
+
+  test('that is under way at a reload arrives all the same', async ({ visitor: { page, send, replies } }) => {
+    let answer;
+    script.push(new Promise((resolve) => (answer = resolve)));
+    await send('Take your time');
+    await page.waitForURL(/#\/c\//);
+    await page.reload();
+    await expectText(replies).toContain('Working…');
+    answer!({ text: 'Worth the wait.' });
+    await expectText(replies).toBe('Worth the wait.');
+  });
+
+  test('can be regenerated, edited away and rated, for good', async ({ visitor }) => {
+    const { page, ask, button, replies, questions } = visitor;
+    script.push(...['One', 'Two', 'Two again', 'Edited'].map((text) => ({ text })));
+    await ask('First');
+    await ask('Second');
+    await button('Regenerate').click();
+    await expectText(replies).toBe('One\nTwo again');
+
+    await button('Edit').first().click();
+    await page.keyboard.type(' thoughts\n');
+    await expectText(replies).toBe('Edited');
+    await button('Bad answer').click();
+    await expectCount(page.getByRole('button', { name: 'Bad answer', pressed: true })).toBe(1);
+
+    await page.reload();
+    await expectText(questions).toBe('First thoughts');
+    await expectText(replies).toBe('Edited');
+    await expectCount(page.getByRole('button', { name: 'Bad answer', pressed: true })).toBe(1);
+  });
+
+  test('that fails says so, and can be tried again', async ({ visitor: { ask, button, alert, replies } }) => {
+    script.push({ text: 'Half an ans', cut: true }, { text: 'A whole answer.' });
+    await ask('Well?');
+    await expectText(replies).toContain('Half an ans');
+    await button('Try again', alert).click();
+    await expectText(replies).toBe('A whole answer.');
+  });
+
+  test('is Markdown, but never HTML, an image or a script link', async ({ visitor: { ask } }) => {
+    const text = '**Bold** <i>raw</i> ![alt](/logo.svg) [run](javascript:void(0)) [p. 9](upload:none#page=9) ~5 to ~7';
+    script.push({ text: `${text}\n\n| a | b |\n|---|---|\n| 1 | 2 |` });
+    const reply = await ask('Show me');
+    await expectText(reply.locator('strong')).toBe('Bold');
+    await expectText(reply.getByRole('cell')).toBe('1\n2');
+    await expectText(reply).toMatch(/<i>raw<\/i>.* run p\. 9 ~5 to ~7/);
+    await expectCount(reply.locator('i, img, a, del, button.citation')).toBe(0);
+  });
+
+  test('does not move the page under someone who has scrolled up', async ({ visitor }) => {
+    const { page, ask, send, button, replies } = visitor;
+    const paragraphs = range(1, 60).map((number) => `Paragraph ${number}.\n\n`);
+    script.push({ text: paragraphs.join('') }, { ...SLOW_REPLY, text: 'More.\n\n'.repeat(2000) });
+    const line = (await ask('A long one')).getByText('Paragraph 20.');
+    await send('And another');
+    await expectText(replies.last()).toContain('More.');
+    await line.scrollIntoViewIfNeeded();
+    await button('Go to the latest message').waitFor();
+    const [before, written] = [await line.boundingBox(), await page.getByText('More.').count()];
+    await expectCount(page.getByText('More.')).toBeGreaterThan(written + 10);
+    expect(Math.abs((await line.boundingBox())!.y - before!.y)).toBeLessThan(5);
+    await button('Stop').click();
+    await button('Regenerate').waitFor();
+  });
+});
+
+describe('a message that is not taken', () => {
+  test('goes back into the box with its files, beside the reason', async ({ visitor }) => {
+    const { page, attach, send, ask, box, tray, alert, questions } = visitor;
+    const error = { code: 'daily_limit', message: 'The limit resets at midnight.' };
+    await attach(PRICES);
+    await page.route('**/api/chat', (route) => route.fulfill({ status: 429, json: { error } }), { times: 1 });
+    await send('What does rope cost?');
+    await expectText(alert).toBe(error.message);
+    await expectText(tray).toContain('Prices.csv');
+    await expectCount(questions).toBe(0);
+    expect(await box.inputValue()).toBe('What does rope cost?');
+
+    await page.route('**/api/chat', (route) => route.abort(), { times: 1 });
+    await box.press('Enter');
+    await expectText(alert).toContain('The server cannot be reached.');
+
+    await expectText(await ask('rope')).toContain('12');
+    await expectCount(alert).toBe(0);
+  });
+});

@@ -1,0 +1,40 @@
+import { expect } from 'vitest';
+import { DASHBOARDS } from '../../shared/ledger/dashboards.ts';
+import { MANUAL } from './support/documents.ts';
+import { test } from './support/fixtures.ts';
+import { expectCount, expectText } from './support/visitor.ts';
+
+test('"What the model sees" gives each document its form, tokens and saving', async ({ visitor }) => {
+  const { attach, ask, button, panel } = visitor;
+  await attach(MANUAL);
+  await ask('When is the lamp replaced?');
+  await button('What the model sees').click();
+  await expectText(panel.getByRole('row', { name: 'Manual.pdf' })).toMatch(
+    /Whole, as text\s+[\d,]+\s+3\d,\d{3}\s+9\d%/,
+  );
+  await expectText(panel).toContain('The cache is warm');
+
+  const blocks = panel.getByRole('img').locator('span');
+  const before = await blocks.count();
+  await ask('And the harbour?');
+  await expectCount(blocks).toBeGreaterThan(before);
+});
+
+test("the metrics are the dashboards' charts, and load only when asked for", async ({ visitor }) => {
+  const { page, ask, sidebar } = visitor;
+  const scripts = () => page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+  await ask('Count me');
+  expect((await scripts()).join()).not.toContain('metrics-page');
+
+  await sidebar.getByRole('link', { name: 'Metrics' }).click();
+  const turns = page.getByRole('figure', { name: 'Turns', exact: true });
+  await expectText(turns).toMatch(/Complete [1-9]/);
+  await expectCount(turns.locator('.recharts-bar-rectangle path')).toBeGreaterThan(0);
+  expect((await scripts()).join()).toContain('metrics-page');
+
+  for (const { name, sections } of DASHBOARDS) {
+    await page.getByRole('link', { name, exact: true }).click();
+    const titles = sections.flatMap(({ charts }) => charts.map(({ title }) => title));
+    await expectText(page.locator('figcaption')).toBe(titles.join('\n'));
+  }
+});
