@@ -16,13 +16,13 @@ function wordsOf(block: Block): string[] {
   return block.kind === 'text' && block.text.trim() ? [block.text] : [];
 }
 
-export interface Utterance {
+interface Utterance {
   heading: string;
   text: string;
 }
 
 /** Two for each turn: the user's, and all of the reply. */
-export function utterancesOf(turns: readonly PromptTurn[]): Utterance[] {
+function utterancesOf(turns: readonly PromptTurn[]): Utterance[] {
   return turns.flatMap(({ number, messages }) => [
     { heading: `Turn ${number}, user`, text: blocksOf(messages.slice(0, 1)).flatMap(wordsOf).join('\n') },
     { heading: `Turn ${number}, assistant`, text: blocksOf(messages.slice(1)).flatMap(wordsOf).join('\n') },
@@ -31,10 +31,16 @@ export function utterancesOf(turns: readonly PromptTurn[]): Utterance[] {
 
 /** Markdown within `maxTokens`. The longest messages are cut first, all to one length. */
 export function transcriptOf(turns: readonly PromptTurn[], maxTokens: number): string {
-  const most = Math.max(1, Math.floor(maxTokens / (LEAST_TOKENS + OVERHEAD_TOKENS)));
+  let left = maxTokens;
+  const hasRoom = ({ text }: Utterance) => {
+    left -= OVERHEAD_TOKENS + Math.min(LEAST_TOKENS, estimateTokens(text));
+    return left >= 0;
+  };
   const utterances = utterancesOf(turns)
     .filter(({ text }) => text)
-    .slice(-most);
+    .reverse()
+    .filter(hasRoom)
+    .reverse();
   const share = evenShare(
     utterances.map(({ text }) => estimateTokens(text)),
     maxTokens - utterances.length * OVERHEAD_TOKENS,

@@ -32,14 +32,16 @@ export function findCut(plan: Plan, { past, running }: Situation, ceiling: numbe
 
 /** The checkpoint without the turns before `keepFrom`. It still has the old summary, which the caller replaces. */
 export function cutAt(keepFrom: number, checkpoint: Checkpoint, situation: Situation): Checkpoint {
-  const gone = situation.past.filter((turn) => turn.number < keepFrom);
+  const withPages = situation.past.filter(
+    (turn) => turn.number < keepFrom && Object.keys(pagesShownIn([turn])).length > 0,
+  );
   const keepsWhole = situation.settings.DOCUMENT_OFFLOAD === 'never';
   const offloaded = offload(checkpoint, situation, (showing) => showing.turn < keepFrom && !keepsWhole);
   const [oldest = { turn: situation.running.number, index: 0 }] = liveImages(checkpoint, situation);
   const compaction = {
     summary: checkpoint.compaction?.summary,
     notes: checkpoint.notes.frozen,
-    pagesRead: pagesShownIn(gone.slice(-TURNS_READ_LATELY)),
+    pagesRead: pagesShownIn(withPages.slice(-TURNS_READ_LATELY)),
     oldestImage: { turn: oldest.turn, index: oldest.index },
   };
   return tidy({ ...offloaded, showings: onceEach(offloaded.showings, keepFrom), keepFrom, compaction }, situation);

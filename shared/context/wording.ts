@@ -1,4 +1,5 @@
 // Everything that Dogear itself says to the chat model. Each word is paid for on every call.
+import { TOOL_NAME } from '../reading/tool-spec.ts';
 import { CONVERSATION_ID } from '../reading/types.ts';
 import type { Attachment, PageList } from '../store/turn.ts';
 import { type Attributes, element } from '../text/markup.ts';
@@ -60,8 +61,9 @@ export const listPages = (pages: PageList): string =>
 
 export const shrunk = (what: string, pages: PageList): string => `[No longer shown: ${listPages(pages) || what}]`;
 
+/** Our own tool goes unnamed, since this is written when it is not on offer. */
 export const toolCallAsText = (name: string, input: unknown): string =>
-  `[Called a tool: ${name} ${JSON.stringify(input)}]`;
+  `[${name === TOOL_NAME ? 'Read' : `Called ${name}`}: ${JSON.stringify(input)}]`;
 
 export function recoveryNote(pagesRead: PageList, tool: boolean): string {
   const read = listPages(pagesRead);

@@ -6,7 +6,7 @@ export const imagesIn = (request) => leavesOf(blocksOf(request)).filter((block) 
 export const documentsIn = (request) => leavesOf(blocksOf(request)).filter((block) => block.document);
 
 /** One hash for each block, in the cache's order and without its points. */
-export const bytesOf = (request) =>
+const bytesOf = (request) =>
   blocksOf(request)
     .filter((block) => !block.cachePoint)
     .map(fingerprint);

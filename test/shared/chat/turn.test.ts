@@ -1,0 +1,257 @@
+import { describe, expect, it, vi } from 'vitest';
+import { range } from '../../../shared/numbers.ts';
+import { makePng } from '../../support/images.ts';
+import { makePdf } from '../../support/pdf.ts';
+import { heldReply, inline, MODEL_ERROR, refusal, startProduct } from '../../support/product.ts';
+import { documentsIn, extendsPrompt, imagesIn, promptText } from '../../support/prompts.ts';
+import { prose, report } from '../../support/prose.ts';
+import { storageFaults } from '../../support/storage-faults.ts';
+
+const statusesOf = async (chat) =>
+  (await chat.call('GET', '')).messages.flatMap(({ metadata }) => metadata?.status ?? []);
+const modelIsCalled = (product, times = 1) => vi.waitFor(() => expect(product.chatCalls).toHaveLength(times), 10_000);
+const SLOW = { text: prose(2000), deltaLength: 20, deltaMs: 50 };
+
+describe('the tool loop', () => {
+  it('serves ten rounds, says "answer now" in the eleventh, and ends at the twelfth call', async () => {
+    const { product, chat } = await startProduct();
+    const file = await chat.upload('a.md', report(9000));
+    product.replyNext(...Array(12).fill({ reads: [{ upload_id: file.uploadId, pattern: 'tide' }] }));
+    const { calls, last } = await chat.say('Hello.', [file]);
+    expect([calls.length, (await chat.events('document_read')).length]).toEqual([12, 10]);
+    expect(JSON.stringify(last.messages.at(-1))).toContain('Answer now');
+    expect(calls.slice(1).every((call, index) => extendsPrompt(calls[index].request, call.request))).toBe(true);
+    await chat.say('Enough.');
+  });
+
+  it('answers broken input and unknown tools with errors, and goes on', async () => {
+    const { product, chat } = await startProduct();
+    const toolCalls = [
+      { name: 'document_read', input: '{"query": "ti' },
+      { name: 'document_read', input: [1] },
+      { name: 'web search', input: {} },
+    ];
+    product.replyNext({ toolCalls });
+    const { last } = await chat.say('Hello.', [inline('a.md', 'Fees')]);
+    expect(last.messages.at(-1).content.flatMap(({ toolResult }) => toolResult?.status ?? [])).toEqual([
+      'error',
+      'error',
+      'error',
+    ]);
+  });
+
+  it("shares the request's limits on images and documents between all the reads of a turn", async () => {
+    const { product, chat } = await startProduct();
+    const file = await chat.upload('a.pdf', makePdf(range(1, 24).map((page) => `Page ${page}`)));
+    const read = (start, end, as) => ({ upload_id: file.uploadId, page_range: { start, end }, max_pages: 20, as });
+    product.readNext(read(1, 12, 'image'), read(13, 24, 'image'), ...Array(7).fill(read(1, 1, 'pdf')));
+    const { last } = await chat.say('Hello.', [file]);
+    expect([imagesIn(last).length, documentsIn(last).length]).toEqual([20, 5]);
+    await chat.say('And this.', [inline('b.pdf', makePdf(['More'])), inline('c.png', await makePng())]);
+  });
+
+  it('echoes reasoning inside a turn, and drops it once the turn has ended', async () => {
+    const { product, chat } = await startProduct({ CHAT_MODEL_ID: 'global.anthropic.claude-sonnet-5-5' });
+    product.replyNext({ reasoning: 'Let me look.', reads: [{}] }, { reasoning: 'Now I know.', text: 'Done.' });
+    expect(JSON.stringify((await chat.say('Hello.', [inline('a.md', 'Fees')])).last)).toContain('Let me look.');
+    expect(JSON.stringify((await chat.say('Hello.')).first) + (await product.everythingStored())).not.toMatch(
+      /Let me look|Now I know/,
+    );
+  });
+});
+
+describe('a model that fails', () => {
+  it.each([
+    ['with an error status', MODEL_ERROR, /ModelErrorException/],
+    ['by closing its stream early', { text: 'Half an', cut: true }, /ended early/],
+    [
+      'with an exception in its stream',
+      { text: 'Half an', exception: { name: 'throttlingException', message: 'Slow down.' } },
+      /busy/,
+    ],
+    ['halfway through a tool call', { reads: [{}], cut: true }, /ended early/],
+    ['with an unusable reply', { text: ' ', stopReason: 'malformed_model_output' }, /unusable/],
+  ])('%s gives an error, and the next turn has the message', async (_, reply, error) => {
+    const { product, chat } = await startProduct();
+    product.replyNext(reply);
+    const failed = await chat.attempt('The word is bollard.', [inline('a.md', 'Fees')]);
+    expect([failed.finished, failed.error]).toEqual([false, expect.stringMatching(error)]);
+    expect(promptText((await chat.say('Again.')).first)).toContain('bollard');
+    expect(await statusesOf(chat)).toEqual(['failed', 'complete']);
+  });
+
+  it('by throttling is tried again after a pause', async () => {
+    const { product, chat } = await startProduct();
+    product.replyNext({
+      error: { name: 'ThrottlingException', message: 'Too many tokens, please wait before trying again.' },
+    });
+    expect((await chat.say('Hello.')).calls).toHaveLength(2);
+    expect(await chat.events('request_refused')).toEqual([]);
+  });
+
+  it('by refusing a rich request gets a plain one, and the conversation keeps to that', async () => {
+    const { product, chat } = await startProduct();
+    product.replyNext(refusal('Could not process the PDF.'));
+    const { first, last } = await chat.say('Hello.', [
+      inline('a.pdf', makePdf(['Mooring fees'])),
+      inline('b.png', await makePng()),
+    ]);
+    expect([first, last].map((request) => documentsIn(request).length + imagesIn(request).length)).toEqual([2, 0]);
+    expect(promptText(last)).toContain('Mooring fees');
+    const next = await chat.say('And this.', [inline('c.png', await makePng(8, 8, 2))]);
+    expect([extendsPrompt(last, next.first), imagesIn(next.first).length]).toEqual([true, 1]);
+  });
+
+  it('by refusing the plain request too leaves the images as they were', async () => {
+    const { product, chat } = await startProduct();
+    product.replyNext(refusal('No.'), refusal('No.'));
+    expect((await chat.attempt('Hello.', [inline('b.png', await makePng())])).error).toMatch(/refused/);
+    expect(imagesIn((await chat.say('Again.')).first)).toHaveLength(1);
+  });
+});
+
+describe('a running turn', () => {
+  it('refuses a second one, until its lease has lapsed, and can then change nothing', async () => {
+    const { product, chat } = await startProduct();
+    const held = heldReply({ text: 'From the past.' });
+    product.replyNext(held.promise);
+    const slow = chat.attempt('The word is bollard.');
+    await modelIsCalled(product);
+    expect([(await chat.attempt('Hello.')).status, await statusesOf(chat)]).toEqual([409, ['running']]);
+
+    product.advance(91);
+    const next = await chat.attempt('Hello.');
+    held.release();
+    expect([(await slow).finished, promptText(next.first).includes('bollard')]).toEqual([false, true]);
+    expect(await statusesOf(chat)).toEqual(['interrupted', 'complete']);
+  });
+
+  it('renews its lease', async () => {
+    const { product, chat } = await startProduct();
+    const held = heldReply();
+    product.replyNext(held.promise);
+    const slow = chat.attempt('Hello.');
+    await modelIsCalled(product);
+    const leaseEnd = async () => /"leaseUntil":\{"N":"(\d+)/.exec(await product.everythingStored())[1];
+    const first = await leaseEnd();
+    product.advance(60);
+    await vi.waitFor(async () => expect(await leaseEnd()).not.toBe(first), 10_000);
+    product.advance(60);
+    expect((await chat.attempt('Hello.')).status).toBe(409);
+    held.release();
+    expect((await slow).finished).toBe(true);
+  });
+
+  it('ends at a stop, keeps what it has written, and lets the next one start at once', async () => {
+    const { product, chat } = await startProduct();
+    product.replyNext(SLOW);
+    const stopped = chat.attempt('Hello.');
+    await modelIsCalled(product);
+    await chat.call('POST', '/stop');
+    const next = await chat.say('Go on.');
+    const { reply, finished } = await stopped;
+    expect([finished, reply.length > 0, reply.length < SLOW.text.length]).toEqual([true, true, true]);
+    expect(promptText(next.first)).toContain(reply);
+    expect((await chat.call('GET', '/ledger')).turns[0]).toMatchObject({
+      status: 'stopped',
+      calls: [{ estimated: true }],
+    });
+  });
+
+  it('is finished and stored after its client has gone', async () => {
+    const { product, chat } = await startProduct();
+    const held = heldReply();
+    product.replyNext(held.promise);
+    const client = new AbortController();
+    await chat.begin('Hello.', [], { signal: client.signal });
+    client.abort();
+    held.release();
+    await product.stack.turnsEnded();
+    expect(JSON.stringify(await chat.call('GET', ''))).toContain('At last.');
+  });
+
+  it("ends with an error before the Lambda's deadline", async () => {
+    const { product, chat } = await startProduct({}, { timeoutMs: 11_000 });
+    product.replyNext(heldReply().promise);
+    expect((await chat.attempt('Hello.')).error).toMatch(/ran out of time/);
+    expect(await statusesOf(chat)).toEqual(['failed']);
+  });
+});
+
+describe('a message', () => {
+  it('replaces its turn and all later ones when it is edited or regenerated, and their cost stays in the ledger', async () => {
+    const { chat } = await startProduct();
+    await chat.say('First.');
+    const { id } = await chat.say('Second.');
+    await chat.say('Third.');
+    await chat.say('Second, edited.', [], { id, messageId: id });
+    const { first } = await chat.say('Second, edited.', [], { id, trigger: 'regenerate-message' });
+    expect(first.messages.map(({ content }) => content[0].text)).toEqual(['First.', 'Noted.', 'Second, edited.']);
+    expect((await chat.call('GET', '')).messages).toHaveLength(4);
+    expect((await chat.call('GET', '/ledger')).totals).toMatchObject({ turns: 5, calls: 5, regenerates: 2 });
+  });
+
+  it('over the cap is cut, and all of it becomes an upload whose digest follows the marker', async () => {
+    const { chat } = await startProduct({ MAX_MESSAGE_TOKENS: 200 });
+    const { first } = await chat.say([`Größe ${prose(4000)}`, 'The last word is Überseehafen.']);
+    expect(promptText(first)).toMatch(/truncated — original was \d+ tokens.*content omitted.*<document-digest/s);
+    expect((await chat.read({ pattern: 'Überseehafen' })).text).toContain('The last word is Überseehafen.');
+  });
+
+  it('with a failed, an empty and an unknown file names each with its cause to both sides', async () => {
+    const { chat } = await startProduct();
+    const files = [
+      inline('broken.pdf', '%PDF-1.4 no more'),
+      inline('empty.txt', ''),
+      { filename: 'lost.pdf', uploadId: 'u0' },
+    ];
+    const { chunks, first } = await chat.say('Hello.', files);
+    const errors = chunks.filter(({ type }) => type === 'data-file-error').map(({ data }) => data);
+    expect(errors.map(({ filename, code }) => `${filename} ${code}`)).toEqual([
+      'broken.pdf broken_file',
+      'empty.txt empty_file',
+      'lost.pdf not_found',
+    ]);
+    for (const { filename, message } of errors)
+      expect(promptText(first)).toMatch(new RegExp(`${filename}.*${message.slice(0, 15)}`));
+  });
+
+  it("is refused with the time of the reset once the user's day is spent, and is not stored", async () => {
+    const { product, chat } = await startProduct({ USER_DAILY_USD: 0.05 });
+    product.chat = () => ({ text: prose(12_000) });
+    await chat.say('Hello.');
+    expect(await chat.attempt('Hello.')).toMatchObject({
+      status: 429,
+      error: expect.stringMatching(/\$0\.05.*T00:00:00/),
+    });
+    expect(await statusesOf(chat)).toEqual(['complete']);
+    await product.conversation('second-user').say('Hello.');
+    product.advance(86_400);
+    await chat.say('Hello.');
+  });
+});
+
+describe('the work before the model is called', () => {
+  /** The longest chain of calls of which each began after the one before it had ended. */
+  function roundTrips(calls) {
+    const depths = [];
+    for (const call of calls)
+      depths.push(1 + Math.max(0, ...depths.filter((_, index) => calls[index].ended <= call.started)));
+    return Math.max(...depths);
+  }
+
+  it('is four storage round trips in sequence on a warm turn, with a digest to search', async () => {
+    const faults = storageFaults();
+    const { product, chat } = await startProduct({}, faults.options);
+    await chat.say('Hello.', [await chat.upload('long.md', report(120_000, 'The dredger is called Maud.'))]);
+    let before;
+    product.chat = () => {
+      before = [...faults.calls];
+      return { text: 'Maud.' };
+    };
+    // With a delay, calls that are made together overlap however fast the stand-ins answer.
+    faults.arm({ before: () => new Promise((resolve) => setTimeout(resolve, 100)) });
+    expect(promptText((await chat.say('What is the dredger called?')).first)).toContain('Maud');
+    expect(roundTrips(before)).toBeLessThanOrEqual(4);
+  });
+});

@@ -1,0 +1,226 @@
+import { describe, expect, it, vi } from 'vitest';
+import { range } from '../../../shared/numbers.ts';
+import { userKeyOf } from '../../../shared/store/keys.ts';
+import { makePdf, makeScannedPdf } from '../../support/pdf.ts';
+import { ABSTRACT, heldReply, inline, MODEL_ERROR, parsers, startProduct } from '../../support/product.ts';
+import { promptText } from '../../support/prompts.ts';
+import { prose, report } from '../../support/prose.ts';
+import { postForm } from '../../support/storage.ts';
+
+const keyOf = (area, chat, { uploadId }) => `${area}/${userKeyOf(chat.user)}/${chat.id}/${uploadId}`;
+const rowOf = (chat, { uploadId }) => chat.call('GET', `/uploads/${uploadId}`);
+
+/** Parsers whose PDFs are `pages` scans, and whose OCR takes no time. */
+function scansOf(pages, recognize = (page) => `Scanned page ${page}`) {
+  const document = {
+    format: 'pdf',
+    unit: 'page',
+    pages: Array(pages).fill({ text: '', awaitsOcr: true }),
+    sections: [],
+    captions: [],
+    sheets: [],
+  };
+  return {
+    ...parsers,
+    parse: async () => ({ document }),
+    recognize: async (_, before, numbers) => ({
+      ...before,
+      pages: before.pages.map((page, index) => (numbers.includes(index + 1) ? { text: recognize(index + 1) } : page)),
+    }),
+  };
+}
+
+describe('an upload', () => {
+  it('becomes pages and a digest, and gains an abstract from a sample of the whole document', async () => {
+    const { product, chat } = await startProduct();
+    const row = await chat.upload('a.pdf', makePdf(range(1, 60).map((page) => `Leaf ${page}\n${prose(2000, page)}`)));
+    expect(row).toMatchObject({
+      status: 'ready',
+      enriched: true,
+      format: 'pdf',
+      unit: 'page',
+      pages: 60,
+      digest: { abstract: ABSTRACT },
+    });
+    expect(promptText(product.smallCalls[0].request)).toMatch(/Leaf 1\b.*Leaf 31\b.*Leaf 58\b/s);
+    expect(product.stack.objects.keys('').filter((key) => !key.startsWith('data/'))).toEqual([]);
+    expect((await chat.call('GET', '/ledger')).totals.calls).toBe(1);
+  });
+
+  it.each([
+    ['fails', MODEL_ERROR],
+    ['refuses', { text: 'I cannot help with that.', stopReason: 'content_filtered' }],
+  ])('is ready without an abstract when the small model %s', async (_, reply) => {
+    const { product, chat } = await startProduct();
+    product.small = () => reply;
+    const { digest, enriched } = await chat.upload('a.md', report(2000));
+    expect([enriched, digest.abstract, digest.sections.length]).toEqual([true, undefined, 2]);
+  });
+
+  it('is judged by its real size and type, not by what was declared', async () => {
+    const { product, chat } = await startProduct();
+    const post = async (content) => {
+      const form = await chat.call('POST', '/uploads', { filename: 'a.docx', size: 2000 });
+      const { ok } = await postForm(form, content);
+      await product.stack.idle();
+      return { ok, ...(await rowOf(chat, form)) };
+    };
+    const pdf = makePdf(['Fees']);
+    expect(await post(pdf)).toMatchObject({ status: 'ready', format: 'pdf', size: pdf.length });
+    expect(await post('')).toMatchObject({ status: 'failed', error: { code: 'empty_file' } });
+    expect(await post('x'.repeat(2001))).toMatchObject({ ok: false, status: 'pending' });
+  });
+
+  it('is not changed by a second post to its form, nor by events that come twice or out of order', async () => {
+    const { product, chat } = await startProduct();
+    const { complete, enrich } = product.stack.queues;
+    complete.pause();
+    const file = await chat.post('a.txt', 'The fee is 40.');
+    await enrich.send(keyOf('enrich', chat, file));
+    const twice = complete.send(keyOf('incoming', chat, file));
+    complete.resume();
+    await twice;
+    await product.stack.idle();
+    const before = await rowOf(chat, file);
+    await postForm(file.form, 'The fee is 99.');
+    await enrich.send(keyOf('enrich', chat, file));
+    await product.stack.idle();
+    expect([before.enriched, await rowOf(chat, file)]).toEqual([true, before]);
+    expect(await product.everythingStored()).not.toContain('The fee is 99.');
+  });
+
+  it('fails after three attempts that die on our side', async () => {
+    const parse = vi.fn(() => Promise.reject(new Error('Out of memory.')));
+    const { chat } = await startProduct({}, { parsers: { ...parsers, parse } });
+    expect(await chat.upload('a.txt', 'Fees')).toMatchObject({
+      status: 'failed',
+      error: { code: 'upload_incomplete' },
+    });
+    expect(parse).toHaveBeenCalledTimes(3);
+  });
+
+  it('that was not ready on its own turn joins the next message', async () => {
+    const { product, chat } = await startProduct();
+    product.stack.queues.complete.pause();
+    const waiting = chat.attempt('Hello.', [inline('a.txt', 'The fee is 40.')]);
+    await vi.waitFor(async () => expect((await chat.call('GET', '/uploads')).uploads).toHaveLength(1), 10_000);
+    await chat.call('POST', '/stop');
+    await waiting;
+    product.stack.queues.complete.resume();
+    await product.stack.idle();
+    expect(promptText((await chat.say('And now?')).first)).toMatch(/still being processed.*The fee is 40\./s);
+  });
+});
+
+describe('a scan', () => {
+  it('is ready before its OCR, says so in its digest, and can be searched after it', async () => {
+    const { product, chat } = await startProduct();
+    product.stack.queues.enrich.pause();
+    const file = await chat.post('scan.pdf', await makeScannedPdf(['The harbour master signs every permit.']));
+    await product.stack.queues.complete.idle();
+    const before = await rowOf(chat, file);
+    expect(before).toMatchObject({
+      status: 'ready',
+      enriched: false,
+      pagesAwaitingOcr: 1,
+      digest: { text: expect.stringMatching(/ocr/i) },
+    });
+    product.stack.queues.enrich.resume();
+    await product.stack.idle();
+    expect(await rowOf(chat, file)).toMatchObject({
+      enriched: true,
+      pagesAwaitingOcr: 0,
+      digest: { abstract: ABSTRACT },
+    });
+    expect((await chat.read({ query: 'permit' })).text).toContain('harbour master');
+    expect(product.stack.objects.keys('data/').filter((key) => key.endsWith('/pictures/1'))).toHaveLength(1);
+  });
+
+  it('has OCR run on 500 pages at most, and a batch that fails costs only its own pages', async () => {
+    const failsOnPage9 = (page) => {
+      if (page === 9) throw new Error('The parser died.');
+      return 'Text';
+    };
+    const { chat } = await startProduct({}, { parsers: scansOf(520, failsOnPage9) });
+    expect(await chat.upload('scan.pdf', 'any bytes')).toMatchObject({ enriched: true, pagesAwaitingOcr: 28 });
+  });
+
+  it('goes on in another invocation when time is short, and does no page twice', async () => {
+    const recognize = vi.fn(() => 'Text');
+    const { chat } = await startProduct({}, { parsers: scansOf(20, recognize), timeoutMs: 60_000 });
+    expect(await chat.upload('scan.pdf', 'any bytes')).toMatchObject({
+      enriched: true,
+      pagesAwaitingOcr: 0,
+      digest: { abstract: ABSTRACT },
+    });
+    expect(recognize).toHaveBeenCalledTimes(20);
+  });
+});
+
+describe('deleting an upload', () => {
+  const SECRET = report(120_000, 'The safe opens with 77-kittiwake.');
+
+  it('removes its text from storage and from later prompts, with the reads, summaries and notes drawn from it', async () => {
+    const { product, chat } = await startProduct({ COMPACTION_TOKENS: 6000 });
+    product.small = () => ({ text: 'The safe opens with 77-kittiwake.' });
+    const file = await chat.upload('safe.md', SECRET);
+    product.readNext({ pattern: 'kittiwake' });
+    await chat.say('How does the safe open?', [file]);
+    for (const index of range(1, 8)) await chat.say(prose(4200, index));
+    expect(promptText((await chat.say('Hello.')).first)).toMatch(
+      /<notes>.*kittiwake.*<conversation-summary>.*kittiwake/s,
+    );
+
+    product.small = () => ({ text: 'Nothing.' });
+    await chat.call('DELETE', `/uploads/${file.uploadId}`);
+    const text = promptText((await chat.say('Hello.')).first);
+    expect(text).toContain('This file was deleted');
+    expect(text + (await product.everythingStored())).not.toContain('77-kittiwake');
+    expect((await chat.call('GET', '/uploads')).uploads).toEqual([]);
+    expect(JSON.stringify(await chat.call('GET', ''))).toContain('How does the safe open?');
+  });
+
+  it('holds against workers that were still writing, and against late events', async () => {
+    const { product, chat } = await startProduct();
+    const held = heldReply({ text: 'The safe opens with 77-kittiwake.' });
+    product.small = () => held.promise;
+    const file = await chat.post('safe.md', SECRET);
+    await vi.waitFor(() => expect(product.smallCalls).toHaveLength(1), 10_000);
+    await chat.call('DELETE', `/uploads/${file.uploadId}`);
+    held.release();
+    await postForm(file.form, SECRET);
+    await product.stack.idle();
+    expect(await product.everythingStored()).not.toMatch(/kittiwake|safe\.md/);
+  });
+
+  it('holds against a capture of notes that was under way', async () => {
+    const { product, chat } = await startProduct();
+    const file = await chat.upload('safe.md', SECRET);
+    for (const files of [[file], [], []]) await chat.say('Hello.', files);
+    const held = heldReply({ text: '- It opens with 77-kittiwake.' });
+    product.small = () => held.promise;
+    await chat.attempt('Hello.');
+    await chat.call('DELETE', `/uploads/${file.uploadId}`);
+    held.release();
+    await product.stack.idle();
+    expect(await product.everythingStored()).not.toContain('kittiwake');
+  });
+});
+
+describe('deleting a conversation', () => {
+  it('removes everything, under a running turn too, and its id can be used afresh', async () => {
+    const { product, chat } = await startProduct();
+    await chat.say('About the kittiwake.', [inline('kittiwake.md', report(120_000, 'A kittiwake.'))]);
+    await product.stack.idle();
+    const held = heldReply({ reads: [{ pattern: 'kittiwake' }] } as any);
+    product.replyNext(held.promise);
+    const running = chat.attempt('More on the kittiwake.');
+    await vi.waitFor(() => expect(product.chatCalls).toHaveLength(2), 10_000);
+    await chat.call('DELETE', '');
+    held.release();
+    expect((await running).finished).toBe(false);
+    await product.stack.idle();
+    expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
+    expect((await chat.say('Hello.')).first.messages).toHaveLength(1);
+  });
+});
