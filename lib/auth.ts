@@ -49,7 +49,11 @@ export class Auth extends Construct {
     const cognito = (command: string, options: string) =>
       `aws cognito-idp ${command} --region ${Stack.of(this).region} --user-pool-id ${this.userPool.userPoolId} ${options}`;
     return [
-      cognito('admin-create-user', '--username "$EMAIL" --message-action SUPPRESS'),
+      cognito(
+        'admin-create-user',
+        '--username "$EMAIL" --message-action SUPPRESS ' +
+          '--user-attributes "Name=email,Value=$EMAIL" Name=email_verified,Value=true',
+      ),
       cognito('admin-set-user-password', '--username "$EMAIL" --password "$PASSWORD" --permanent'),
       cognito(
         'admin-initiate-auth',

@@ -2,6 +2,7 @@
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NAMESPACE } from '../../shared/ledger/catalogue.ts';
+import { userKeyOf } from '../../shared/store/keys.ts';
 import { makeDocx } from '../support/office.ts';
 import { makePdf, makeScannedPdf } from '../support/pdf.ts';
 import { postForm } from '../support/storage.ts';
@@ -136,4 +137,21 @@ test('each function writes bare EMF lines, no error, and nothing of a file or a 
     expect(lines.filter((line) => line.level === 'ERROR')).toEqual([]);
     expect(output()).not.toMatch(/crane|port\.pdf/);
   }
+});
+
+test("a turn's line has every field by which the saved queries rank costs", async () => {
+  const { uploadId } = await upload('costs', 'port.pdf', makePdf([FACT]));
+  await ask('costs', QUESTION, { filename: 'port.pdf', url: `upload:${uploadId}` });
+  // The next invocation begins only after the turn's has written its metrics.
+  await call('GET', '/conversations/costs');
+  const line = deployment.functions[0]!.output()
+    .split('\n')
+    .findLast((each) => each.includes('"TurnCostUsd":'));
+  expect(JSON.parse(line!)).toMatchObject({
+    TurnCostUsd: expect.any(Number),
+    TurnResendCostUsd: expect.any(Number),
+    user: userKeyOf('ada'),
+    conversation: 'costs',
+    turn: expect.any(Number),
+  });
 });
