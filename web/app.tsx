@@ -3,10 +3,15 @@ import { ConversationPage } from './chat/conversation-page.tsx';
 import { useRoute } from './route.ts';
 import { Sidebar } from './sidebar/sidebar.tsx';
 import { useConversations } from './sidebar/use-conversations.ts';
-import { Loading } from './ui/loaded.tsx';
+import { LoadFailed, Loading } from './ui/loaded.tsx';
 
 // The chart library is as large as the rest of the page, and only an operator needs it.
-const MetricsPage = lazy(async () => ({ default: (await import('./metrics/metrics-page.tsx')).MetricsPage }));
+const MetricsPage = lazy(() =>
+  import('./metrics/metrics-page.tsx').then(
+    (module) => ({ default: module.MetricsPage }),
+    (error) => ({ default: () => <LoadFailed error={error} onRetry={() => location.reload()} /> }),
+  ),
+);
 
 export function App() {
   const route = useRoute();
@@ -15,7 +20,13 @@ export function App() {
     <>
       <Sidebar route={route} conversations={conversations} />
       {route.view === 'chat' ? (
-        <ConversationPage key={route.id} id={route.id} isNew={route.isNew} onChange={conversations.refresh} />
+        <ConversationPage
+          key={route.id}
+          id={route.id}
+          isNew={route.isNew}
+          title={conversations.titleOf(route.id)}
+          onChange={conversations.refresh}
+        />
       ) : (
         <Suspense fallback={<Loading />}>
           <MetricsPage name={route.dashboard} />

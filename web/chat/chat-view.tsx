@@ -10,7 +10,6 @@ import { PanelButton } from '../panel/panel-button.tsx';
 import { TopBar } from '../ui/top-bar.tsx';
 import { Composer } from './composer.tsx';
 import type { StoredConversation } from './history.ts';
-import { textOf } from './message.ts';
 import { type PanelSubject, ScopeContext } from './scope.ts';
 import { Thread } from './thread.tsx';
 import { useTurns } from './use-turns.ts';
@@ -19,11 +18,12 @@ import { Welcome } from './welcome.tsx';
 interface Props {
   api: ConversationApi;
   stored: StoredConversation;
+  title?: string;
   /** The server has something new of this conversation. */
   onStored(): void;
 }
 
-export function ChatView({ api, stored, onStored }: Props) {
+export function ChatView({ api, stored, title, onStored }: Props) {
   const [subject, show] = useState<PanelSubject>();
   const turns = useTurns(api, stored);
   const { messages } = turns;
@@ -43,12 +43,11 @@ export function ChatView({ api, stored, onStored }: Props) {
     isOpen: subject?.kind === kind,
     onClick: () => show(subject?.kind === kind ? undefined : { kind }),
   });
-  const title = stored.title || messages.map(textOf)[0]?.slice(0, 100) || (replyId ? 'Untitled' : 'New conversation');
 
   return (
     <ScopeContext value={scope}>
       <main className="chat">
-        <TopBar title={title}>
+        <TopBar title={title ?? (stored.messages.length > 0 ? 'Untitled' : 'New conversation')}>
           {hasFiles && <PanelButton icon={Paperclip} label="Files" count={uploads.size} {...toggle('files')} />}
           {replyId && <PanelButton icon={Layers} label="What the model sees" {...toggle('context')} />}
         </TopBar>

@@ -9,6 +9,8 @@ import { loadConversation, NOTHING_STORED } from './history.ts';
 interface Props {
   id: string;
   isNew: boolean;
+  /** As the list of conversations has it. */
+  title?: string;
   onChange(): void;
 }
 
@@ -23,7 +25,7 @@ export function ConversationPage(props: Props) {
   );
 }
 
-function Visit({ id, isNew, onChange }: Props) {
+function Visit({ id, isNew, title, onChange }: Props) {
   const [api] = useState(() => conversationApi(id));
   const request = useSWR('conversation', () => (isNew ? NOTHING_STORED : loadConversation(api)), {
     revalidateOnFocus: false,
@@ -36,5 +38,9 @@ function Visit({ id, isNew, onChange }: Props) {
     onChange();
   }
 
-  return <Loaded request={request}>{(stored) => <ChatView api={api} stored={stored} onStored={onStored} />}</Loaded>;
+  return (
+    <Loaded request={request}>
+      {(stored) => <ChatView api={api} stored={stored} title={title ?? stored.title} onStored={onStored} />}
+    </Loaded>
+  );
 }

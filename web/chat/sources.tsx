@@ -1,6 +1,5 @@
 import { FileText } from 'lucide-react';
 import { formatPages } from '../format.ts';
-import { Citation } from './citation.tsx';
 import { placeOf } from './citations.ts';
 import type { Part } from './message.ts';
 import { useScope } from './scope.ts';
@@ -11,7 +10,7 @@ export function Sources({ parts }: { parts: Part[] }) {
   const places = parts.flatMap((part) => (part.type === 'source-document' && placeOf(`upload:${part.sourceId}`)) || []);
   const cited = [...uploads.values()].flatMap((upload) => {
     const pages = places.filter(({ uploadId }) => uploadId === upload.uploadId).map(({ page }) => page);
-    return pages.length > 0 ? { upload, pages: pages.toSorted((a, b) => a - b) } : [];
+    return pages.length > 0 ? { upload, pages } : [];
   });
   if (uploads.size < 2 || cited.length === 0) return null;
   return (
@@ -20,11 +19,7 @@ export function Sources({ parts }: { parts: Part[] }) {
         <li key={uploadId}>
           <FileText />
           <bdi className="truncated">{filename}</bdi>
-          {pages.map((page) => (
-            <Citation key={page} uploadId={uploadId} page={page}>
-              {formatPages([page], unit)}
-            </Citation>
-          ))}
+          <span className="truncated">{formatPages(pages, unit)}</span>
         </li>
       ))}
     </ul>

@@ -13,7 +13,7 @@ export function statusOf(upload: Upload | undefined): FileStatus {
   if (!upload) return { state: 'gone', text: 'Deleted' };
   const { status, error, enriched, format, size, pages = 0, pagesAwaitingOcr = 0, unit = 'page' } = upload;
   if (error) return { state: 'failed', text: error.message };
-  if (status !== 'ready') return { state: 'working', text: 'Parsing…' };
+  if (status !== 'ready') return { state: 'working', text: status === 'pending' ? 'Waiting…' : 'Parsing…' };
   if (pagesAwaitingOcr > 0 && !enriched) {
     return {
       state: 'working',

@@ -17,13 +17,11 @@ async function loadText(api: ConversationApi, uploadId: string, page: number): P
   return textIn(text);
 }
 
-/** The page as the model reads it. */
-export function PageText({ upload, page }: { upload: Upload; page: number }) {
-  const { uploadId, format, pagesAwaitingOcr } = upload;
+export function PageText({ upload, page, isPlain }: { upload: Upload; page: number; isPlain: boolean }) {
+  const { uploadId, pagesAwaitingOcr } = upload;
   const { api } = useScope();
   // OCR can give the page its text while it is open.
   const request = useSWRImmutable(['text', uploadId, page, pagesAwaitingOcr], () => loadText(api, uploadId, page));
-  const isPlain = format === 'pdf' || format === 'txt';
   return (
     <Loaded request={request}>
       {(text) => (

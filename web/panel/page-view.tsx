@@ -1,3 +1,4 @@
+import './page.css';
 import { ListTree } from 'lucide-react';
 import { useState } from 'react';
 import type { Upload } from '../../client/index.ts';
@@ -9,22 +10,33 @@ import { PagePicture } from './page-picture.tsx';
 import { PageText } from './page-text.tsx';
 import { Pager } from './pager.tsx';
 
-const FORMS = ['Picture', 'Text'] as const;
+type Form = 'Picture' | 'Formatted' | 'Text';
+
+/** The first is the default. `Text` is just what the model reads. */
+function formsOf({ format }: Upload): [Form, ...Form[]] {
+  if (isImage(format)) return ['Picture'];
+  if (format === 'txt') return ['Text'];
+  return [format === 'pdf' ? 'Picture' : 'Formatted', 'Text'];
+}
 
 export function PageView({ upload, page }: { upload: Upload; page: number }) {
-  const { uploadId, format, pages = 1, unit = 'page' } = upload;
+  const { uploadId, pages = 1, unit = 'page' } = upload;
   const { show } = useScope();
-  const [form, setForm] = useState<(typeof FORMS)[number]>(format === 'pdf' || isImage(format) ? 'Picture' : 'Text');
-  const Page = form === 'Picture' ? PagePicture : PageText;
+  const forms = formsOf(upload);
+  const [form, setForm] = useState(forms[0]);
   return (
     <>
       <div className="toolbar">
         <Pager page={page} pages={pages} unit={unit} onTurn={(to) => show({ kind: 'page', uploadId, page: to })} />
-        {format === 'pdf' && <Choice label="Show as" options={FORMS} value={form} onChange={setForm} />}
+        {forms.length > 1 && <Choice label="Show as" options={forms} value={form} onChange={setForm} />}
         <IconButton icon={ListTree} label="Outline" onClick={() => show({ kind: 'file', uploadId })} />
       </div>
       <div key={page} className="panel-body desk">
-        <Page upload={upload} page={page} />
+        {form === 'Picture' ? (
+          <PagePicture upload={upload} page={page} />
+        ) : (
+          <PageText upload={upload} page={page} isPlain={form === 'Text'} />
+        )}
       </div>
     </>
   );

@@ -11,8 +11,10 @@ export function useConversations() {
   const { data, error, mutate, size, setSize } = useSWRInfinite(keyAfter, ({ cursor }) =>
     client.listConversations(cursor),
   );
+  const all = data?.flatMap((page) => page.conversations);
   return {
-    request: { data: data?.flatMap((page) => page.conversations), error, mutate },
+    request: { data: all, error, mutate },
+    titleOf: (id: string) => all?.find((conversation) => conversation.id === id)?.title,
     refresh: () => mutate(),
     loadMore: data?.at(-1)?.nextCursor ? () => setSize(size + 1) : undefined,
   };

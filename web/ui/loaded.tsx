@@ -13,6 +13,14 @@ export function Loading() {
   );
 }
 
+export function LoadFailed({ error, onRetry }: { error: unknown; onRetry(): void }) {
+  return (
+    <div className="placeholder">
+      <Problem onRetry={onRetry}>{messageOf(error)}</Problem>
+    </div>
+  );
+}
+
 interface Props<Data> {
   request: { data?: Data; error?: unknown; mutate(): unknown };
   children(data: Data): ReactNode;
@@ -21,10 +29,5 @@ interface Props<Data> {
 /** A request's three states. What has been loaded stays in view when a refresh fails. */
 export function Loaded<Data>({ request: { data, error, mutate }, children }: Props<Data>) {
   if (data !== undefined) return children(data);
-  if (!error) return <Loading />;
-  return (
-    <div className="placeholder">
-      <Problem onRetry={mutate}>{messageOf(error)}</Problem>
-    </div>
-  );
+  return error ? <LoadFailed error={error} onRetry={mutate} /> : <Loading />;
 }
