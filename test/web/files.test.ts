@@ -85,6 +85,17 @@ describe('a citation', () => {
     await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain('(Manual.pdf, p. 13)');
   });
 
+  test('is listed under its file where there are several, unless its page does not exist', async ({ visitor }) => {
+    const { page, attach, ask, button } = visitor;
+    const [form] = await Promise.all([page.waitForResponse((response) => response.status() === 201), attach(MANUAL)]);
+    const { uploadId } = await form.json();
+    await attach(PRICES);
+    script.push({ text: [4, 3, 21].map((number) => `[p. ${number}](upload:${uploadId}#page=${number})`).join(' ') });
+    const reply = await ask('Where?');
+    await expectText(reply.getByRole('list', { name: 'Sources' })).toBe('Manual.pdf\npp. 3–4');
+    await expectText(button(/^p\. /, reply)).toBe('p. 4\np. 3');
+  });
+
   test('opens any other file as text, and dies with its file', async ({ visitor }) => {
     const { attach, ask, button, panel, questions, confirm } = visitor;
     await attach(PRICES);
