@@ -1,10 +1,14 @@
-import { isUtf8 } from 'node:buffer';
-import chardet from 'chardet';
 import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
-const likeliestEncoding = (bytes: Uint8Array) =>
-  chardet.analyse(bytes).find(({ name }) => iconv.encodingExists(name))?.name ?? 'utf8';
+const DETECTION = {
+  encodingEra: chardet.EncodingEra.MODERN_WEB,
+  preferSuperset: true,
+  // A file's first accent may stand on its last line.
+  maxBytes: Number.MAX_SAFE_INTEGER,
+  // iconv-lite knows none of these names. The first is then reported as plain UTF-8.
+  excludeEncodings: ['utf-8-sig', 'euc_jis_2004', 'shift_jis_2004', 'iso2022_jp_2', 'iso2022_jp_2004', 'iso2022_jp_ext'],
+};
 
-/** chardet takes UTF-8 English with one "é" for Latin-1, so it is asked only about the rest. An early zero is UTF-16. */
 export const decode = (bytes: Uint8Array): string =>
-  iconv.decode(bytes, isUtf8(bytes) && bytes[0] && bytes[1] ? 'utf8' : likeliestEncoding(bytes));
+  iconv.decode(Buffer.from(bytes), chardet.detect(bytes, DETECTION).encoding ?? 'utf8');
