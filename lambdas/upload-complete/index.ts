@@ -1,4 +1,8 @@
 import { servicesFromEnvironment } from '../environment.ts';
 import { createHandler } from './handler.ts';
 
-export const handler = createHandler(servicesFromEnvironment());
+const services = servicesFromEnvironment();
+// The parser processes start while the first event's bytes are fetched.
+services.parsers.warm();
+
+export const handler = createHandler(services);

@@ -1,4 +1,3 @@
-import sharp from 'sharp';
 import { LIMITS } from '../limits.ts';
 import { tooManyPixels } from './refusals.ts';
 import type { ImageFormat, ParsedFile, Picture } from './types.ts';
@@ -9,6 +8,8 @@ const LONGEST_SIDE = 1568;
 const LARGEST_PNG = 1e6;
 
 async function pictureOf(bytes: Uint8Array, format: ImageFormat): Promise<Picture> {
+  // A bundle hoists static imports, which would make every parser process load sharp at its start.
+  const { default: sharp } = await import('sharp');
   const { width, height } = await sharp(bytes, { limitInputPixels: false }).metadata();
   if (width * height > LIMITS.pixels) throw tooManyPixels();
 

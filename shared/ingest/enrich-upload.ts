@@ -8,8 +8,8 @@ import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 import { pagesForOcr, recognizeNext } from './ocr.ts';
 import { storeVisualPages } from './pictures.ts';
 
-/** Enough for one more stretch of OCR, or for the abstract and the pictures. */
-const STEP_MS = 180_000;
+/** Enough for one more stretch of OCR, even if its last batch hangs, or for the abstract and the pictures. */
+const STEP_MS = 300_000;
 
 /** OCR, then the abstract and the pictures. Any of them may fail, and the upload stays usable. */
 export async function enrichUpload(services: Services, job: UploadJob): Promise<void> {
