@@ -31,6 +31,17 @@ describe('a reply', () => {
     await expectText(replies).toBe('Worth the wait.');
   });
 
+  test('whose stream breaks off is fetched whole', async ({ visitor: { page, ask } }) => {
+    script.push({ text: 'The start and the rest.', deltaLength: 9 });
+    await page.route('**/api/chat', async (route) => {
+      const response = await route.fetch();
+      const events = (await response.text()).split(/(?<=\n\n)/);
+      const firstDelta = events.findIndex((event) => event.includes('text-delta'));
+      await route.fulfill({ response, body: events.slice(0, firstDelta + 1).join('') });
+    });
+    await expectText(await ask('All of it, please')).toBe('The start and the rest.');
+  });
+
   test('can be regenerated, edited away and rated, for good', async ({ visitor }) => {
     const { page, ask, button, replies, questions } = visitor;
     script.push(...['One', 'Two', 'Two again', 'Edited'].map((text) => ({ text })));
