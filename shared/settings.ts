@@ -25,7 +25,7 @@ export const settingsSchema = z.object({
       'When a whole document becomes its digest: `when-cold`, `next-turn` (small ones too), or `never` (whole wherever Bedrock allows).',
     ),
   NATIVE_DOCUMENT_TOKENS: count(0).default(12_000).describe('The largest PDF that is attached as a native block.'),
-  WHOLE_DOCUMENT_TOKENS: count(0).default(16_000).describe('The largest document that is attached as all its text.'),
+  WHOLE_DOCUMENT_TOKENS: count(0).default(14_000).describe('The largest document that is attached as all its text.'),
   DOCUMENT_DIGEST_ENABLED: flag.default(true).describe('`false`: no digest or abstract is made at upload.'),
   DOCUMENT_REHYDRATE_ENABLED: flag.default(true).describe('`false`: placeholders stand in place of digests.'),
   DOCUMENT_READ_ENABLED: flag.default(true).describe('`false`: the model gets no tool, and no prompt mentions it.'),
