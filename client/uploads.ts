@@ -25,11 +25,15 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
     }
   }
 
+  /** The presigned form, for a caller that posts the file itself, to show its progress. */
+  const startUpload = (filename: string, size: number, { signal }: Abortable = {}) =>
+    json<UploadForm>('POST', `${conversation}/uploads`, { filename, size }, signal);
+
   /** Posts a file straight to the bucket, and waits until it can be read. */
   async function upload(filename: string, content: Blob | Uint8Array, options: WaitOptions = {}): Promise<Upload> {
     const { signal } = options;
     const file = new Blob([content as BlobPart]);
-    const form = await json<UploadForm>('POST', `${conversation}/uploads`, { filename, size: file.size }, signal);
+    const form = await startUpload(filename, file.size, options);
     const body = new FormData();
     for (const [name, value] of Object.entries(form.fields)) body.append(name, value);
     body.append('file', file);
@@ -40,7 +44,11 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
 
   return {
     upload,
+    startUpload,
     waitForUpload,
+    original: async (uploadId: string) => (await send('GET', `${pathOf(uploadId)}/file`)).blob(),
+    picture: async (uploadId: string, page: number) =>
+      (await send('GET', `${pathOf(uploadId)}/pages/${page}/image`)).blob(),
     getUpload: (uploadId: string) => json<Upload>('GET', pathOf(uploadId)),
     listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${conversation}/uploads`)).uploads,
     deleteUpload: async (uploadId: string): Promise<void> => void (await send('DELETE', pathOf(uploadId))),

@@ -1,7 +1,7 @@
 import './chat.css';
 import { Layers, Paperclip } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
-import type { ConversationApi } from '../api/client.ts';
+import type { Conversation } from '../../client/index.ts';
 import { DropZone } from '../files/drop-zone.tsx';
 import { useAttachments } from '../files/use-attachments.ts';
 import { useUploads } from '../files/use-uploads.ts';
@@ -16,7 +16,7 @@ import { useTurns } from './use-turns.ts';
 import { Welcome } from './welcome.tsx';
 
 interface Props {
-  api: ConversationApi;
+  api: Conversation;
   stored: StoredConversation;
   title?: string;
   /** The server has something new of this conversation. */

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import useSWR, { SWRConfig } from 'swr';
-import { conversationApi } from '../api/client.ts';
+import { client } from '../api/client.ts';
 import { conversationLink } from '../route.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { ChatView } from './chat-view.tsx';
@@ -26,7 +26,7 @@ export function ConversationPage(props: Props) {
 }
 
 function Visit({ id, isNew, title, onChange }: Props) {
-  const [api] = useState(() => conversationApi(id));
+  const [api] = useState(() => client.conversation(id));
   const request = useSWR('conversation', () => (isNew ? NOTHING_STORED : loadConversation(api)), {
     revalidateOnFocus: false,
     revalidateOnReconnect: false,

@@ -1,5 +1,4 @@
-import type { Upload } from '../../client/index.ts';
-import type { ConversationApi } from '../api/client.ts';
+import type { Conversation, Upload } from '../../client/index.ts';
 import { ignoreNotFound } from '../api/failure.ts';
 import type { Message } from './message.ts';
 
@@ -17,9 +16,9 @@ export interface StoredConversation extends History {
 export const NOTHING_STORED: StoredConversation = { messages: [], uploads: [] };
 
 /** The API's schema leaves a message's parts open, and `Message` spells them out. */
-export const loadHistory = (api: ConversationApi, cursor?: string) => api.messages(cursor) as Promise<History>;
+export const loadHistory = (api: Conversation, cursor?: string) => api.messages(cursor) as Promise<History>;
 
-export async function loadConversation(api: ConversationApi): Promise<StoredConversation> {
+export async function loadConversation(api: Conversation): Promise<StoredConversation> {
   const loaded = await Promise.all([loadHistory(api), api.listUploads()]).catch(ignoreNotFound);
   return loaded ? { ...loaded[0], uploads: loaded[1] } : NOTHING_STORED;
 }

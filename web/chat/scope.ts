@@ -1,6 +1,5 @@
 import { createContext, use } from 'react';
-import type { Upload } from '../../client/index.ts';
-import type { ConversationApi } from '../api/client.ts';
+import type { Conversation, Upload } from '../../client/index.ts';
 
 export type PanelSubject =
   | { kind: 'files' }
@@ -10,7 +9,7 @@ export type PanelSubject =
 
 /** What every part of an open conversation shares. */
 export interface Scope {
-  api: ConversationApi;
+  api: Conversation;
   uploads: ReadonlyMap<string, Upload>;
   deleteUpload(uploadId: string): Promise<void>;
   /** Opens the panel beside the chat. */

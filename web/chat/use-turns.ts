@@ -2,7 +2,7 @@ import { Chat, useChat } from '@ai-sdk/react';
 import { DefaultChatTransport } from 'ai';
 import { useState } from 'react';
 import useSWR from 'swr';
-import type { ConversationApi } from '../api/client.ts';
+import type { Conversation } from '../../client/index.ts';
 import { ignoreNotFound, messageOf } from '../api/failure.ts';
 import { freshToken } from '../api/local.ts';
 import { type History, loadHistory } from './history.ts';
@@ -22,7 +22,7 @@ const transport = new DefaultChatTransport<Message>({
 export type Turns = ReturnType<typeof useTurns>;
 
 /** A conversation's messages, and all that can be done to them. */
-export function useTurns(api: ConversationApi, history: History) {
+export function useTurns(api: Conversation, history: History) {
   const [chat] = useState(() => new Chat({ id: api.id, messages: history.messages, transport }));
   const { messages, setMessages, status } = useChat({ chat, experimental_throttle: RENDER_EVERY_MS });
   const [cursor, setCursor] = useState(history.nextCursor);

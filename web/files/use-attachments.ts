@@ -1,6 +1,6 @@
 import { useState } from 'react';
+import type { Conversation } from '../../client/index.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { ConversationApi } from '../api/client.ts';
 import { messageOf } from '../api/failure.ts';
 import { postFile } from '../api/post-file.ts';
 import type { StoredConversation } from '../chat/history.ts';
@@ -28,7 +28,7 @@ function unsentIn({ messages, uploads, nextCursor }: StoredConversation): Attach
 }
 
 /** The files of the message that is being written. Each starts to upload as soon as it is added. */
-export function useAttachments(api: ConversationApi, stored: StoredConversation, list: UploadList) {
+export function useAttachments(api: Conversation, stored: StoredConversation, list: UploadList) {
   const [added, setAdded] = useState(() => unsentIn(stored));
   const [problem, setProblem] = useState<string>();
   const uploadOf = ({ uploadId = '' }: Attachment) => list.uploads.get(uploadId);
@@ -46,7 +46,7 @@ export function useAttachments(api: ConversationApi, stored: StoredConversation,
     setAdded((current) => [...current, { key, filename: file.name, transfer: { share: 0, controller } }]);
     let uploadId: string | undefined;
     try {
-      const form = await api.startUpload(file);
+      const form = await api.startUpload(file.name, file.size);
       uploadId = form.uploadId;
       const onProgress = (share: number) => change({ transfer: { share, controller } });
       await postFile(form, file, { signal: controller.signal, onProgress });

@@ -1,7 +1,6 @@
 import { useCallback, useEffect, useMemo } from 'react';
 import useSWR from 'swr';
-import type { Upload } from '../../client/index.ts';
-import type { ConversationApi } from '../api/client.ts';
+import type { Conversation, Upload } from '../../client/index.ts';
 import { ignoreNotFound } from '../api/failure.ts';
 
 const POLL_MS = 400;
@@ -11,7 +10,7 @@ const isInProgress = ({ status, enriched }: Upload) => status !== 'failed' && !e
 export type UploadList = ReturnType<typeof useUploads>;
 
 /** The conversation's uploads by id, kept fresh while the server works on any of them. */
-export function useUploads(api: ConversationApi, stored: Upload[], replyId?: string) {
+export function useUploads(api: Conversation, stored: Upload[], replyId?: string) {
   const { data, mutate } = useSWR('uploads', async () => (await api.listUploads().catch(ignoreNotFound)) ?? [], {
     fallbackData: stored,
     revalidateOnMount: false,

@@ -1,12 +1,11 @@
 import useSWRImmutable from 'swr/immutable';
-import type { Upload } from '../../client/index.ts';
+import type { Conversation, Upload } from '../../client/index.ts';
 import { textIn } from '../../shared/text/markup.ts';
-import type { ConversationApi } from '../api/client.ts';
 import { Markdown } from '../chat/markdown.tsx';
 import { useScope } from '../chat/scope.ts';
 import { Loaded } from '../ui/loaded.tsx';
 
-async function loadText(api: ConversationApi, uploadId: string, page: number): Promise<string> {
+async function loadText(api: Conversation, uploadId: string, page: number): Promise<string> {
   const { status, content } = await api.read({
     upload_id: uploadId,
     page_range: { start: page, end: page },
