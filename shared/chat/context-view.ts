@@ -29,7 +29,7 @@ export async function contextView(services: Services, conversation: Conversation
       .filter(({ kind }) => number < turn.number || kind !== 'text')
       .map(({ kind, form, uploadId, load }) => {
         const upload = readyIn(known, uploadId ?? '');
-        const wholeTokens = upload && !upload.picture ? resendTokensOfFile(upload, situation.profile) : undefined;
+        const wholeTokens = upload && !upload.picture ? resendTokensOfFile(upload, situation) : undefined;
         return {
           kind,
           form,

@@ -1,13 +1,21 @@
 import { pagesShownIn } from '../context/compaction.ts';
 import { isWhole } from '../context/forms.ts';
+import { sumOf } from '../numbers.ts';
 import { findExcerpts } from '../reading/excerpts.ts';
 import { attachmentsOf, type Block, type Checkpoint, textOf } from '../store/turn.ts';
-import { liveUploads, readyIn, type Uploads } from '../store/uploads.ts';
+import { liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
 import { shelfOf } from './shelf.ts';
 import type { ActiveTurn } from './types.ts';
 
-/** Bounds the work before the model is called. Older documents are still searched by the tool. */
+/** These bound the work before the model is called. The tool still searches older documents. */
 const MOST_DOCUMENTS = 20;
+const MOST_BYTES = 60e6;
+
+function newestOf(documents: readonly ReadyUpload[]): ReadyUpload[] {
+  const newest = documents.slice(-MOST_DOCUMENTS);
+  while (newest.length > 1 && sumOf(newest, ({ text }) => text.bytes) > MOST_BYTES) newest.shift();
+  return newest;
+}
 
 /** The best page and some hits for the user's message, from the documents that are not whole in the prompt. */
 export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): Promise<Block[]> {
@@ -17,9 +25,8 @@ export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): P
   const pasted = attachmentsOf(turn.messages).filter(({ origin }) => origin === 'paste');
   const present = new Set([...showings.filter(isWhole), ...pasted].map(({ uploadId }) => uploadId));
   const offloaded = showings.flatMap(({ uploadId, form }) => (form === 'digest' || form === 'handle' ? uploadId : []));
-  const uploadIds = [...new Set(offloaded)]
-    .filter((id) => !present.has(id) && readyIn(uploads, id))
-    .slice(-MOST_DOCUMENTS);
+  const searchable = [...new Set(offloaded)].flatMap((id) => (present.has(id) ? [] : (readyIn(uploads, id) ?? [])));
+  const uploadIds = newestOf(searchable).map(({ uploadId }) => uploadId);
   if (uploadIds.length === 0) return [];
   try {
     const excerpts = await findExcerpts({
@@ -47,5 +54,5 @@ export function prefetchPages({ files }: ActiveTurn['conversation'], uploads: Up
   const documents = liveUploads(uploads).flatMap((upload) =>
     upload.status === 'ready' && !upload.picture ? upload : [],
   );
-  return Promise.allSettled(documents.slice(-MOST_DOCUMENTS).map(files.document));
+  return Promise.allSettled(newestOf(documents).map(files.document));
 }

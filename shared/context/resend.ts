@@ -4,14 +4,17 @@ import { textLoad } from '../model/room.ts';
 import { costOf, NO_USAGE } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
 import { type ReadyUpload, readyIn } from '../store/uploads.ts';
-import { nativeLoad } from './attachment.ts';
+import { attachmentBlock } from './attachment.ts';
 import { blocksIn, type Plan, type Situation } from './types.ts';
 
-export const resendTokensOfFile = (upload: ReadyUpload, profile: ModelProfile): number =>
-  (upload.format === 'pdf' ? nativeLoad(upload, profile) : textLoad(upload.text, profile)).tokens;
+export function resendTokensOfFile({ uploadId, filename: name, format }: ReadyUpload, situation: Situation): number {
+  const showing = { turn: 0, uploadId, form: format === 'pdf' ? 'native' : 'text' } as const;
+  return attachmentBlock({ kind: 'attachment', uploadId, name }, showing, situation, {}).load.tokens;
+}
 
 /** No prompt is larger than the window, so neither is the estimate. Nothing where no document is attached. */
-export function resendTokensOf(plan: Plan, { uploads, profile }: Situation): number | undefined {
+export function resendTokensOf(plan: Plan, situation: Situation): number | undefined {
+  const { uploads, profile } = situation;
   const documents = new Set(
     plan.checkpoint.showings
       .flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? [])
@@ -24,7 +27,7 @@ export function resendTokensOf(plan: Plan, { uploads, profile }: Situation): num
   const tokens =
     textLoad(plan.system, profile).tokens +
     sumOf(unchanged, (block) => block.load.tokens) +
-    sumOf(documents, (upload) => resendTokensOfFile(upload, profile));
+    sumOf(documents, (upload) => resendTokensOfFile(upload, situation));
   return Math.min(tokens, profile.contextTokens);
 }
 
