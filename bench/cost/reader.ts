@@ -1,0 +1,35 @@
+import { blocksOf, leavesOf, type Prompt } from '../../local/bedrock/prompt.ts';
+import type { Reply } from '../../local/bedrock/reply.ts';
+import { placesIn } from '../../local/offline/elements.ts';
+import { situationOf } from '../../local/offline/situation.ts';
+import { randomFrom } from '../inputs/random.ts';
+import { sentences } from '../inputs/words.ts';
+import type { Question } from './questions.ts';
+
+/** About 150 tokens, which every later turn carries. */
+export const ANSWER = sentences(6, randomFrom('answer')).join(' ');
+export const GIVING_UP = `I could not find it. ${ANSWER}`;
+
+const MOST_ROUNDS = 2;
+
+function showsPicture(prompt: Prompt, page: number): boolean {
+  const blocks = leavesOf(blocksOf(prompt));
+  return blocks.some(({ text }, index) => text?.startsWith(`Picture of page ${page} `) && blocks[index + 1]?.image);
+}
+
+/**
+ * A model's next step in a conversation about one document. It recognises the right page in a hit, but never
+ * asks for a page that it has not been pointed to, and answers only with that page in front of it.
+ */
+export function nextStep(prompt: Prompt, { page, needsPicture, keywords }: Question): Reply {
+  const { attachments, pages, markup, rounds } = situationOf(prompt);
+  const isNative = blocksOf(prompt).some(({ document }) => document);
+  const hasText = pages.some((shown) => shown.page === page);
+  if (isNative || (hasText && (!needsPicture || showsPicture(prompt, page)))) return { text: ANSWER };
+  if (rounds === MOST_ROUNDS) return { text: GIVING_UP };
+
+  const upload_id = attachments[0]?.uploadId;
+  const isPointedTo = hasText || placesIn(markup, 'hit').some((hit) => hit.page === page);
+  if (isPointedTo) return { reads: [{ upload_id, page_range: { start: page, end: page } }] };
+  return rounds === 0 ? { reads: [{ upload_id, query: keywords }] } : { text: GIVING_UP };
+}

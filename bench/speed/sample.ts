@@ -1,0 +1,46 @@
+import { type Call, clock, roundTrips, type Span } from './calls.ts';
+
+export interface Sample {
+  ms: number;
+  /** Of the largest process. 0 where the system does not tell. */
+  peakBytes: number;
+  dynamoCalls: number;
+  s3Calls: number;
+  callsInSequence: number;
+}
+
+const MOST_RUNS = 15;
+const FEWEST_RUNS = 3;
+const ENOUGH_MS = 400;
+/** A run as long as this varies little, and repeating it would take most of the benchmark's time. */
+const SLOW_MS = 2500;
+
+export function sampleOf({ started, ended }: Span, calls: readonly Call[], peakBytes: number): Sample {
+  const within = calls.filter((call) => call.started >= started && call.started < ended);
+  const to = (service: string) => within.filter((call) => call.service === service);
+  return {
+    ms: ended - started,
+    peakBytes,
+    dynamoCalls: to('dynamodb').length,
+    s3Calls: to('s3').length,
+    callsInSequence: roundTrips([...to('dynamodb'), ...to('s3')]),
+  };
+}
+
+/** The medians of several runs, and the highest peak of memory. */
+export async function repeat(run: () => Promise<Sample>): Promise<Sample> {
+  const started = clock();
+  const samples = [await run()];
+  const wantsMore = () => samples.length < FEWEST_RUNS || (samples.length < MOST_RUNS && clock() - started < ENOUGH_MS);
+  if (clock() - started < SLOW_MS) while (wantsMore()) samples.push(await run());
+
+  const sorted = (key: keyof Sample) => samples.map((sample) => sample[key]).sort((a, b) => a - b);
+  const median = (key: keyof Sample) => sorted(key)[Math.floor((samples.length - 1) / 2)] ?? 0;
+  return {
+    ms: median('ms'),
+    peakBytes: Math.max(...sorted('peakBytes')),
+    dynamoCalls: median('dynamoCalls'),
+    s3Calls: median('s3Calls'),
+    callsInSequence: median('callsInSequence'),
+  };
+}
