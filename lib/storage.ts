@@ -32,20 +32,23 @@ export class Storage extends Construct {
     });
 
     const expiry = (prefix: string, days: number) => ({ prefix, expiration: Duration.days(days) });
-    const cors = {
-      allowedOrigins: ALLOWED_ORIGINS,
-      allowedMethods: [HttpMethods.POST, HttpMethods.GET],
-      allowedHeaders: ['*'],
-      exposedHeaders: ['content-disposition'],
-      maxAge: 3600,
-    };
+    const cors = [
+      { allowedOrigins: ALLOWED_ORIGINS, allowedMethods: [HttpMethods.POST], allowedHeaders: ['*'], maxAge: 3600 },
+      // A download is redirected from the API, after which a browser hides its origin. The link's signature guards it.
+      {
+        allowedOrigins: ['*'],
+        allowedMethods: [HttpMethods.GET],
+        allowedHeaders: ['*'],
+        exposedHeaders: ['content-disposition'],
+      },
+    ];
     // Versioning stays off: a version would keep a file that its user has deleted.
     this.bucket = new Bucket(this, 'Bucket', {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       encryption: BucketEncryption.S3_MANAGED,
       enforceSSL: true,
       minimumTLSVersion: 1.2,
-      cors: ALLOWED_ORIGINS.length > 0 ? [cors] : undefined,
+      cors: ALLOWED_ORIGINS.length > 0 ? cors : undefined,
       lifecycleRules: [
         expiry(PREFIXES.incoming, 1),
         expiry(PREFIXES.enrich, 1),

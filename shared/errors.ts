@@ -16,6 +16,7 @@ export const ERRORS = {
   broken_file: [415, 'The file is damaged, or its parser hung or died on it.'],
   upload_incomplete: [415, 'The bytes never arrived, or could not be processed in three attempts.'],
   daily_limit: [429, "The user's daily spend or upload volume is used up. The message gives the reset time."],
+  too_many_requests: [429, "API Gateway's own answer past the stage's request rate."],
   model_busy: [429, 'Bedrock is throttling. Try again shortly.'],
   internal: [500, 'An unexpected fault. The log has its type and stack.'],
   model_failed: [502, 'Bedrock refused the request, failed, or ended its reply early.'],

@@ -11,12 +11,15 @@ const app = createApp(services, createAuthenticator(services.settings));
 /** An instance serves one request at a time, so this is only ever the current one's work. */
 const unfinished: Promise<unknown>[] = [];
 
-const edge = new Hono<{ Bindings: { context: Context } }>().all('*', (c) =>
-  app.fetch(c.req.raw, {
+const edge = new Hono<{ Bindings: { context: Context } }>().all('*', async (c) => {
+  const response = await app.fetch(c.req.raw, {
     waitUntil: (work: Promise<unknown>) => unfinished.push(work),
     remainingMs: () => c.env.context.getRemainingTimeInMillis(),
-  }),
-);
+  });
+  // A streamed response of unknown length and without a byte is reported to leave its client waiting.
+  if (!response.body) response.headers.set('content-length', '0');
+  return response;
+});
 const respond = streamHandle(edge) as unknown as (...args: unknown[]) => Promise<void>;
 
 /** Lambda freezes the instance when this returns, so it waits for the turn and its notes, even after a disconnect. */

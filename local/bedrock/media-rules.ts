@@ -77,8 +77,10 @@ function checkDocumentsTogether(documents: Block[], { pdfs }: Media): void {
   }
 }
 
-function checkImages({ images }: Media): void {
-  if (images.size > 20) throw new ModelRefusal(`too many images and documents: ${images.size} + 0 > 20`);
+function checkImages({ images, pdfs }: Media): void {
+  if (images.size + pdfs.size > 20) {
+    throw new ModelRefusal(`too many images and documents: ${images.size} + ${pdfs.size} > 20`);
+  }
   for (const [block, { format, width, height }] of images) {
     const encoded = 4 * Math.ceil(bytesOf(block).length / 3);
     if (encoded > IMAGE_BASE64_BYTES) {

@@ -5,7 +5,8 @@ import { type Block, blocksOf, type Checkpoint, type ImagePosition, type Picture
 import { type Arrival, type ImageLimits, replayImages } from './image-trim.ts';
 import type { PromptTurn, Situation } from './types.ts';
 
-/** Whatever the settings say, images leave this much of a request to text. */
+/** Whatever the settings say, earlier images leave room for native documents, and all images room for text. */
+const MOST_IMAGES = REQUEST_LIMITS.images - REQUEST_LIMITS.documents;
 const MOST_IMAGE_BYTES = REQUEST_LIMITS.bytes - 4e6;
 
 export interface PlacedImage extends ImagePosition {
@@ -32,7 +33,7 @@ export function liveImages(checkpoint: Checkpoint, situation: Situation): Placed
 
 function limitsOf({ settings }: Situation): ImageLimits {
   return {
-    count: Math.min(settings.MAX_LIVE_IMAGES || Infinity, REQUEST_LIMITS.images),
+    count: Math.min(settings.MAX_LIVE_IMAGES || Infinity, MOST_IMAGES),
     bytes: Math.min(settings.MAX_LIVE_IMAGE_BYTES || Infinity, MOST_IMAGE_BYTES),
     depthTokens: settings.IMAGE_STRIP_DEPTH_TOKENS || Infinity,
     ratio: settings.IMAGE_STRIP_RATIO,

@@ -37,12 +37,26 @@ async function createUpload({ store }: Services, conversation: ConversationStore
   // The row comes before the head, so a deletion of the conversation either sweeps the row or refuses the head.
   if (!(await conversation.uploads.create(upload))) throw new Error('Two uploads drew the same id.');
   try {
-    await conversation.head.countUpload(upload.uploadId);
+    await countUpload(conversation, upload.uploadId);
   } catch (error) {
     await Promise.all([conversation.uploads.remove(upload.uploadId), settle(0)]);
     throw error;
   }
   return upload;
+}
+
+/** Expired uploads leave the head's count only when their places are needed. */
+async function countUpload({ head, uploads }: ConversationStore, uploadId: string): Promise<unknown> {
+  try {
+    return await head.countUpload(uploadId);
+  } catch (error) {
+    const counted = (await head.get())?.uploadIds ?? [];
+    const rows = await uploads.all();
+    const expired = [...counted].filter((id) => !rows.has(id));
+    if (expired.length === 0) throw error;
+    await head.uncountUploads(expired);
+    return head.countUpload(uploadId);
+  }
 }
 
 export async function createUploadForm(

@@ -5,7 +5,7 @@ import { isIntact, type UploadRow } from '../store/uploads.ts';
 export async function deleteUpload({ uploads, files, frozen, head }: ConversationStore, row: UploadRow): Promise<void> {
   const { uploadId } = row;
   await uploads.bury(row);
-  await Promise.all([files.removeAll(uploadId), frozen.removeDrawnFrom(uploadId), head.uncountUpload(uploadId)]);
+  await Promise.all([files.removeAll(uploadId), frozen.removeDrawnFrom(uploadId), head.uncountUploads([uploadId])]);
 }
 
 /** A deletion cannot sweep what is written after it, so a writer calls this when it is done. */

@@ -4,7 +4,9 @@ import {
   ConverseStreamCommand,
   type ConverseStreamRequest,
 } from '@aws-sdk/client-bedrock-runtime';
+import { StandardRetryStrategy } from '@smithy/core/retry';
 import { NodeHttpHandler } from '@smithy/node-http-handler';
+import { CONNECTIONS } from '../connections.ts';
 import { DogearError } from '../errors.ts';
 import { modelErrorOf } from './errors.ts';
 import { type Reply, ReplyBuilder } from './reply.ts';
@@ -22,10 +24,10 @@ export interface Model {
 
 export function createModel(config: BedrockRuntimeClientConfig = {}): Model {
   const client = new BedrockRuntimeClient({
-    // The SDK backs off with jitter between attempts, longer after throttling.
-    maxAttempts: 4,
-    // The default, HTTP/2, opens a connection for every call. This one is kept alive.
-    requestHandler: new NodeHttpHandler({ connectionTimeout: 5000 }),
+    // The SDK's own pause after a 503 is 50 ms, which is over before anything can have changed.
+    retryStrategy: new StandardRetryStrategy({ maxAttempts: 4, baseDelay: 1000 }),
+    // The default, HTTP/2, opens a connection for every call. This one is kept alive, and given up if it stalls.
+    requestHandler: new NodeHttpHandler({ ...CONNECTIONS, socketTimeout: 120_000 }),
     ...config,
   });
   return {

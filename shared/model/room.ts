@@ -54,8 +54,8 @@ export function pictureLoad(picture: { width: number; height: number; bytes: num
   return { ...NO_LOAD, tokens, bytes: picture.bytes, images: 1 };
 }
 
-/** A native PDF is billed for its text, and for a picture of every page. */
+/** A native PDF is billed for its text and a picture of every page, and Bedrock counts it among the images too. */
 export function pdfLoad(pdf: { pages: number; textTokens: number; bytes: number }, profile: ModelProfile): Load {
   const tokens = Math.ceil(pdf.textTokens * profile.textRate) + pdf.pages * profile.pictureTokens;
-  return { ...NO_LOAD, tokens, bytes: pdf.bytes, documents: 1, pdfPages: pdf.pages };
+  return { tokens, bytes: pdf.bytes, documents: 1, pdfPages: pdf.pages, images: 1 };
 }

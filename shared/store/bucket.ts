@@ -16,6 +16,7 @@ import { assertReadable, FORMAT_VERSION } from './format.ts';
 
 export const FORM_SECONDS = 3600;
 const LINK_SECONDS = 60;
+const BODY_ATTEMPTS = 3;
 
 /** Counted as stored. Parsed JSON takes up to about three times that. */
 const CACHE_BYTES = 128e6;
@@ -28,20 +29,22 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
   const remember = (key: string, value: unknown, bytes: number) =>
     cache.set(key, { value }, { size: bytes + key.length });
 
-  async function get(Key: string): Promise<Buffer | undefined> {
-    try {
-      const { Body, Metadata } = await client.send(new GetObjectCommand({ Bucket, Key }));
-      const bytes = await buffer(Body as NodeJS.ReadableStream);
-      assertReadable(Metadata?.format);
-      return bytes;
-    } catch (error) {
-      if (error instanceof Error && error.name === 'NoSuchKey') return undefined;
-      throw error;
-    }
+  async function get(Key: string, attempt = 1): Promise<Buffer | undefined> {
+    const object = await client.send(new GetObjectCommand({ Bucket, Key })).catch((error) => {
+      if (error.name !== 'NoSuchKey') throw error;
+    });
+    if (!object) return undefined;
+    // The SDK retries a request, but not a body that breaks off.
+    const bytes = await buffer(object.Body as NodeJS.ReadableStream).catch((error) => {
+      if (attempt === BODY_ATTEMPTS) throw error;
+      return get(Key, attempt + 1);
+    });
+    assertReadable(object.Metadata?.format);
+    return bytes;
   }
 
   return {
-    get,
+    get: (key: string) => get(key),
     remember,
 
     /** For objects that never change. A row decides who may still ask for one, so nothing is ever invalidated. */

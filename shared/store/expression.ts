@@ -4,6 +4,12 @@ export interface Condition {
   values?: Record<string, unknown>;
 }
 
+/** An expired item lingers for days, and conditions see it although reads do not. */
+export const expiredBy = (now: number): Condition => ({
+  when: '#expiresAt <= :seconds',
+  values: { seconds: now / 1000 },
+});
+
 export interface Change {
   /** `undefined` removes the attribute. */
   set?: Record<string, unknown>;

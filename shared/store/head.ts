@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Change, Condition } from './expression.ts';
+import { type Change, type Condition, expiredBy } from './expression.ts';
 import { userPartition } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect, type Table } from './table.ts';
@@ -22,6 +22,8 @@ export interface Head {
   title?: string;
   createdAt: number;
   updatedAt: number;
+  /** Counted against the limit on files. */
+  uploadIds?: Set<string>;
   /** How many rows the next turn will have to read. Only a hint. */
   windowRows?: number;
   breaker?: Breaker;
@@ -45,18 +47,18 @@ export function headStore({ address, table, now, expiry }: Scope) {
   const key = { pk: userPartition(address.user), sk: PREFIX + address.conversationId };
   const get = () => table.get<Head>(key);
 
-  /** Creates the head if need be. */
-  async function touch(change: Change, condition: Condition, otherwise: DogearError): Promise<Head> {
+  /** Creates the head if need be. One that has expired, and that DynamoDB has yet to remove, starts afresh. */
+  async function touch(change: Change, { when, values }: Condition, otherwise: DogearError): Promise<Head> {
     const created = { conversationId: address.conversationId, epoch: newEpoch(), createdAt: now() };
-    const head = await table.update<Head>(
-      key,
-      {
-        ...change,
-        set: { ...change.set, updatedAt: now(), expiresAt: expiry() },
-        setIfAbsent: { ...change.setIfAbsent, ...created },
-      },
-      { ...condition, when: `${NOT_DELETING} AND (${condition.when})` },
-    );
+    const set = { ...change.set, updatedAt: now(), expiresAt: expiry() };
+    const expired = expiredBy(now());
+    const update = () =>
+      table.update<Head>(
+        key,
+        { ...change, set, setIfAbsent: { ...change.setIfAbsent, ...created } },
+        { when: `${NOT_DELETING} AND NOT ${expired.when} AND (${when})`, values: { ...values, ...expired.values } },
+      );
+    const head = (await update()) ?? ((await table.put({ ...key, ...created }, expired)) && (await update()));
     if (head) return head;
     if (!(await get())?.deletingSince) throw otherwise;
     throw new DogearError('conversation_deleting', 'This conversation is being deleted.');
@@ -86,8 +88,8 @@ export function headStore({ address, table, now, expiry }: Scope) {
         new DogearError('too_many_files', `A conversation holds at most ${LIMITS.filesPerConversation} files.`),
       ),
 
-    uncountUpload: (uploadId: string) =>
-      table.update(key, { subtract: { uploadIds: new Set([uploadId]) } }, { when: 'attribute_exists(#uploadIds)' }),
+    uncountUploads: (uploadIds: readonly string[]) =>
+      table.update(key, { subtract: { uploadIds: new Set(uploadIds) } }, { when: 'attribute_exists(#uploadIds)' }),
 
     /** Changes nothing, and gives nothing, once the lease has gone to another worker. */
     updateLeased: (token: string, set: Partial<Head>) => table.update<Head>(key, { set }, holding(token)),

@@ -1,5 +1,6 @@
 import type { DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
+import { CONNECTIONS } from '../connections.ts';
 import { openBucket } from './bucket.ts';
 import { fileStore } from './files.ts';
 import { frozenStore } from './frozen.ts';
@@ -24,7 +25,7 @@ export type Store = ReturnType<typeof openStore>;
 export type ConversationStore = ReturnType<typeof conversationStore>;
 
 /** By default the SDK waits for ever on a connection that has gone silent. */
-const requestHandler = { connectionTimeout: 5000, socketTimeout: 30_000 };
+const requestHandler = { ...CONNECTIONS, socketTimeout: 30_000 };
 
 export function openStore({ tableName, bucketName, dynamo, s3, retentionDays, now }: StoreOptions) {
   const table = openTable(tableName, { requestHandler, ...dynamo }, now);

@@ -1,11 +1,18 @@
 import pMap from 'p-map';
+import { expiredBy } from './expression.ts';
 import { conversationPartition, folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect } from './table.ts';
-import type { Turn } from './turn.ts';
+import { FIRST_CHECKPOINT, type Turn } from './turn.ts';
 
 /** Well under DynamoDB's 400 KB, since every later turn of the window reads the row again. */
 const INLINE_BYTES = 100_000;
+
+/** A retention period that is set later removes old objects and leaves their rows. The conversation must still open. */
+const EXPIRED_BODY: Pick<Turn, 'messages' | 'checkpoint'> = {
+  messages: [{ role: 'user', blocks: [{ kind: 'text', text: '[This turn has expired.]' }] }],
+  checkpoint: FIRST_CHECKPOINT,
+};
 
 const RECORD_FIELDS = [
   'number',
@@ -26,7 +33,7 @@ type Row = Omit<TurnRecord, 'ledger'> & { parent?: number; ledger: string; body?
 
 export type TurnStore = ReturnType<typeof turnStore>;
 
-export function turnStore({ address, table, bucket, expiry }: Scope, epoch: string) {
+export function turnStore({ address, table, bucket, now, expiry }: Scope, epoch: string) {
   const pk = conversationPartition(address);
   const prefix = `TURN#${epoch}#`;
   const keyOf = (number: number) => ({ pk, sk: prefix + String(number).padStart(9, '0') });
@@ -48,8 +55,7 @@ export function turnStore({ address, table, bucket, expiry }: Scope, epoch: stri
 
   async function turnOf({ body, bodyKey = '', ledger, ...row }: Row): Promise<Turn> {
     const json = body ?? (await bucket.cached(bodyKey, String));
-    if (!json) throw new Error("A turn's body is missing.");
-    return { ...row, ...JSON.parse(json), ledger: JSON.parse(ledger) };
+    return { ...row, ...(json ? JSON.parse(json) : EXPIRED_BODY), ledger: JSON.parse(ledger) };
   }
 
   const amend = async (number: number, set: Record<string, unknown>, when = 'attribute_exists(#pk)') =>
@@ -83,11 +89,14 @@ export function turnStore({ address, table, bucket, expiry }: Scope, epoch: stri
     },
 
     /** `writer` is the lease's token. False where another worker has taken this number. */
-    start: async (turn: Turn, writer: string) =>
-      table.put(
-        { ...(await rowOf(turn)), writer },
-        { when: 'attribute_not_exists(#pk) OR #writer = :writer', values: { writer } },
-      ),
+    async start(turn: Turn, writer: string): Promise<boolean> {
+      const { when, values } = expiredBy(now());
+      const isFree = {
+        when: `attribute_not_exists(#pk) OR #writer = :writer OR ${when}`,
+        values: { ...values, writer },
+      };
+      return table.put({ ...(await rowOf(turn)), writer }, isFree);
+    },
 
     /** False where the turn has been sealed or deleted since. */
     save: async (turn: Turn, writer: string) =>

@@ -117,7 +117,12 @@ test('settings reach the Lambdas as they were given, and shape the bucket', () =
   }
   template.resourceCountIs('AWS::Cognito::UserPool', 0);
   template.hasResourceProperties('AWS::S3::Bucket', {
-    CorsConfiguration: { CorsRules: [Match.objectLike({ AllowedOrigins: settings.ALLOWED_ORIGINS })] },
+    CorsConfiguration: {
+      CorsRules: [
+        Match.objectLike({ AllowedOrigins: settings.ALLOWED_ORIGINS, AllowedMethods: ['POST'] }),
+        Match.objectLike({ AllowedOrigins: ['*'], AllowedMethods: ['GET'] }),
+      ],
+    },
     LifecycleConfiguration: { Rules: Match.arrayWith([Match.objectLike({ Prefix: 'data/', ExpirationInDays: 31 })]) },
   });
 });

@@ -44,9 +44,9 @@ describe('the tool loop', () => {
     const { product, chat } = await startProduct();
     const file = await chat.upload('a.pdf', makePdf(range(1, 24).map((page) => `Page ${page}`)));
     const read = (start, end, as) => ({ upload_id: file.uploadId, page_range: { start, end }, max_pages: 20, as });
-    product.readNext(read(1, 12, 'image'), read(13, 24, 'image'), ...Array(7).fill(read(1, 1, 'pdf')));
+    product.readNext(...Array(7).fill(read(1, 1, 'pdf')), read(1, 12, 'image'), read(13, 24, 'image'));
     const { last } = await chat.say('Hello.', [file]);
-    expect([imagesIn(last).length, documentsIn(last).length]).toEqual([20, 5]);
+    expect([imagesIn(last).length, documentsIn(last).length]).toEqual([15, 5]);
     await chat.say('And this.', [inline('b.pdf', makePdf(['More'])), inline('c.png', await makePng())]);
   });
 
@@ -175,6 +175,30 @@ describe('a running turn', () => {
     product.replyNext(heldReply().promise);
     expect((await chat.attempt('Hello.')).error).toMatch(/ran out of time/);
     expect(await statusesOf(chat)).toEqual(['failed']);
+  });
+});
+
+describe('with a retention period', () => {
+  it('a conversation that has expired starts afresh, although its rows still linger', async () => {
+    const { product, chat } = await startProduct({ RETENTION_DAYS: 1 });
+    await chat.say('The word is bollard.', [inline('a.txt', 'Fees')]);
+    product.advance(90_000);
+    expect((await chat.request('GET', '')).status).toBe(404);
+    expect(promptText((await chat.say('Hello.')).first)).not.toMatch(/bollard|Fees/);
+    expect((await chat.call('GET', '')).title).toBe('Hello.');
+  });
+
+  it('a conversation that is kept alive by its uploads outlasts its turns, and expired files free their places', async () => {
+    const { product, chat } = await startProduct({ RETENTION_DAYS: 1 });
+    const declare = () => chat.call('POST', '/uploads', { filename: 'a.txt', size: 1 });
+    await chat.say('The word is bollard.');
+    for (const _ of range(1, 199)) await declare();
+    product.advance(50_000);
+    await declare();
+    await expect(declare()).rejects.toThrow(/413.*200 files/);
+    product.advance(50_000);
+    await declare();
+    expect(promptText((await chat.say('Hello.')).first)).not.toContain('bollard');
   });
 });
 

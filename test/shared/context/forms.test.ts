@@ -231,10 +231,11 @@ describe('images', () => {
     expect(imagesIn(first)).toHaveLength(5);
   });
 
-  it("stay within Bedrock's twenty when every limit is off", async () => {
+  it("stay within Bedrock's twenty, documents included, when every limit is off", async () => {
     const { chat } = await startProduct({ MAX_LIVE_IMAGES: 0, MAX_LIVE_IMAGE_BYTES: 0, IMAGE_STRIP_DEPTH_TOKENS: 0 });
     await chat.say('Look.', await Promise.all(range(1, 12).map(shot)));
-    const { first } = await chat.say('Look.', await Promise.all(range(13, 30).map(shot)));
-    expect(imagesIn(first)).toHaveLength(19);
+    const pdfs = range(1, 5).map((seed) => inline('a.pdf', makePdf([prose(100, seed)])));
+    const { first } = await chat.say('Look.', [...pdfs, ...(await Promise.all(range(13, 26).map(shot)))]);
+    expect([imagesIn(first).length, documentsIn(first).length]).toEqual([14, 5]);
   });
 });

@@ -27,7 +27,7 @@ describe('the head row', () => {
     for (let index = 0; index < 200; index++) await head.countUpload(`u${index}`);
     await head.countUpload('u7');
     await expect(head.countUpload('extra')).rejects.toMatchObject({ code: 'too_many_files' });
-    await head.uncountUpload('u7');
+    await head.uncountUploads(['u7']);
     await head.countUpload('extra');
   });
 

@@ -45,6 +45,15 @@ describe('stored turns', () => {
     expect(stored.messages).toEqual(turn.messages);
   });
 
+  it('still open when the object with their body has expired', async () => {
+    const address = newAddress();
+    const turns = store.conversation(address).turns('epoch');
+    await turns.start(turnOf(1, undefined, 'x'.repeat(150_000)), 'writer');
+    await turns.remove([]);
+    const [stored] = await collect(open().conversation(address).turns('epoch').lineage());
+    expect(JSON.stringify(stored.messages)).toContain('expired');
+  });
+
   it('are written by one worker, and by none once they are sealed', async () => {
     const turns = newTurns();
     expect(await turns.start(turnOf(1, undefined), 'first')).toBe(true);
