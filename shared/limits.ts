@@ -5,6 +5,8 @@ export const LIMITS = {
   unzippedBytes: 1e9,
   pixels: 100e6,
   nesting: 256,
+  /** The elements and runs of text of one web page, slide, paragraph or row, which are held at once. */
+  markupNodes: 2e6,
   filesPerMessage: 20,
   filesPerConversation: 200,
   uploadBytesPerDay: 2e9,

@@ -37,10 +37,10 @@ export function heading(text: string, level: number): Block {
 
 const cellText = (text: string) => (/[\s|]/.test(text) ? oneLine(text).replaceAll('|', '\\|') : text);
 
-function markdownRow(cells: readonly string[]): string {
-  const filled = cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1);
-  return `| ${filled.map(cellText).join(' | ')} |`;
-}
+export const withoutEmptyEnd = (cells: readonly string[]) =>
+  cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1);
+
+export const markdownRow = (cells: readonly string[]) => `| ${withoutEmptyEnd(cells).map(cellText).join(' | ')} |`;
 
 /** A table under this header, which is padded to the widest row. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): Block {

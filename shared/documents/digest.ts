@@ -1,9 +1,8 @@
-import { range } from '../numbers.ts';
 import { element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { clip } from './blocks.ts';
-import { topSections } from './outline.ts';
+import { pagesFlagged, topSections } from './outline.ts';
 import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
 
 /** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
@@ -32,7 +31,7 @@ function listWithin(items: readonly string[], separator: string, tokens: number,
 }
 
 function pagesWhere(pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): string | undefined {
-  const numbers = range(1, pages.length).filter((number) => pages[number - 1]?.[flag]);
+  const numbers = pagesFlagged(pages, flag);
   if (numbers.length === 0) return undefined;
   return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
 }

@@ -9,9 +9,6 @@ export interface Element {
   children: (Element | string)[];
 }
 
-/** The elements and runs of text that may be held at once: those of a web page, a slide, a paragraph or a row. */
-const MAX_NODES = 2e6;
-
 const TYPEFACES = new Set(['font', 'b', 'i', 'u', 'em', 'strong', 'small', 'big', 'tt', 'nobr']);
 
 /** Old pages leave typeface tags open, which would nest each paragraph and row in the last. */
@@ -31,7 +28,7 @@ export function elementParser(
   let depth = 0;
   let held = 0;
   const hold = (node: Element | string, parent: Element | undefined) => {
-    if (++held > MAX_NODES) throw tooManyNodes(MAX_NODES);
+    if (++held > LIMITS.markupNodes) throw tooManyNodes();
     if (!parent) return;
     // Most elements have one child, and an array that has been pushed to reserves room for seventeen.
     if (parent.children.length === 0) parent.children = [node];

@@ -1,6 +1,6 @@
 import { spread } from '../numbers.ts';
 import { clip } from './blocks.ts';
-import type { Section } from './types.ts';
+import type { Page, Section } from './types.ts';
 
 /** Short enough for an outline, though a contract may set a whole clause in a heading style. */
 export const outlineTitle = (text: string) => clip(text, 50);
@@ -15,3 +15,7 @@ export function topSections(sections: readonly Section[], count: number): Sectio
   }
   return sections.filter((section) => kept.has(section));
 }
+
+/** The numbers of the pages that have this flag. */
+export const pagesFlagged = (pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): number[] =>
+  pages.flatMap((page, index) => (page[flag] ? [index + 1] : []));

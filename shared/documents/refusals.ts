@@ -5,7 +5,12 @@ const pastLimit = (what: string, limit: number, unit: string, advice: string) =>
   new DogearError('file_too_large', `${what} the limit of ${limit.toLocaleString('en-US')} ${unit}. ${advice}`);
 
 export const tooManyPages = () =>
-  pastLimit('The file is longer than', LIMITS.pages, 'pages', 'Split it into smaller files.');
+  pastLimit(
+    'The file is longer than',
+    LIMITS.pages,
+    'pages',
+    'Text and tables count a page for each 3,000 characters. Split it into smaller files.',
+  );
 
 export const tooLargeUnzipped = () =>
   pastLimit('Unzipped, the file is past', LIMITS.unzippedBytes / 1e9, 'GB', 'Split it into smaller files.');
@@ -20,8 +25,8 @@ export const nothingToRead = () => new DogearError('empty_file', 'The file is em
 export const damaged = () =>
   new DogearError('broken_file', 'The file is damaged or incomplete. Open it, save a new copy and upload that.');
 
-export const tooManyNodes = (limit: number) =>
-  pastLimit("The file's markup is past", limit, 'nodes in one piece', 'Save it as a PDF.');
+export const tooManyNodes = () =>
+  pastLimit("The file's markup is past", LIMITS.markupNodes, 'nodes in one piece', 'Save it as a PDF.');
 
 export const understatedSize = () =>
   pastLimit(

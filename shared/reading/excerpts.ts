@@ -2,7 +2,7 @@ import { pageElement } from '../documents/page-markup.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { hitElement } from './search/hit.ts';
 import { type RankedPage, rankPages } from './search/rank.ts';
-import { ocrNotices, openSearchable } from './search/scope.ts';
+import { openSearchable } from './search/scope.ts';
 import { parseQuery } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf } from './types.ts';
 
@@ -50,7 +50,7 @@ export async function findExcerpts({
   const query = parseQuery(message);
   if (!query.terms.length) return undefined;
   const entries = shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId));
-  const uploads = await openSearchable(entries, shelf);
+  const { uploads, notices } = await openSearchable(entries, shelf);
   const best = rankPages(query, uploads).slice(0, PLACES);
   const ranking = best.filter(({ score }) => score >= LEAST_SHARE * (best[0]?.score ?? 0));
   const fresh = ranking.filter(({ upload, page }) => !shownPages[upload.uploadId]?.includes(page));
@@ -65,5 +65,5 @@ export async function findExcerpts({
     return pageElement(upload.uploadId, page, contentOf(ranked));
   });
   const sources = [...new Set(fresh.map(({ upload }) => upload.uploadId))];
-  return { text: [HEADING, ...elements, ...ocrNotices(uploads)].join('\n'), sources, pages };
+  return { text: [HEADING, ...elements, ...notices].join('\n'), sources, pages };
 }

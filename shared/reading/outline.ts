@@ -1,4 +1,5 @@
-import { isImage, type Page, type ParsedDocument } from '../documents/types.ts';
+import { pagesFlagged } from '../documents/outline.ts';
+import { isImage, type ParsedDocument } from '../documents/types.ts';
 import { range } from '../numbers.ts';
 import { element } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
@@ -13,9 +14,6 @@ const ENTRIES_PER_RESULT = 300;
 const TITLE_CHARACTERS = 200;
 const OPENING_CHARACTERS = 60;
 const COLUMNS_CHARACTERS = 4000;
-
-const pagesWhere = (pages: readonly Page[], test: (page: Page) => unknown) =>
-  formatRanges(pages.flatMap((page, index) => (test(page) ? [index + 1] : []))) || undefined;
 
 /** In page order. A page on which nothing else is listed gives its first words, so every page has an entry. */
 function entriesOf({ pages, sections, captions, sheets }: ParsedDocument): string[] {
@@ -42,8 +40,8 @@ export async function readOutline(input: ReadInput, context: ReadContext): Promi
     format,
     pages: pages.length,
     unit,
-    visual: pagesWhere(pages, (page) => page.visual),
-    awaiting_ocr: pagesWhere(pages, (page) => page.awaitsOcr),
+    visual: formatRanges(pagesFlagged(pages, 'visual')) || undefined,
+    awaiting_ocr: formatRanges(pagesFlagged(pages, 'awaitsOcr')) || undefined,
   });
   const items = entriesOf(upload.document);
   return listing({ head: [head], items, render: (entry) => entry, most: ENTRIES_PER_RESULT }, input, context);

@@ -1,3 +1,5 @@
+import { oneLine } from '../documents/blocks.ts';
+
 /** A place in a text, in UTF-16 units. */
 export interface Span {
   start: number;
@@ -6,8 +8,6 @@ export interface Span {
 
 /** How far a cut moves to reach a space. Scripts without spaces are cut where the cut falls. */
 const LONGEST_WORD = 20;
-
-const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim().toWellFormed();
 
 /** About `characters` of a text on one line, with the span in the middle. */
 export function snippetAround(text: string, span: Span, characters: number): string {
@@ -18,7 +18,7 @@ export function snippetAround(text: string, span: Span, characters: number): str
   const after = text.slice(span.end, to);
   const lead = from > 0 ? `…${before.replace(new RegExp(`^\\S{0,${LONGEST_WORD}}\\s+`), '')}` : before;
   const tail = to < text.length ? `${after.replace(new RegExp(`\\s\\S{0,${LONGEST_WORD}}$`), '').trimEnd()}…` : after;
-  return squeezed(lead + shortened(text.slice(span.start, span.end), 2 * characters) + tail);
+  return oneLine(lead + shortened(text.slice(span.start, span.end), 2 * characters) + tail).toWellFormed();
 }
 
 /** The start of a text, on one line. */

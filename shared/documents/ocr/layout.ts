@@ -1,4 +1,5 @@
 // Tesseract's lines in the shape of a PDF's own, so that the same rules find rows, headings and page numbers.
+import { median } from '../collections.ts';
 import { cleanLine, LINE_END_HYPHEN } from '../pdf/clean-text.ts';
 import { joinRows } from '../pdf/rows.ts';
 import type { Layout, Line } from '../pdf/types.ts';
@@ -14,7 +15,8 @@ const SIZE_STEP = 1.4;
 export function layoutOf(found: readonly OcrLine[], width: number, height: number): Layout {
   const legible = found.filter(({ confidence, text }) => confidence >= MIN_CONFIDENCE && /[\p{L}\p{N}]/u.test(text));
   const heightOf = ({ rowAttributes }: OcrLine) => Math.max(1, rowAttributes.rowHeight);
-  const usual = legible.map(heightOf).sort((a, b) => a - b)[(legible.length - 1) >> 1] ?? BODY_SIZE;
+  // The lower median: of a title and one line of text, the text is the usual one.
+  const usual = -median(legible.map((line) => -heightOf(line))) || BODY_SIZE;
   const scale = BODY_SIZE / usual;
   const lines = legible.map((line): Line => {
     const steps = Math.round(Math.log(heightOf(line) / usual) / Math.log(SIZE_STEP));
@@ -22,6 +24,7 @@ export function layoutOf(found: readonly OcrLine[], width: number, height: numbe
       text: cleanLine(line.text).replace(/(?<=\p{L})-$/u, LINE_END_HYPHEN),
       left: line.bbox.x0 * scale,
       right: line.bbox.x1 * scale,
+      cells: line.words.map(({ text, bbox }) => ({ text, left: bbox.x0 * scale, right: bbox.x1 * scale })),
       baseline: line.baseline.y0 * scale,
       style: { size: BODY_SIZE * SIZE_STEP ** steps, font: '', bold: false, italic: false, color: 0 },
     };

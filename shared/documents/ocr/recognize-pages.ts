@@ -9,8 +9,13 @@ import { layoutOf } from './layout.ts';
 const PIXELS = 2400;
 /** Confidences, out of 100. */
 const SURE = 70;
+/** On average. Below this, Tesseract is spelling another script or a handwriting in Latin letters. */
+const LEGIBLE = 55;
 /** A page with this many characters, hardly any of them sure, is text that is not upright. */
 const SOME_TEXT = 100;
+
+const UNREAD =
+  '[OCR could not read all of this page. It may be faint, handwritten or not in Latin script: see its picture.]';
 
 const charactersIn = (lines: readonly OcrLine[], confidence = 0) =>
   sumOf(lines, (line) => (line.confidence >= confidence ? line.text.length : 0));
@@ -26,6 +31,14 @@ async function readTurned(bitmap: Bitmap, degrees: number) {
   return { lines, sure, isUpright: charactersIn(lines) < SOME_TEXT || sure > charactersIn(lines) / 5, ...info };
 }
 
+/** What OCR made of a page. Guesses are left out where they prevail, since a figure among them would be believed. */
+export function readingOfLines(lines: readonly OcrLine[], width: number, height: number): PageReading {
+  const characters = charactersIn(lines);
+  const isLegible = sumOf(lines, ({ confidence, text }) => confidence * text.length) >= LEGIBLE * characters;
+  const kept = isLegible ? lines : lines.filter(({ confidence }) => confidence >= SURE);
+  return readingOf(layoutOf(kept, width, height), isLegible || characters < SOME_TEXT ? [] : [UNREAD]);
+}
+
 /** Sheets get fed in sideways and upside down, so a page that reads badly is tried the other ways round. */
 async function recognize(bitmap: Bitmap): Promise<PageReading> {
   let best = await readTurned(bitmap, 0);
@@ -34,7 +47,7 @@ async function recognize(bitmap: Bitmap): Promise<PageReading> {
     const turned = await readTurned(bitmap, degrees);
     if (turned.sure > 2 * best.sure) best = turned;
   }
-  return readingOf(layoutOf(best.lines, best.width, best.height));
+  return readingOfLines(best.lines, best.width, best.height);
 }
 
 export async function recognizePages(pdf: Uint8Array, pages: readonly number[]): Promise<PageReading[]> {

@@ -26,7 +26,7 @@ function clockOf(days: number): string {
   return parts.map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');
 }
 
-function isoDate(serial: number, from1904: boolean): string {
+export function isoDate(serial: number, from1904: boolean): string {
   // The 1900 calendar counts a 29 February 1900 that never was.
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, serial < 60 ? 31 : 30);
   const moment = new Date(epoch + Math.round(serial * DAY_SECONDS) * 1000);

@@ -6,6 +6,9 @@ import { attribute, childAt, type Element, findAll, isElement, rawText, valueAt 
 const SKIPPED = new Set(['del', 'moveFrom', 'rt', 'rPh', 'pPr', 'rPr', 'sdtPr']);
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' }));
 
+/** Converters raise a run by a distance in place of marking it. Less than this only aligns it. */
+const RAISED_HALF_POINTS = 6;
+
 const grouped = (text: string) => (text.length > 1 ? `(${text})` : text);
 
 /** The parts of an equation, in linear notation. */
@@ -29,8 +32,9 @@ function formatted(text: string, properties: Element | undefined): string {
   if (!properties) return text;
   if (isOn(childAt(properties, 'vanish'))) return '';
   const { baseline, strike = 'noStrike' } = properties.attributes;
-  if (valueAt(properties, 'vertAlign') === 'superscript' || Number.parseFloat(baseline ?? '') > 0)
-    return superscript(text);
+  const isRaised =
+    Number.parseFloat(baseline ?? '') > 0 || Number(valueAt(properties, 'position')) >= RAISED_HALF_POINTS;
+  if (isRaised || valueAt(properties, 'vertAlign') === 'superscript') return superscript(text);
   return isOn(childAt(properties, 'strike')) || strike !== 'noStrike' ? struckOut(text) : text;
 }
 

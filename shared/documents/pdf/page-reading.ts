@@ -2,6 +2,7 @@ import { captionsOf } from './captions.ts';
 import { figuresOf } from './figures.ts';
 import { candidatesOf } from './outline/candidates.ts';
 import { commonestStyle } from './outline/styles.ts';
+import { textsOf } from './tables.ts';
 import type { Layout, PageReading } from './types.ts';
 
 const MARGIN_LINES = 3;
@@ -21,7 +22,7 @@ export function readingOf(layout: Layout, additions: readonly string[] = []): Pa
   const { lines } = layout;
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
   return {
-    text: [...lines.map(({ text }) => text), ...additions].join('\n'),
+    text: [...textsOf(lines), ...additions].join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
     landscape: layout.width > layout.height,
     candidates: candidatesOf(layout),

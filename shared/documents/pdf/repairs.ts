@@ -1,4 +1,5 @@
 // Places where PDFium runs characters together that mean something else apart. Only these are looked at one by one.
+import { median } from '../collections.ts';
 
 /** Where the character at an offset of the line starts, and the x at which its advance ends. */
 export interface Glyphs {
@@ -42,7 +43,7 @@ function separateWords(line: string, size: number, { originAt, endAt }: Glyphs, 
   if (line.length < RUN_TOGETHER * line.split(' ').length) return;
   for (const { 0: word, index } of line.matchAll(LONG_WORD)) {
     const gaps = Array.from({ length: word.length - 1 }, (_, at) => originAt(index + at + 1).x - endAt(index + at));
-    const usual = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0;
+    const usual = median(gaps);
     for (const [at, gap] of gaps.entries()) {
       if (gap - usual > WORD_GAP * size) edits.set(index + at + 1, ` ${word[at + 1]}`);
     }

@@ -1,7 +1,7 @@
 // Puts table rows back together, where PDFium or OCR has taken them apart.
 import { LINE_END_HYPHEN } from './clean-text.ts';
 import { isProse } from './outline/paragraphs.ts';
-import type { Line } from './types.ts';
+import type { Line, Stretch } from './types.ts';
 
 const ONE_FIGURE = /^(?:[$€£¥] ?)?[\d.,%()+−–—-]+(?: ?[%)])?$/;
 const MIN_COLUMN = 3;
@@ -15,10 +15,13 @@ function goesAfter(row: Line, line: Line, slack: number): boolean {
   return isLevel && line.left > row.right - size && !row.turned && !line.turned && !row.text.endsWith(LINE_END_HYPHEN);
 }
 
+const cellsOf = ({ cells, text, left, right }: Line): Stretch[] => cells ?? [{ text, left, right }];
+
 function append(row: Line, line: Line): void {
   const [isMark, addsWords] = [row.text.length <= MARK_LENGTH, line.text.length > MARK_LENGTH];
   row.mixed ||= line.mixed || (!isMark && addsWords && row.style.bold !== line.style.bold);
   if (isMark && addsWords) Object.assign(row, { style: line.style, baseline: line.baseline });
+  row.cells = [...cellsOf(row), ...cellsOf(line)];
   row.text += ` ${line.text}`;
   row.right = line.right;
 }

@@ -1,9 +1,10 @@
 import { cleanLine, LINE_END_HYPHEN } from './clean-text.ts';
 import { boxOut, compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
 import { bytesAt, doubleOut, type Handle, intOut, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
-import { repaired } from './repairs.ts';
+import { type Glyphs, repaired } from './repairs.ts';
 import { joinRows } from './rows.ts';
-import type { Line, Style } from './types.ts';
+import { CELL_GAP } from './tables.ts';
+import type { Line, Stretch, Style } from './types.ts';
 
 /** A font's declared weight is often wrong, so its name decides. TeX's names are abbreviated. */
 const BOLD = /bold|black|heavy|demi|-medi(?!um)|[-,](?:bd|b)(?:it|cn)?$|^(?:cm|sf)(?:ss)?(?:bx|b\d|sx)/i;
@@ -12,6 +13,9 @@ const FILL_AND_STROKE = 2;
 /** A line as PDFium breaks them, without the spaces around it. */
 const LINE = new RegExp(`[^\\s${LINE_END_HYPHEN}][^\\r\\n${LINE_END_HYPHEN}]*${LINE_END_HYPHEN}?`, 'g');
 const FIRST_TO_LAST_LETTER = /\p{L}(?:.*\p{L})?/su;
+
+/** In font sizes. A line that gives each character less room than this has no gaps to look for. */
+const STRETCHED = 0.56;
 
 type Face = Pick<Style, 'font' | 'bold' | 'italic'>;
 
@@ -68,6 +72,17 @@ function glyphReader(textPage: Handle, view: View) {
   return { originAt, endAt, typeAt };
 }
 
+/** A line's text, cut at its wide gaps. */
+function cutAtGaps(raw: string, size: number, { originAt, endAt }: Glyphs): (Stretch & { start: number })[] {
+  const pieces: (Stretch & { start: number })[] = [];
+  for (const { 0: word, index } of raw.matchAll(/\S+/g)) {
+    const [left, right, piece] = [originAt(index).x, endAt(index + word.length - 1), pieces.at(-1)];
+    if (!piece || left - piece.right > CELL_GAP * size) pieces.push({ text: word, left, right, start: index });
+    else Object.assign(piece, { text: raw.slice(piece.start, index + word.length), right });
+  }
+  return pieces;
+}
+
 /** In the order in which the page draws them, which is how its author meant columns to be read. */
 export function linesOf(textPage: Handle, view: View): Line[] {
   const { originAt, endAt, typeAt } = glyphReader(textPage, view);
@@ -78,10 +93,18 @@ export function linesOf(textPage: Handle, view: View): Line[] {
     const start = index + (words?.index ?? 0);
     const { style, turned } = typeAt(start);
     const last = words ? typeAt(start + words[0].length - 1).style : style;
-    const glyphs = { originAt: (at: number) => originAt(index + at), endAt: (at: number) => endAt(index + at) };
-    const text = cleanLine(turned ? raw : repaired(raw, Math.max(style.size, last.size), glyphs));
-    if (!text) continue;
+    const glyphsFrom = (offset: number): Glyphs => ({
+      originAt: (at) => originAt(index + offset + at),
+      endAt: (at) => endAt(index + offset + at),
+    });
+    const size = Math.max(style.size, last.size);
     const [from, to] = [originAt(index), originAt(index + raw.trimEnd().length - 1)];
+    // A table's fuller rows are not stretched, so the line after a row is looked at too.
+    const mayBeRow = !turned && (to.x - from.x > STRETCHED * size * raw.length || lines.at(-1)?.cells);
+    const pieces = mayBeRow ? cutAtGaps(raw, size, glyphsFrom(0)) : [{ text: raw, start: 0, left: 0, right: 0 }];
+    for (const piece of turned ? [] : pieces) piece.text = repaired(piece.text, size, glyphsFrom(piece.start));
+    const text = cleanLine(pieces.map((piece) => piece.text).join(' '));
+    if (!text) continue;
     lines.push({
       text,
       left: Math.min(from.x, to.x),
@@ -90,6 +113,7 @@ export function linesOf(textPage: Handle, view: View): Line[] {
       style,
       mixed: style.bold !== last.bold || style.color !== last.color,
       turned,
+      cells: pieces.length > 1 ? pieces : undefined,
     });
   }
   return joinRows(lines);

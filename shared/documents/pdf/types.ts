@@ -16,11 +16,17 @@ export interface Style {
   color: number;
 }
 
-export interface Line {
+/** Words that stand together on a line. */
+export interface Stretch {
   text: string;
   left: number;
   right: number;
+}
+
+export interface Line extends Stretch {
   baseline: number;
+  /** Where wide gaps divide it, as in a table's row. */
+  cells?: Stretch[];
   /** Of its first word. */
   style: Style;
   /** The style changes along the line, as after a run-in heading. */

@@ -1,4 +1,4 @@
-import type { TextRow } from './header.ts';
+import { saysUnit, type TextRow } from './text-row.ts';
 
 /** Each name, with how often it has occurred so far. */
 function numbered(names: readonly string[]): [name: string, occurrence: number][] {
@@ -24,9 +24,17 @@ function withGroups(header: TextRow, above: TextRow): TextRow {
   });
 }
 
-/** A different name for each column, so that a query can name any of them. */
-export function columnNames(width: number, header: TextRow = [], above: TextRow = []): string[] {
+const withUnit = (name: string, unit = '') =>
+  saysUnit(unit) ? `${name} (${unit.replace(/^[([](.*)[)\]]$/, '$1')})` : name;
+
+/** A different name for each, so that a query can name any of them. */
+export const distinct = (names: readonly string[]): string[] =>
+  numbered(names).map(([name, occurrence]) => (occurrence === 1 ? name : `${name} (${occurrence})`));
+
+export function columnNames(width: number, header: TextRow = [], above: TextRow = [], units: TextRow = []): string[] {
   const grouped = withGroups(header, above);
-  const names = Array.from({ length: width }, (_, column) => grouped[column] || `Column ${column + 1}`);
-  return numbered(names).map(([name, occurrence]) => (occurrence === 1 ? name : `${name} (${occurrence})`));
+  const names = Array.from({ length: width }, (_, column) =>
+    withUnit(grouped[column] || `Column ${column + 1}`, units[column]),
+  );
+  return distinct(names);
 }

@@ -1,7 +1,7 @@
 // Finds the table in a sheet as people lay it out: under a title, with empty rows, above a note on its source.
 
-/** Each cell's text. A row ends with its last filled cell, so an empty row has none. */
-export type TextRow = readonly string[];
+import { median } from '../collections.ts';
+import { filledIn, isField, isFigure, isLabels, kindOf, saysUnit, type TextRow } from './text-row.ts';
 
 export interface TableExtent {
   /** The rows from `start` up to `end` are data. */
@@ -9,6 +9,8 @@ export interface TableExtent {
   end: number;
   /** The row that names the columns. A table may have none. */
   header?: number;
+  /** The row of units below it. */
+  units?: number;
 }
 
 const SAMPLE_ROWS = 200;
@@ -16,18 +18,6 @@ const SAMPLE_ROWS = 200;
 const LONGEST_PREAMBLE = 40;
 /** More rows of labels than this are data. */
 const DEEPEST_HEADER = 3;
-
-function kindOf(text: string): 'empty' | 'year' | 'date' | 'number' | 'label' {
-  if (!text) return 'empty';
-  if (/^(?:19|20)\d\d$/.test(text)) return 'year';
-  if (/^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[T ]\d|$)/.test(text)) return 'date';
-  return /\d/.test(text) && !/\p{L}/u.test(text) ? 'number' : 'label';
-}
-
-const filledIn = (row: TextRow) => row.filter(Boolean).length;
-const isLabels = (row: TextRow) => row.every((text) => kindOf(text) !== 'number' && kindOf(text) !== 'date');
-/** The upper median, so that a title above two rows does not set the width. */
-const typical = (numbers: number[]) => numbers.sort((a, b) => a - b)[numbers.length >> 1] ?? 0;
 
 interface Line {
   row: TextRow;
@@ -44,10 +34,6 @@ function fullestLabels(lines: readonly Line[], figures: Line | undefined): Line 
   const names = ({ row }: Line) => filledIn(row.slice(1));
   return lines.slice(block).reduce((best, line) => (names(line) > names(best) ? line : best));
 }
-
-/** A line such as "Account: | 4711" above a table. */
-const isField = (row: TextRow) =>
-  filledIn(row) === 2 && /:$/.test(row.find(Boolean) ?? '') && !row.at(-1)?.endsWith(':');
 
 /** A row with figures still names the columns if they hold other kinds of value, as under "Region | 2024-01-31". */
 function differsInKind(row: TextRow, below: TextRow): boolean {
@@ -71,29 +57,57 @@ function startAtFigures(before: readonly Line[], first: Line, second: Line | und
   return differsInKind(first.row, second?.row ?? []) ? under(first) : { start: data.index };
 }
 
+/** Without figures to go by, names right above the first wide row are its header if that row's values recur, as data do. */
+function isShortHeader(above: Line, first: Line, below: readonly Line[]): boolean {
+  const isNames = above.row.every((text) => kindOf(text) === 'label') && !isField(above.row);
+  const recurs = first.row.some((text, column) => text && below.some(({ row }) => row[column] === text));
+  return above.index + 1 === first.index && above.row.length > first.row.length / 2 && isNames && recurs;
+}
+
+/** Under a header, one 2000 is an amount. Several years may be a second row of names. */
+const hasLoneYear = (row: TextRow) => new Set(row.filter((text) => kindOf(text) === 'year')).size === 1;
+
 function findStart(sample: readonly Line[]): Start {
-  const reach = typical(sample.map(({ row }) => row.length));
-  const filled = typical(sample.map(({ row }) => filledIn(row)));
+  const reach = median(sample.map(({ row }) => row.length));
+  const filled = median(sample.map(({ row }) => filledIn(row)));
   const top = sample.slice(0, LONGEST_PREAMBLE);
   const wide = top.filter(({ row }) => row.length >= reach && 2 * filledIn(row) > filled && !isField(row));
   const [first, second] = wide;
   if (!first) return under(top[0]);
-  const figures = wide.findIndex(({ row }) => !isLabels(row));
+  const figures = wide.findIndex(({ row }, at) => !isLabels(row) || (at > 0 && hasLoneYear(row)));
   if (figures === 0) return startAtFigures(top.slice(0, top.indexOf(first)), first, second);
+  const above = top[top.indexOf(first) - 1];
+  if (figures < 0 && above && isShortHeader(above, first, sample.slice(sample.indexOf(first) + 1))) return under(above);
   return under(figures > 0 && figures <= DEEPEST_HEADER ? fullestLabels(wide.slice(0, figures), wide[figures]) : first);
 }
 
-/** Lone lines of text that a gap sets off from the foot of the table are notes. */
+const UNIT =
+  /^(?:[([].{1,20}[)\]]|(?:in )?\S{0,3}[\p{Sc}%°/²³]\S{0,5}|[kcmµ]?(?:m[23]?|g|l|s|W|Wh|Pa|V|A|Hz|N|J)|[A-Z]{3}|pcs|min|[hKt])$/u;
+
+/** Units stand over figures only: a row that also has a name is data. */
+function isUnits(row: TextRow = [], below: TextRow = []): boolean {
+  const cells = row.map((text, column) => ({ text, overFigure: isFigure(below[column]) }));
+  const given = cells.filter(({ text }) => saysUnit(text));
+  const areUnits = given.every(({ text, overFigure }) => overFigure && kindOf(text) === 'label');
+  return areUnits && 2 * given.filter(({ text }) => UNIT.test(text)).length >= Math.max(1, given.length);
+}
+
+const NOTE = /^(?:[*†‡¹²³]|\(\w\) |\d\) |(?:source|note|quelle|fuente|fonte)s? ?:)/i;
+
+/** Lone lines of text at the foot are notes, from a gap or from one that is marked as a note. */
 function findEnd(rows: readonly TextRow[], start: number): number {
   const lastData = rows.findLastIndex((row) => filledIn(row) > 1 || !isLabels(row));
   if (lastData < start) return rows.length;
-  const gap = rows.findIndex((row, index) => index > lastData && row.length === 0);
-  return gap < 0 ? rows.length : gap;
+  const end = rows.findIndex((row, index) => index > lastData && (row.length === 0 || NOTE.test(row.join(''))));
+  return end < 0 ? rows.length : end;
 }
 
 export function findTable(rows: readonly TextRow[]): TableExtent {
   const sample: Line[] = [];
   for (const [index, row] of rows.entries()) if (row.length > 0 && sample.push({ row, index }) === SAMPLE_ROWS) break;
-  const top = findStart(sample);
-  return { ...top, end: findEnd(rows, top.start) };
+  const { header, start } = findStart(sample);
+  const end = findEnd(rows, start);
+  const [first, second] = sample.filter(({ index }) => index >= start);
+  const hasUnits = header !== undefined && first && isUnits(first.row, second?.row);
+  return hasUnits ? { header, units: first.index, start: first.index + 1, end } : { header, start, end };
 }

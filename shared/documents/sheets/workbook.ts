@@ -1,9 +1,13 @@
-import { type Block, heading, oneLine, paragraph, table } from '../blocks.ts';
+import { type Block, clip, heading, oneLine, paragraph, table, textOf, withoutEmptyEnd } from '../blocks.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { flowingDocument } from '../parts.ts';
 import type { Cell, ParsedFile, Table } from '../types.ts';
-import { columnNames } from './column-names.ts';
-import { findTable, type TextRow } from './header.ts';
+import { columnNames, distinct } from './column-names.ts';
+import { findTable } from './header.ts';
+import { regionsOf } from './regions.ts';
+import type { TextRow } from './text-row.ts';
+
+const TITLE_TOKENS = 12;
 
 /** A sheet or a CSV as it was read. Rows may have holes. */
 export interface Sheet {
@@ -28,36 +32,65 @@ function usedColumns(rows: readonly TextRow[]): number[] {
   return [...used].sort((a, b) => a - b);
 }
 
-const withoutEmptyEnd = (cells: string[]) => (cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1));
-
 /** The rows around a table, such as its title. */
 const prose = (rows: readonly TextRow[]) =>
   rows.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
 
-function layOut({ name, texts, values, extras = [], separator }: Sheet): { blocks: Block[]; data: Table } {
-  const used = usedColumns(texts);
-  refuseIfTooLong(used.length * texts.length);
-  const grid = texts.map((row) => used.map((column) => row[column]?.trim() ?? ''));
-  const rows = grid.map(withoutEmptyEnd);
+interface LaidOut {
+  /** The line above its header. */
+  title?: string;
+  blocks: Block[];
+  data: Omit<Table, 'name'>;
+}
 
-  const { header, start, end } = findTable(rows);
-  const names = header === undefined ? [] : [rows[header], rows[header - 1]];
-  const columns = columnNames(used.length, ...names.map((row) => row?.map(oneLine)));
-  const isBody = (_: unknown, index: number) => index >= start && index < end && rows[index]?.length;
+/** `cells` are the values of the same rows and columns as `grid`. */
+function layOut(grid: string[][], cells: Cell[][]): LaidOut {
+  const rows = grid.map(withoutEmptyEnd);
+  const { header = -1, units = -1, start, end } = findTable(rows);
+  const names = [header, header - 1, units].map((index) => rows[index]?.map(oneLine));
+  const columns = columnNames(grid[0]?.length ?? 0, ...names);
+  // A report that was laid out for printing has its header again on each page.
+  const isHeader = (row: TextRow) =>
+    row.length > 1 &&
+    row.length === rows[header]?.length &&
+    row.every((text, column) => text === rows[header]?.[column]);
+  const kept = rows.map((row, index) => index >= start && index < end && row.length > 0 && !isHeader(row));
+  const isBody = (_: unknown, index: number) => kept[index];
   const body = columns.length > 0 ? [table(columns, rows.filter(isBody))] : [];
-  const cells = values?.filter(isBody).map((row) => used.map((column) => row[column] ?? null)) ?? grid.filter(isBody);
+  const above = prose(rows.slice(0, header < 0 ? start : header));
   return {
-    blocks: [...prose(rows.slice(0, header ?? start)), ...body, ...prose(rows.slice(end)), ...extras],
-    data: { name, columns, rows: cells, ...(separator && { separator }) },
+    title: above.map(textOf).at(-1),
+    blocks: [...above, ...body, ...prose(rows.slice(end))],
+    data: { columns, rows: cells.filter(isBody) },
   };
 }
 
-/** Sheets as pages to read and as tables to compute over. A workbook's sheets are its sections. */
+/** A sheet's tables. Where it has several, each is named after the sheet and its own title. */
+function tablesOf({ name, texts, values, extras = [], separator }: Sheet): { blocks: Block[]; data: Table }[] {
+  const used = usedColumns(texts);
+  refuseIfTooLong(used.length * texts.length);
+  const whole = texts.map((row) => used.map((column) => row[column]?.trim() ?? ''));
+  const laidOut = regionsOf(whole.map(withoutEmptyEnd), used).map(({ top, bottom, columns }) => {
+    const grid = whole.slice(top, bottom).map((row) => columns.map((column) => row[column] ?? ''));
+    const cells = values?.slice(top, bottom).map((row) => columns.map((column) => row[used[column] ?? -1] ?? null));
+    return layOut(grid, cells ?? grid);
+  });
+  const titled = ({ title }: LaidOut, index: number) =>
+    `${name} (${title ? clip(title, TITLE_TOKENS) : `table ${index + 1}`})`;
+  const names = laidOut.length > 1 ? distinct(laidOut.map(titled)) : [];
+  return laidOut.map(({ blocks, data }, index) => ({
+    blocks: index === laidOut.length - 1 ? [...blocks, ...extras] : blocks,
+    data: { name: names[index] ?? name, ...data, ...(separator && { separator }) },
+  }));
+}
+
+/** Sheets as pages to read and as tables to compute over. The tables are the sections, but for a CSV's only one. */
 export function workbookFile(format: 'xlsx' | 'csv', sheets: readonly Sheet[]): ParsedFile {
-  const filled = sheets.map(layOut).filter(({ blocks }) => blocks.length > 0);
+  const filled = sheets.flatMap(tablesOf).filter(({ blocks }) => blocks.length > 0);
+  const isHeaded = format === 'xlsx' || filled.length > 1;
   const document = flowingDocument(
     format,
-    filled.flatMap(({ blocks, data }) => (format === 'csv' ? blocks : [heading(data.name, 1), ...blocks])),
+    filled.flatMap(({ blocks, data }) => (isHeaded ? [heading(data.name, 1), ...blocks] : blocks)),
   );
   const tables = filled.map(({ data }) => data);
   const summaries = tables.map(({ name, columns, rows }, index) => {

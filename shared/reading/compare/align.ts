@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../documents/collections.ts';
 import type { Span } from '../snippet.ts';
 
 /** The words of the old version that were replaced by words of the new one. Either may be none. */

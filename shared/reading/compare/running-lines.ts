@@ -1,5 +1,5 @@
+import { groupBy } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
-import { groupBy } from '../group-by.ts';
 
 /** How many lines at the top and at the bottom of a page may be a header or a footer. */
 const EDGE_LINES = 3;

@@ -1,5 +1,5 @@
+import { groupBy } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
-import { groupBy } from '../group-by.ts';
 
 const PLAIN: Record<string, string> = {
   '‘': "'",

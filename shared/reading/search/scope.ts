@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { pagesFlagged } from '../../documents/outline.ts';
 import { isImage } from '../../documents/types.ts';
 import { sumOf } from '../../numbers.ts';
 import { counted } from '../answer.ts';
@@ -16,22 +17,35 @@ export interface Scope {
 
 const OPENED_AT_ONCE = 8;
 
-export function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<OpenUpload[]> {
+/** A search holds all its pages at once, and a conversation may have a million. */
+const MOST_PAGES = 20_000;
+
+/** The newest uploads that one search can hold, and a notice of the others. */
+export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<Omit<Scope, 'covers'>> {
   const searchable = entries.filter(({ status, format }) => status === 'ready' && !isImage(format));
-  return pMap(searchable, (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
+  let pages = 0;
+  const lastLeftOut = searchable.findLastIndex((entry) => {
+    pages += entry.pages ?? 0;
+    return pages > MOST_PAGES;
+  });
+  const [older, newer] = [searchable.slice(0, lastLeftOut + 1), searchable.slice(lastLeftOut + 1)];
+  const uploads = await pMap(newer, (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
+  const tooMany = `Not searched: the oldest ${counted(older.length, 'upload')}, as one search covers ${MOST_PAGES} pages.`;
+  const notices = older.length ? [`${tooMany} Search each by its upload_id; a call with {} lists them.`] : [];
+  return { uploads, notices: [...notices, ...ocrNotices(uploads)] };
 }
 
 export function ocrNotices(uploads: readonly OpenUpload[]): string[] {
-  const waiting = sumOf(uploads, ({ document }) => document.pages.filter((page) => page.awaitsOcr).length);
+  const waiting = sumOf(uploads, ({ document }) => pagesFlagged(document.pages, 'awaitsOcr').length);
   return waiting ? [`Left out: ${counted(waiting, 'scanned page')} awaiting OCR, which can be read as pictures.`] : [];
 }
 
 export async function scopeOf({ upload_id, page_range }: ReadInput, shelf: Shelf): Promise<Scope> {
   if (upload_id === undefined && !page_range && shelf.entries.length > 1) {
-    const uploads = await openSearchable(shelf.entries, shelf);
+    const { uploads, notices } = await openSearchable(shelf.entries, shelf);
     const unready = shelf.entries.filter(({ status }) => status === 'pending' || status === 'processing').length;
-    const notices = unready ? [`Not searched: ${counted(unready, 'upload')} not ready yet.`] : [];
-    return { uploads, covers: () => true, notices: [...notices, ...ocrNotices(uploads)] };
+    const waiting = unready ? [`Not searched: ${counted(unready, 'upload')} not ready yet.`] : [];
+    return { uploads, covers: () => true, notices: [...waiting, ...notices] };
   }
   const upload = await openUpload(upload_id, shelf);
   const { first, last } = spanOf(upload, page_range);

@@ -1,5 +1,5 @@
+import { groupBy } from '../../documents/collections.ts';
 import type { Cell } from '../../documents/types.ts';
-import { groupBy } from '../group-by.ts';
 import type { Notation, Reading } from './notation.ts';
 
 export interface Amount {

@@ -1,9 +1,11 @@
+import { oneLine } from '../../documents/blocks.ts';
+import { isMissing } from '../../documents/sheets/text-row.ts';
 import type { Cell, Table } from '../../documents/types.ts';
 import { escapeText } from '../../text/markup.ts';
 import { ReadError } from '../read-error.ts';
 import { preview } from '../snippet.ts';
 import { AMOUNTS, type Amount } from './amounts.ts';
-import { DATES } from './dates.ts';
+import { DATES, serialDates } from './dates.ts';
 import { cellsOf, evidenceIn, type Notation, type Reading, readingOf } from './notation.ts';
 
 /** The reading to take for each notation, where a column leaves it open. */
@@ -22,16 +24,11 @@ export interface Column {
   note?: string;
 }
 
+const SERIALS = "its numbers were read as Excel's serial dates, in which 45292 is 2024-01-01.";
 const QUOTED_CHARACTERS = 60;
 const COLUMNS_IN_AN_ERROR = 2000;
 
-/** What people and programs write where a value is missing. */
-const MISSING = /^(?:|[-–—?.]+|n\/?a|nan|null|none|#.*)$/i;
-
-export const textOf = (cell: Cell): string =>
-  String(cell ?? '')
-    .replace(/\s+/g, ' ')
-    .trim();
+export const textOf = (cell: Cell): string => oneLine(String(cell ?? ''));
 export const looseText = (text: string): string => textOf(text).normalize('NFKC').toLowerCase();
 export const quoted = (text: string): string => `"${escapeText(preview(text, QUOTED_CHARACTERS))}"`;
 
@@ -62,7 +59,7 @@ export function columnIndex(name: string, table: Table): number {
 
 /** The values of a column in one notation, if it has any. Where most of its cells do, the notation prevails. */
 function valuesIn<Value>(notation: Notation<Value>, cells: Cell[], table: Table, assumed: Assumption) {
-  const distinct = new Set(cells.filter((cell) => !MISSING.test(textOf(cell))));
+  const distinct = new Set(cells.filter((cell) => !isMissing(textOf(cell))));
   const evidence = evidenceIn(distinct, notation);
   if (!evidence.readable) return undefined;
   const { reading: known, grounds } = readingOf(evidence, table, notation);
@@ -81,16 +78,19 @@ function valuesIn<Value>(notation: Notation<Value>, cells: Cell[], table: Table,
 }
 
 export function readColumn(table: Table, index: number, assumed: Assumption): Column {
+  const name = table.columns[index] ?? '';
   const cells = cellsOf(table.rows, index);
+  const texts = cells.map(textOf);
+  const serials = serialDates(name, texts);
+  if (serials) return { name, kind: 'date', texts, amounts: [], dates: serials, note: SERIALS };
   const amounts = valuesIn(AMOUNTS, cells, table, assumed);
   const dates = amounts?.prevails ? undefined : valuesIn(DATES, cells, table, assumed);
   const { ambiguity, note } = (dates?.prevails ? dates : amounts) ?? {};
   const kind = amounts?.prevails ? 'number' : dates?.prevails ? 'date' : 'text';
-  const name = table.columns[index] ?? '';
   return {
     name,
     kind,
-    texts: cells.map(textOf),
+    texts,
     amounts: amounts?.values ?? [],
     dates: dates?.values ?? [],
     ambiguity,

@@ -1,3 +1,4 @@
+import { isoDate } from '../../documents/office/number-formats.ts';
 import type { Cell } from '../../documents/types.ts';
 import { range } from '../../numbers.ts';
 import type { Notation, Reading } from './notation.ts';
@@ -69,3 +70,15 @@ export const DATES: Notation<string> = {
   parse,
   same: (a, b) => a === b,
 };
+
+/** The whole name, or its first or last word. "Sales to date" holds amounts. */
+const NAMES_A_DATE = /^(?:date|fecha|day$|month$|timestamp$)|(?<!to[ _-]?)(?:date|datum|日付|日期|дата)$/i;
+/** From 1954 to 2064. */
+const SERIAL = /^[2-5]\d{4}(?:[.,]\d+)?$/;
+
+/** A date that lost its format is a count of days. Only the column's name tells it from an amount. */
+export function serialDates(name: string, texts: readonly string[]): (string | undefined)[] | undefined {
+  const figures = NAMES_A_DATE.test(name) ? texts.filter((text) => /\d/.test(text)) : [];
+  if (!figures.length || !figures.every((text) => SERIAL.test(text))) return undefined;
+  return texts.map((text) => (SERIAL.test(text) ? isoDate(Number(text.replace(',', '.')), false) : undefined));
+}

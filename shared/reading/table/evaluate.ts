@@ -1,7 +1,7 @@
+import { groupBy } from '../../documents/collections.ts';
 import type { Table } from '../../documents/types.ts';
 import { range } from '../../numbers.ts';
 import { counted } from '../answer.ts';
-import { groupBy } from '../group-by.ts';
 import type { TableQuery } from '../tool-spec.ts';
 import { aggregateOf } from './aggregate.ts';
 import { type Assumption, type Column, columnIndex, readColumn } from './column.ts';
@@ -49,7 +49,13 @@ export function evaluate(table: Table, query: TableQuery, totals: TotalsRows, as
     if (column) remarks.push(...skippedRemarks(fn, unused, column));
     return aggregate;
   });
-  const figures = groupLines(rows, group_by.map(columnCalled), aggregates.length ? aggregates : [aggregateOf('count')]);
+  const shown = aggregates.length ? aggregates : [aggregateOf('count')];
+  const figures = groupLines(rows, group_by.map(columnCalled), shown);
+  const doubted = rows.some((row) => totals.possible.has(row)) && !asksForTotals && !group_by.length;
+  if (doubted) {
+    const sure = rows.filter((row) => !totals.possible.has(row));
+    remarks.push(`Without the rows that may be totals or notes: ${groupLines(sure, [], shown).at(-1)}`);
+  }
   const used = `Used ${rows.length} of ${counted(table.rows.length, 'row')}.`;
   const read = [...columns.values()];
   return { lines: [used, ...read.flatMap(columnRemarks), ...remarks, ...figures], columns: read };

@@ -1,7 +1,8 @@
 import { Decimal } from 'decimal.js';
+import { markdownRow } from '../../documents/blocks.ts';
+import { groupBy } from '../../documents/collections.ts';
 import { escapeText } from '../../text/markup.ts';
 import { counted } from '../answer.ts';
-import { groupBy } from '../group-by.ts';
 import { preview } from '../snippet.ts';
 import type { Aggregate } from './aggregate.ts';
 import { type Column, looseText } from './column.ts';
@@ -22,8 +23,8 @@ function labelOf({ kind, texts, amounts, dates }: Column, row: number): string {
   return (dates[row] ?? text) || '(empty)';
 }
 
-const markdownRow = (cells: readonly string[]) =>
-  `| ${cells.map((cell) => escapeText(preview(cell, CELL_CHARACTERS)).replaceAll('|', '\\|')).join(' | ')} |`;
+const rowOf = (cells: readonly string[]) =>
+  escapeText(markdownRow(cells.map((cell) => preview(cell, CELL_CHARACTERS))));
 
 const sizeOf = ({ values: [first] }: Group) => (first === 'none' ? -Number.MAX_VALUE : Number.parseFloat(first ?? ''));
 const bySize = (a: Group, b: Group) => sizeOf(b) - sizeOf(a);
@@ -43,7 +44,7 @@ export function groupLines(rows: number[], keys: readonly Column[], aggregates: 
   if (many) groups.sort(bySize);
   return [
     ...(keys.length ? [`${counted(groups.length, 'group')}${many ? ', largest first' : ''}:`] : []),
-    markdownRow([...keys.map(({ name }) => name), ...aggregates.map(({ title }) => title)]),
-    ...groups.map(({ labels, values }) => markdownRow([...labels, ...values])),
+    rowOf([...keys.map(({ name }) => name), ...aggregates.map(({ title }) => title)]),
+    ...groups.map(({ labels, values }) => rowOf([...labels, ...values])),
   ];
 }

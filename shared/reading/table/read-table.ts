@@ -18,10 +18,9 @@ function chooseTable(tables: readonly Table[], query: TableQuery): Table {
   const { sheet, where = [], group_by = [], aggregates = [] } = query;
   const wanted = [...group_by, ...[...where, ...aggregates].flatMap(({ column }) => column ?? [])];
   const names = tables.map(({ name }) => name);
-  const fitting = sheet
-    ? placesOf(sheet, names).map((place) => tables[place])
-    : tables.filter(({ columns }) => wanted.every((name) => placesOf(name, columns).length));
-  const [table, ...others] = tables.length === 1 ? tables : fitting;
+  const named = sheet && tables.length > 1 ? placesOf(sheet, names).flatMap((place) => tables[place] ?? []) : tables;
+  const fitting = named.filter(({ columns }) => wanted.every((name) => placesOf(name, columns).length));
+  const [table, ...others] = named.length === 1 ? named : fitting;
   if (table && !others.length) return table;
   if (!tables.length) throw new ReadError('It has no table. Read it with page_range.');
   const choices = names.slice(0, SHEETS_IN_AN_ERROR).map(quoted).join(', ');
@@ -64,7 +63,9 @@ export async function readTable(input: ReadInput, context: ReadContext): Promise
   const tables = await shelf.tables(uploadId);
   try {
     const table = chooseTable(tables, query);
-    const head = [uploadElement(uploadId, filename, { sheet: format === 'xlsx' ? table.name : undefined })];
+    const head = [
+      uploadElement(uploadId, filename, { sheet: format === 'xlsx' || tables.length > 1 ? table.name : undefined }),
+    ];
     const items = linesOf(table, query);
     return listing({ head, items, render: String, most: LINES_PER_RESULT }, input, context);
   } catch (error) {

@@ -1,7 +1,8 @@
 import type { Cell, Table } from '../../documents/types.ts';
-import { range, sumOf } from '../../numbers.ts';
+import { range } from '../../numbers.ts';
 import { AMOUNTS } from './amounts.ts';
 import { textOf } from './column.ts';
+import { createSumFinder, type SumFinder } from './sums.ts';
 
 export interface TotalsRows {
   /** Rows that add up others. Counting them would count those twice. */
@@ -19,76 +20,94 @@ const BARE_LABEL = new RegExp(`^(?:${WORDS}):?$`, 'iu');
 
 export const isTotalsLabel = (cell: Cell): boolean => typeof cell === 'string' && LABEL.test(cell.trim());
 
+/** What else people compute at the foot of a table. */
+const STATISTIC =
+  /^(?:average|avg\.?|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?dev\.?|durchschnitt|mittelwert|moyenne|promedio):?$/i;
+const EVERYTHING = /^(?:all|overall)\b/i;
+
 /** A labelled total may be the sum of figures that were rounded afterwards. Without a label it must be exact. */
 const TOLERANCE = { labelled: 0.002, unlabelled: 1e-9 };
 
-/** Trying a last row that has no label costs a pass over every cell. In a long table, it must have gaps to be tried. */
+/** Trying rows that have no label costs a pass over every cell. In a long table, only a last row with gaps is tried. */
 const UNLABELLED_ROWS = { fewest: 4, most: 5000 };
-const NOTES_AT_THE_END = 3;
+/** The rows at the end that may be a foot. */
+const FOOT = 6;
 
 const filledIn = (row: readonly Cell[] = []) => row.map(textOf).filter(Boolean);
 const isAmount = (cell: Cell) => Boolean(AMOUNTS.parse(cell, 0) ?? AMOUNTS.parse(cell, 1));
+const wordsIn = (row?: readonly Cell[]) => filledIn(row).filter((cell) => !isAmount(cell));
 
-/** The candidates whose value is the sum of the run of rows above or below them, or of all the others. */
-function sumsAmong(
-  candidates: number[],
-  labelled: Set<number>,
-  rows: number,
-  valueAt: (row: number) => number,
-): number[] {
-  if (!candidates.some(valueAt)) return [];
-  const edges = [-1, ...candidates, rows];
-  const runs = edges.slice(1).map((edge, index) => sumOf(range((edges[index] ?? 0) + 1, edge - 1), valueAt));
-  const all = sumOf(runs, Number);
-  // An unlabelled last row is a candidate, but to the others it may well be data.
-  const last = candidates.includes(rows - 1) && !labelled.has(rows - 1) ? valueAt(rows - 1) : 0;
-  return candidates.filter((row, index) => {
-    const value = valueAt(row);
-    // One row is no sum: the next may simply have the same year.
-    const run = (place: number) =>
-      (edges[place + 1] ?? 0) - (edges[place] ?? 0) > 2 ? (runs[place] ?? 0) : Number.NaN;
-    const sums = labelled.has(row) ? [run(index), run(index + 1), run(index + 1) + last, all, all + last] : [all];
-    const tolerance = Math.abs(value) * TOLERANCE[labelled.has(row) ? 'labelled' : 'unlabelled'];
-    return sums.some((sum) => Math.abs(sum - value) < tolerance);
-  });
+const says = (row: Cell[] | undefined, label: RegExp) => wordsIn(row).some((word) => label.test(word));
+const footOf = (rows: Table['rows']) => range(Math.max(1, rows.length - FOOT), rows.length - 1);
+
+/** The rows that add up others and do not say so: the first, the last, and subtotals with figures alone. */
+function unlabelledSums({ rows }: Table, findSums: SumFinder, labelled: Set<number>): number[] {
+  if (rows.length < UNLABELLED_ROWS.fewest) return [];
+  const last = rows.length - 1;
+  const isLong = rows.length > UNLABELLED_ROWS.most;
+  const sumsAmong = (trial: number[]) =>
+    findSums(
+      trial.filter((row) => !labelled.has(row)),
+      TOLERANCE.unlabelled,
+      labelled,
+    );
+  const width = filledIn(rows[0]).length;
+  const isBare = (row: number) => filledIn(rows[row]).length < width && !wordsIn(rows[row]).length;
+  if (isLong) return sumsAmong([last].filter(isBare));
+  const bare = range(1, last).filter(isBare);
+  const subtotals = sumsAmong(bare);
+  // Among rows that only lack a name, one or two will be sums by chance.
+  const areSubtotals = subtotals.length > Math.max(1, bare.length / 2);
+  return [...(areSubtotals ? subtotals : []), ...sumsAmong([0]), ...sumsAmong([last])];
 }
 
-/** A row of units under the header, or a footnote: no digit in a table of figures, or a single cell. */
-function notesIn({ rows, columns }: Table): number[] {
-  const hasDigits = (row: number) => /\d/.test(filledIn(rows[row]).join());
-  const middle = Math.floor(rows.length / 2);
-  const isNote = (row: number) =>
-    (hasDigits(middle) && !hasDigits(row)) || (columns.length > 2 && filledIn(rows[row]).length === 1);
-  return [0, ...range(rows.length - NOTES_AT_THE_END, rows.length - 1)].filter(isNote);
+/** What may not be data: a heading or a note in a cell by itself, and first or last rows unlike the others. */
+function oddRows({ rows, columns }: Table): number[] {
+  const usual = rows[rows.length >> 1] ?? [];
+  const hasDigits = (cell: Cell | undefined) => /\d/.test(String(cell ?? ''));
+  const isAlone = (row: number) => columns.length > 2 && rows[row]?.filter((cell) => (cell ?? '') !== '').length === 1;
+  const lacksDigits = (row: number) => usual.some(hasDigits) && !rows[row]?.some(hasDigits);
+  const opensWithWord = (row: number) => hasDigits(usual[0]) && rows[row]?.[0] && !hasDigits(rows[row][0]);
+  const foot = footOf(rows);
+  return [
+    ...range(0, rows.length - 1).filter(isAlone),
+    ...[0, ...foot].filter(lacksDigits),
+    ...foot.filter(opensWithWord),
+  ];
+}
+
+/** What follows a total at the foot is often computed too: a statistic for certain, and perhaps a tax or a balance. */
+function afterTotals({ rows }: Table, totals: Set<number>): { statistics: number[]; others: number[] } {
+  const [foot, last] = [footOf(rows), rows.length - 1];
+  const total = foot.findLast((row) => totals.has(row) && row < last) ?? last;
+  // Between "North total" and "South total" stands data.
+  const others = totals.has(last) && !says(rows[total], BARE_LABEL) ? [] : range(total + 1, last);
+  const lastData = foot.findLast((row) => !totals.has(row) && !says(rows[row], STATISTIC)) ?? 0;
+  const statistics = foot.filter((row) => row > lastData && says(rows[row], STATISTIC));
+  // Max is also a name, so a statistic needs a total or another one beside it.
+  const isCertain = statistics.length > 1 || foot.some((row) => totals.has(row));
+  return isCertain ? { statistics, others } : { statistics: [], others: statistics };
 }
 
 export function findTotalsRows(table: Table): TotalsRows {
-  const { rows, columns } = table;
-  const last = rows.length - 1;
-  const labelled = new Set(range(0, last).filter((row) => rows[row]?.some(isTotalsLabel)));
-  const hasGaps = filledIn(rows[last]).length < filledIn(rows[last - 1]).length;
-  const triesLast = rows.length >= UNLABELLED_ROWS.fewest && (rows.length <= UNLABELLED_ROWS.most || hasGaps);
-  const candidates = [...new Set(triesLast ? [...labelled, last] : labelled)];
-  const summing = new Set<number>();
-  for (const column of columns.keys()) {
-    if (summing.size === candidates.length) break;
-    for (const reading of [0, 1] as const) {
-      const valueAt = (row: number) => Number(AMOUNTS.parse(rows[row]?.[column] ?? null, reading)?.digits ?? 0);
-      for (const row of sumsAmong(candidates, labelled, rows.length, valueAt)) summing.add(row);
-    }
-  }
+  const { rows } = table;
+  const findSums = createSumFinder(table);
+  // A total leaves empty the cells in which other rows have names and dates.
+  const isSparse = (row: number) =>
+    wordsIn(rows[row]).length < Math.max(wordsIn(rows[0]).length, wordsIn(rows[row - 1]).length);
 
-  const wordsIn = (row: number) => filledIn(rows[row]).filter((cell) => !isAmount(cell));
-  const labelsAreTotals = [...labelled].filter((row) => summing.has(row)).length > labelled.size / 2;
-  const isCertain = (row: number) => {
-    const words = wordsIn(row);
-    // A total leaves empty the cells in which other rows have names and dates.
-    const sparse = words.length < Math.max(wordsIn(0).length, wordsIn(row - 1).length);
-    if (!labelled.has(row)) return summing.has(row) && sparse && !words.length;
-    const closing = row === last && words.some((word) => BARE_LABEL.test(word));
-    return (labelsAreTotals || closing) && (summing.has(row) || sparse);
-  };
-  const certain = new Set(candidates.filter(isCertain));
-  const possible = [...labelled, ...summing, ...notesIn(table)].filter((row) => !certain.has(row));
-  return { certain, possible: new Set(possible) };
+  const labelled = new Set(range(0, rows.length - 1).filter((row) => rows[row]?.some(isTotalsLabel)));
+  const unlabelled = unlabelledSums(table, findSums, labelled);
+  const certain = new Set(
+    unlabelled.filter((row) => (wordsIn(rows[row]).length ? says(rows[row], EVERYTHING) : isSparse(row))),
+  );
+  const summing = new Set(findSums([...labelled], TOLERANCE.labelled, certain));
+  for (const row of labelled) {
+    const isBelieved = summing.size > labelled.size / 2 || (row === rows.length - 1 && says(rows[row], BARE_LABEL));
+    if (isBelieved && (summing.has(row) || isSparse(row))) certain.add(row);
+  }
+  const { statistics, others } = afterTotals(table, certain);
+  for (const row of statistics) certain.add(row);
+  const possible = [...labelled, ...unlabelled, ...others, ...oddRows(table)];
+  return { certain, possible: new Set(possible.filter((row) => !certain.has(row))) };
 }

@@ -97,6 +97,7 @@ it.each([
   ['a content control', `<w:sdt><w:sdtContent>${r('Filled in')}</w:sdtContent></w:sdt>`, 'Filled in'],
   ["a field's result", `<w:r><w:instrText>DATE</w:instrText></w:r>${r('1 May')}`, '1 May'],
   ['a power', r('10') + r('6', '<w:vertAlign w:val="superscript"/>'), '10^6'],
+  ['a power that a converter raised', r('10') + r('6', '<w:position w:val="8"/>'), '10^6'],
   ['hidden and struck text', r('secret', '<w:vanish/>') + r('ol', '<w:strike/>') + r('d', '<w:strike/>'), '~~old~~'],
   ['a symbol', '<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', '≥'],
   ['an equation', `<m:oMath><m:f><m:num>${math('a+b')}</m:num><m:den>${math('2')}</m:den></m:f></m:oMath>`, '(a+b)/2'],

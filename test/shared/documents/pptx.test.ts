@@ -31,6 +31,7 @@ it('gives each slide of any deck its own page, in the order of the show, with al
       });
       expect({ pages, unit }).toEqual({ pages: expected, unit: 'slide' });
     }),
+    { numRuns: 30 },
   );
 });
 

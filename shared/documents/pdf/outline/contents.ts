@@ -1,5 +1,7 @@
 // A printed table of contents is the author's own word on which headings matter.
-import { groupBy, type Heading } from './headings.ts';
+import { oneLine } from '../../blocks.ts';
+import { groupBy } from '../../collections.ts';
+import type { Heading } from './headings.ts';
 import { titleKey } from './numbering.ts';
 
 const ENTRY = /^(.*\S) (\d{1,4}|[ivx]{1,5}|[A-Z]-\d{1,3})$/;
@@ -18,7 +20,7 @@ export interface Entry {
 }
 
 function entriesOn(text: string, page: number): Entry[] {
-  const lines = text.split('\n');
+  const lines = text.split('\n').map((line) => oneLine(line.replaceAll('|', ' ')));
   const entries = lines.flatMap((line, index) => {
     const [, title, label] = (line.length <= MAX_ENTRY_LENGTH && ENTRY.exec(line)) || [];
     if (!title || !label || !/\p{L}.?.?$|\p{L} \d{4}$/u.test(title)) return [];

@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections.ts';
 import type { Candidate, PageReading, Style } from '../types.ts';
 import { numberingOf, titleKey } from './numbering.ts';
 import { isUpperCase } from './styles.ts';
@@ -17,17 +18,6 @@ const FOOTER_ZONE = 0.9;
 /** No section starts this far down. */
 const PAGE_END = 0.95;
 const CONTINUED = /\bcont(?:inued|['’]d|\.)\)?$/i;
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}
 
 export const pagesWith = (headings: readonly Heading[]): number => new Set(headings.map(({ page }) => page)).size;
 

@@ -1,5 +1,6 @@
 // Authors set all headings of one rank alike, so candidates are judged by kind: a style and a way of numbering.
-import { groupBy, type Heading, pagesWith } from './headings.ts';
+import { groupBy, median } from '../../collections.ts';
+import { type Heading, pagesWith } from './headings.ts';
 import { isDotted, isNamed } from './numbering.ts';
 import { isUpperCase, styleKey } from './styles.ts';
 
@@ -38,7 +39,7 @@ function rankOf({ scheme, runIn }: Heading, prominence: number): number {
 function traitsOf(candidates: readonly Heading[], listed: ReadonlySet<Heading>) {
   const share = (test: (heading: Heading) => unknown) => candidates.filter(test).length / candidates.length;
   return {
-    prominence: candidates.map(({ prominence }) => prominence).sort((a, b) => a - b)[candidates.length >> 1] ?? 0,
+    prominence: median(candidates.map(({ prominence }) => prominence)),
     spaced: share(({ spaced }) => spaced),
     leading: share(({ leadsText }) => leadsText),
     atTop: share(({ position }) => position < TOP_OF_PAGE),

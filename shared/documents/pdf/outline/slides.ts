@@ -1,7 +1,8 @@
 // Slides have no running text to measure headings against. Each simply has a title.
+import { groupBy } from '../../collections.ts';
 import type { Section } from '../../types.ts';
 import type { PageReading } from '../types.ts';
-import { groupBy, type Heading, isEverywhere } from './headings.ts';
+import { type Heading, isEverywhere } from './headings.ts';
 
 const SLIDE_CHARACTERS = 1200;
 const TITLE_ZONE = 0.6;

@@ -53,6 +53,20 @@ describe("a PDF page's text", () => {
     expect(textOf({ texts: cells.toSorted((a, b) => a.x - b.x) })).toBe(expected);
   });
 
+  it('shows which cells of a table are empty, with names set left and figures right', () => {
+    const rows = [
+      ['Item', 'Debit', 'Credit', 'Balance'],
+      ['Rent', '1,200', '', '800'],
+      ['Pay', '', '30', '830'],
+      ['Tea', '3', '', '827'],
+    ];
+    const xOf = (text, column, row) => 60 + 120 * column + (row && column ? 90 - 5.5 * text.length : 0);
+    const cells = rows.flatMap((row, y) => row.map((text, x) => ({ text, x: xOf(text, x, y), y: 700 - 14 * y })));
+    expect(textOf({ texts: cells.filter(({ text }) => text) })).toBe(
+      rows.map((row) => `| ${row.join(' | ')} |`).join('\n'),
+    );
+  });
+
   it("does not add a chart's axis to the prose beside it", () => {
     const axis = linesFrom('30\n20\n10').map((line) => ({ ...line, x: 500 }));
     expect(textOf({ texts: [...linesFrom(PROSE), ...axis] })).toBe(`${PROSE}\n30\n20\n10`);

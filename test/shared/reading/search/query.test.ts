@@ -123,3 +123,11 @@ it('keeps to a page range, and continues with offset', async () => {
   const pages = results.flatMap(({ hits }) => hits.map(({ page }) => Number(page)));
   expect(pages.toSorted((a, b) => a - b)).toEqual(range(11, 25));
 });
+
+it('a search of all uploads opens only the newest that it can hold, and says so', async () => {
+  const uploads = ['a', 'b', 'c', 'd', 'e', 'f'].map((id) => upload(id, ['The keeper is paid.']));
+  for (const { entry } of uploads) entry.pages = 5000;
+  const { hits, text } = await read(uploads, { query: 'keeper' });
+  expect(hits.map((hit) => hit.upload_id)).toEqual(['c', 'd', 'e', 'f']);
+  expect(text).toContain('Not searched: the oldest 2 uploads');
+});

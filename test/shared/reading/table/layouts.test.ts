@@ -1,0 +1,80 @@
+// Sheets as people lay them out, from the file's bytes to the figures.
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { makeXlsx } from '../../../support/office.ts';
+import { readFile } from '../../documents/read-file.ts';
+import { read, upload } from '../shelf.ts';
+
+const SUM = { aggregates: [{ fn: 'count' }, { fn: 'sum', column: 'Amount' }] };
+const SALES = 'Region,Units,Amount\nNorth,1,100\nSouth,5,200\nEast,3,400\n';
+
+async function ask(content, table: object = SUM) {
+  const { format, tables } = await readFile(content, 'book.csv');
+  return (await read([upload('book', ['…'], { format, tables })], { table })).text;
+}
+const figuresOf = async (content, table?) => (await ask(content, table)).split('\n').at(-1);
+
+it.each([
+  ['another table below', `Sales\n${SALES}\nCosts\nItem,Count,Cost\nRent,1,50`],
+  ['another table above', `Item,Cost\nRent,50\nFees,7\n\n${SALES}`],
+  [
+    'another table beside',
+    'Region,Amount,,Item,Cost\nNorth,100,,Rent,5\nSouth,200,,Fees,7\nEast,400,,Total,12\n,,,Budget,20',
+  ],
+  ['a preamble with figures', `Account:,4711\nBalance:,12\nFrom,2024-01-01\nTo,2024-01-31\n\n${SALES}`],
+  ['its header again', SALES.replace('East', '\nRegion,Units,Amount\nEast')],
+  ['a gap between its rows', SALES.replace('East', '\nEast')],
+  ['a row of units', SALES.replace('North', ',pcs,EUR\nNorth')],
+  ['footnotes', `${SALES}* 2023 is provisional\nSource: the ledger`],
+  ['statistics under its total', `${SALES}Total,9,700\nAverage,3,233\nMax,5,400`],
+  ['a row for all at its top', SALES.replace('North', 'All regions,9,700\nNorth')],
+])('a table with %s counts and adds up only its own rows', async (_, csv) => {
+  expect(await figuresOf(csv)).toBe('| 3 | 700 |');
+});
+
+it('subtotals without a label are left out, and a row that only lacks its name is not', async () => {
+  expect(await figuresOf('Name,Amount\nA,10\nB,20\n,30\nC,5\nD,7\n,12\n,42')).toBe('| 4 | 42 |');
+  expect(await figuresOf('Name,Amount\nA,1\nB,1\n,2\nC,5\nD,7')).toBe('| 5 | 16 |');
+});
+
+it.each([
+  ['a tax under a subtotal', `${SALES},Subtotal,700\n,VAT,140\n,Total,840`],
+  ['a closing balance', 'Date,Text,Amount\n2024-01-02,a,100\n2024-01-03,b,200\n2024-01-04,c,400\nBalance,,950'],
+  ["a group's heading", SALES.replace('South', 'Abroad\nSouth')],
+])('%s is named, with the figures without it', async (_, csv) => {
+  expect(await ask(csv)).toMatch(/Included 1 row that may be.*Without .*: \| 3 \| 700 \|/s);
+});
+
+it('tables with the same columns are told apart by their titles', async () => {
+  const year = (title, amount) => [[title], ['Region', 'Amount'], ['North', amount], ['South', 1], []];
+  const book = makeXlsx([{ name: 'Plan', rows: [...year('Budget', 10), ...year('Actual', 20)] }]);
+  expect(await ask(book, { ...SUM, sheet: 'Plan' })).toContain('table.sheet: "Plan (Budget)", "Plan (Actual)"');
+  expect(await figuresOf(book, { ...SUM, sheet: 'Plan (Actual)' })).toBe('| 2 | 21 |');
+});
+
+it('empty rows and a spacer column never divide one table', async () => {
+  const row = fc.record({
+    amount: fc.integer({ min: 1, max: 2100 }),
+    note: fc.constantFrom('', 'late'),
+    gap: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { minLength: 2 }), async (rows) => {
+      const lines = rows.map(({ amount, note, gap }, index) => `${gap ? '\n' : ''}r${index},${amount},,x,${note}`);
+      const { sheets } = await readFile(['Name,Amount,,Kind,Note', ...lines].join('\n'), 'book.csv');
+      expect(sheets.map((sheet) => sheet.rows)).toEqual([rows.length]);
+    }),
+  );
+});
+
+it('a header that lacks its last name is still the header, in a table without figures too', async () => {
+  const { sheets } = await readFile('Name,City\nAda,London,remote\nBo,Paris,remote', 'staff.csv');
+  expect(sheets).toMatchObject([{ columns: ['Name', 'City', 'Column 3'], rows: 2 }]);
+});
+
+it('serial numbers are dates only under a name that says so', async () => {
+  const csv = 'Order date,Paid to date\n45291,45291\n45292,45292\n45323,45323';
+  const since = (column) => ask(csv, { where: [{ column, op: '>=', value: 2024 }] });
+  expect(await since('Order date')).toMatch(/serial dates.*\| 2 \|$/s);
+  expect(await since('Paid to date')).toMatch(/\| 3 \|$/);
+});
