@@ -25,7 +25,8 @@ interface ReadFlags extends CommandFlags {
 
 export async function read(path: string, flags: ReadFlags): Promise<void> {
   const files = await Promise.all([path, flags.compareWith ?? []].flat().map(loadFile));
-  await inSession(flags, files, async (session) => {
+  // A file is read many times and parsed once, so a head start would mostly slow the command down.
+  await inSession(flags, [], async (session) => {
     const { conversation, uploads } = await shelve(session, files);
     const { query, pattern, as, table, offset } = flags;
     const { status, content } = await conversation.read({

@@ -17,7 +17,10 @@ export interface Session {
   close(): Promise<void>;
 }
 
-/** Runs `work` against the server that holds the data folder, or else against a stack in this process. */
+/**
+ * Runs `work` against the server that holds the data folder, or else against a stack in this process.
+ * The first of the files, which `work` is likely to upload, gets a head start.
+ */
 export async function inSession(flags: StackFlags, [first]: LocalFile[], work: (session: Session) => Promise<void>) {
   const parsers = first && !announcedServer(flags.data) ? withHeadStart(createParsers(), first) : createParsers();
   try {

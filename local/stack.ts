@@ -100,7 +100,8 @@ async function assemble(options: StackOptions, resources: Resources) {
     clients,
     tableName,
     bucketName,
-    warm: () => Promise.all(Object.values(pools).map(warmUp)),
+    /** Only uploads keep a user waiting for a parser. The other pools start when they are needed, as on AWS. */
+    warm: () => warmUp(pools.complete),
     /** Unfinished work is dropped, as in a crash. */
     close: () => resources.close(),
   };

@@ -1,19 +1,20 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
 import type { Catalog, PageReading } from '../pdf/types.ts';
-import type { Format, ParsedDocument } from '../types.ts';
+import type { ParsedDocument, ParsedFile } from '../types.ts';
 
 type Pages = readonly number[];
 
+const detector = () => import('../detect.ts');
 const catalog = () => import('../pdf/catalog.ts');
 const pageReader = () => import('../pdf/read-pages.ts');
 const assembler = () => import('../pdf/assemble.ts');
 
 export const JOBS = {
-  async parseFormat(format: Exclude<Format, 'pdf'>, bytes: Uint8Array, filename: string) {
+  /** A PDF is only opened, since its pages are shared out among the children. Any other file is parsed whole. */
+  async open(bytes: Uint8Array, filename: string): Promise<ParsedFile | Catalog> {
+    const format = await (await detector()).detectFormat(bytes, filename);
+    if (format === 'pdf') return (await catalog()).readCatalog(bytes);
     return (await import('../formats.ts')).parseFormat(format, bytes, filename);
-  },
-  async readCatalog(pdf: Uint8Array) {
-    return (await catalog()).readCatalog(pdf);
   },
   async readPages(pdf: Uint8Array, pages: Pages) {
     return (await pageReader()).readPages(pdf, pages);
@@ -35,7 +36,7 @@ export const JOBS = {
     return withRecognized(document, (await catalog()).readCatalog(pdf), recognized);
   },
   async warm() {
-    await Promise.all([catalog(), pageReader(), assembler()]);
+    await Promise.all([detector(), catalog(), pageReader(), assembler()]);
   },
 };
 

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { range, sumOf } from '../../numbers.ts';
-import { detectFormat } from '../detect.ts';
+import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
 import { createPool } from './pool.ts';
@@ -33,8 +33,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
   // A process cannot take its priority back, so OCR has processes of its own.
   const ocrPool = createPool<Jobs>(processes, { ...limits, timeLimitMs: 2 * timeLimitMs, background: true });
 
-  async function parsePdf(pdf: Uint8Array): Promise<ParsedDocument> {
-    const catalog = await pool.run('readCatalog', pdf);
+  async function parsePdf(pdf: Uint8Array, catalog: Catalog): Promise<ParsedDocument> {
     let characters = 0;
     const readings = await inShares(range(1, catalog.pageCount), { processes, ...TEXT_SHARE }, async (share) => {
       const read = await pool.run('readPages', pdf, share);
@@ -50,8 +49,8 @@ export function createParsers(options: ParserOptions = {}): Parsers {
 
   return {
     async parse(bytes, filename) {
-      const format = await detectFormat(bytes, filename);
-      return format === 'pdf' ? { document: await parsePdf(bytes) } : pool.run('parseFormat', format, bytes, filename);
+      const opened = await pool.run('open', bytes, filename);
+      return 'document' in opened ? opened : { document: await parsePdf(bytes, opened) };
     },
     pictures: (pdf, pages) =>
       inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),

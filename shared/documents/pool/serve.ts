@@ -5,14 +5,17 @@ import type { JobTable, Outcome, Reply, Request } from './protocol.ts';
 
 /**
  * A thread of its own, because a parser that runs away never yields to the main one. It watches the whole
- * process, WASM and native memory included, which no option of V8's does. Source text needs no bundling.
+ * process, WASM and native memory included, which no option of V8's does. Between jobs it sleeps.
+ * Source text needs no bundling.
  */
 const WATCHDOG = `
   Promise.all([import('node:worker_threads'), import('node:process')]).then(([{ workerData }, { default: process }]) => {
-    setInterval(() => {
+    while (true) {
+      Atomics.wait(workerData.busy, 0, 0);
       const orphaned = process.ppid !== workerData.parent;
       if (orphaned || process.memoryUsage.rss() > workerData.memoryBytes) process.kill(process.pid, 'SIGKILL');
-    }, 25);
+      Atomics.wait(workerData.busy, 0, 1, 25);
+    }
   });`;
 
 function outcomeOf(error: unknown): Outcome {
@@ -21,18 +24,22 @@ function outcomeOf(error: unknown): Outcome {
 }
 
 export function serve(jobs: JobTable): void {
-  const workerData = { parent: process.ppid, memoryBytes: Number(process.argv[2]) };
+  const busy = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { busy, parent: process.ppid, memoryBytes: Number(process.argv[2]) };
   new Worker(WATCHDOG, { eval: true, execArgv: [], workerData }).unref();
 
   const reply = (outcome: Outcome) =>
     process.send?.({ ...outcome, memoryBytes: process.memoryUsage.rss() } satisfies Reply);
   process.on('disconnect', () => process.exit());
   process.on('message', async ({ job, args }: Request) => {
+    Atomics.store(busy, 0, 1);
+    Atomics.notify(busy, 0);
     try {
       reply({ value: await jobs[job]?.(...(args as never[])) });
     } catch (error) {
       reply(outcomeOf(error));
     }
+    Atomics.store(busy, 0, 0);
   });
   reply({ value: 'started' });
 }
