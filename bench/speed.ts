@@ -30,6 +30,7 @@ async function run(names: (keyof typeof GROUPS)[], { pdf }: { pdf?: string }): P
   const groups = names.length > 0 ? names.map((name) => GROUPS[name]) : Object.values(GROUPS);
   if (pdf) groups.push(ownPdf(await loadFile(pdf)));
   const workspace = new Workspace();
+  process.once('SIGINT', () => workspace.close().then(() => process.exit(130)));
   try {
     workspace.build();
     console.log(LEGEND);

@@ -1,13 +1,17 @@
 import { sumOf } from '../../shared/numbers.ts';
-import { figure, markdownTable, times } from '../table.ts';
+import { figure, markdownTable, median, times } from '../figures.ts';
 import type { Played, Skipped } from './play.ts';
 import { type Share, USES } from './shares.ts';
 
 const LEGEND = `Input-token equivalents per turn: all input, weighted by the cache's prices, and the small model's \
 whole cost. The reader is scripted, and the questions are made of each document's own words. "Resent" is the \
-ledger's estimate for sending the whole file on every turn, with the same cache and one call a turn.`;
+ledger's estimate for sending the whole file on every turn, with the same cache and one call a turn, \
+even where Bedrock would refuse so large a file. The largest documents weigh most in "All".`;
 
 const total = (shares: readonly Share[]) => sumOf(shares, ({ equivalents }) => equivalents);
+
+const percent = (share: number) => `${figure(100 * share)}%`;
+const savingOf = ({ shares, resendEquivalents }: Played) => resendEquivalents / total(shares);
 
 function rowOf(label: string, played: readonly Played[]): string[] {
   const perTurn = (amountOf: (one: Played) => number) => sumOf(played, amountOf) / sumOf(played, ({ turns }) => turns);
@@ -22,8 +26,6 @@ function rowOf(label: string, played: readonly Played[]): string[] {
     percent(1 - missed),
   ];
 }
-
-const percent = (share: number) => `${figure(100 * share)}%`;
 
 function usesOf(played: readonly Played[]): string[][] {
   const shares = played.flatMap((one) => one.shares);
@@ -41,6 +43,7 @@ export function reportOf(outcomes: readonly (Played | Skipped)[]): string {
   return [
     LEGEND,
     markdownTable(headings, [...played.map((one) => rowOf(one.name, [one])), rowOf('**All**', played)]),
+    `The median document's saving is ${times(median(played.map(savingOf)))}.`,
     markdownTable(['Where the tokens go', 'a turn', 'share'], usesOf(played)),
     ...skipped,
   ].join('\n\n');

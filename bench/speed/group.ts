@@ -1,4 +1,4 @@
-import { figure, markdownTable, times } from '../table.ts';
+import { figure, markdownTable, times } from '../figures.ts';
 import type { Sample } from './sample.ts';
 import type { Workspace } from './workspace.ts';
 

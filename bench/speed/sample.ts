@@ -1,3 +1,4 @@
+import { median } from '../figures.ts';
 import { type Call, clock, roundTrips, type Span } from './calls.ts';
 
 export interface Sample {
@@ -34,13 +35,12 @@ export async function repeat(run: () => Promise<Sample>): Promise<Sample> {
   const wantsMore = () => samples.length < FEWEST_RUNS || (samples.length < MOST_RUNS && clock() - started < ENOUGH_MS);
   if (clock() - started < SLOW_MS) while (wantsMore()) samples.push(await run());
 
-  const sorted = (key: keyof Sample) => samples.map((sample) => sample[key]).sort((a, b) => a - b);
-  const median = (key: keyof Sample) => sorted(key)[Math.floor((samples.length - 1) / 2)] ?? 0;
+  const all = (key: keyof Sample) => samples.map((sample) => sample[key]);
   return {
-    ms: median('ms'),
-    peakBytes: Math.max(...sorted('peakBytes')),
-    dynamoCalls: median('dynamoCalls'),
-    s3Calls: median('s3Calls'),
-    callsInSequence: median('callsInSequence'),
+    ms: median(all('ms')),
+    peakBytes: Math.max(...all('peakBytes')),
+    dynamoCalls: median(all('dynamoCalls')),
+    s3Calls: median(all('s3Calls')),
+    callsInSequence: median(all('callsInSequence')),
   };
 }

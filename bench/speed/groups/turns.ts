@@ -8,9 +8,9 @@ import { type Part, restart, type Server, startServer } from '../server.ts';
 import { beforeTheModel, history, modelCall, takeTurn } from '../turn.ts';
 
 const CASES = [
-  { label: '20 turns', turns: 20, pages: 0 },
-  { label: '20 turns, a digest of 50 pages', turns: 20, pages: 50 },
-  { label: '20 turns, a digest of 50 pages, cold cache', turns: 20, pages: 50, isCold: true },
+  { label: '20 turns, no document', pages: 0 },
+  { label: '20 turns, a digest of 50 pages', pages: 50 },
+  { label: 'The same, on a cold cache', pages: 50, isCold: true },
 ];
 
 async function* measureTurns(server: Server, conversation: Conversation, { label, isCold }: (typeof CASES)[number]) {
@@ -40,9 +40,9 @@ export const turns: Group = {
   scales: true,
   async *rows({ workspace, scale }) {
     const builder = await startServer(workspace);
-    for (const [index, { turns, pages }] of CASES.entries()) {
+    for (const [index, { pages }] of CASES.entries()) {
       const conversation = builder.client.conversation(`case-${index}`);
-      await builder.importHistory(conversation.id, history(turns * scale));
+      await builder.importHistory(conversation.id, history(20 * scale));
       const files = pages ? [pdf(pages * scale)] : [];
       const attach = await Promise.all(files.map(({ name, bytes }) => conversation.upload(name, bytes)));
       await takeTurn(conversation, 'Hello.', { attach });

@@ -26,12 +26,14 @@ export async function measureEnrichment(server: Server, { name, bytes }: make.In
 
 export const uploads: Group = {
   title: 'Uploads',
-  method: 'From the request for a form until the client sees `ready`. A PDF page has about 4,000 characters.',
+  method:
+    'From the request for a form until upload-complete has ended and the client sees `ready`. A PDF page has about 4,000 characters.',
   scales: true,
   async *rows({ workspace, scale }) {
     for (const [label, makeFile, usualSize] of FORMATS) {
-      // A process keeps memory that it has once needed, so each format gets new ones.
+      // A process keeps memory that it has once needed, so each format gets new ones, and warms them up.
       const [server, file] = await Promise.all([startServer(workspace), makeFile(usualSize * scale)]);
+      await measureUpload(server, await makeFile(usualSize));
       yield [label, await repeat(() => measureUpload(server, file))];
       await server.stop();
     }
@@ -45,6 +47,7 @@ export const enrichment: Group = {
   async *rows({ workspace, scale }) {
     const server = await startServer(workspace);
     const [report, scan] = [make.pdf(50 * scale), await make.scannedPdf(scale)];
+    await measureEnrichment(server, make.pdf(2 * make.CHART_EVERY));
     yield ['Abstract and pictures, 50 pages', await repeat(() => measureEnrichment(server, report))];
     yield ['OCR and abstract, 1 page', await repeat(() => measureEnrichment(server, scan))];
   },

@@ -9,3 +9,7 @@ export const figure = (value: number, decimals = 0): string =>
   value.toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 
 export const times = (ratio: number): string => `${figure(ratio, 1)}×`;
+
+/** Of an even number of values, the lower of the middle two. */
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)] ?? 0;
