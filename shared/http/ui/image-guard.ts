@@ -1,53 +1,76 @@
 // A client fetches the URL of an image in a reply, and a document can talk the model into putting secrets there.
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { visit } from 'unist-util-visit';
 
-const OPENER = /!\[|<(?=img|image)/gi;
-const UNFINISHED_OPENER = /(!|<(i(m(ag?)?)?)?)$/i;
+const TOKEN = /\r\n?|\n|!\[|\]\((?!upload:)|\]:|<(?=im(?:g|age)[\s/])/gi;
+const UNFINISHED_TOKEN = /(?:[!\r]|\](?:\([a-z]{0,6})?|<[a-z]{0,5})$/i;
 
-/** Where an opener is only code, such as Rust's `vec![1]`, which must reach the user unchanged. */
-function codeSpansOf(markdown: string): [start: number, end: number][] {
-  const spans: [number, number][] = [];
-  visit(fromMarkdown(markdown), ({ type, position }) => {
-    const [start, end] = [position?.start.offset ?? 0, position?.end.offset ?? 0];
-    // Markdown's dialects disagree on where inline code ends, so it is trusted only if it could not be a whole image.
-    const isHarmless = type === 'inlineCode' && !/[|<]|\][([]/.test(markdown.slice(start, end));
-    if (type === 'code' || isHarmless) spans.push([start, end]);
-  });
-  return spans;
-}
+const OPENING_FENCE = /^(`{3,})[^`]*$/;
+const CLOSING_FENCE = /^ {0,3}(`{3,})[ \t]*$/;
 
-/** The text from `from` on, with each image turned into plain text. */
-export function withoutImages(markdown: string, from = 0): string {
-  let spans: [number, number][] | undefined;
-  return markdown.slice(from).replace(OPENER, (opener, offset: number) => {
-    spans ??= codeSpansOf(markdown);
-    if (spans.some(([start, end]) => from + offset >= start && from + offset < end)) return opener;
-    return opener === '<' ? '&lt;' : '!\\[';
-  });
-}
+/** After such a line, Markdown's dialects may disagree on whether a later fence is one. */
+const UNSURE_LINE = /^ {0,3}(?:<|\$\$|~~~|```)/;
 
-/** The same for a stream. From an opener on it holds the text until the paragraph ends, when it is known to be code or not. */
+/** Turns a reply's images into plain text as it streams, in one pass, and leaves its code alone where that is safe. */
 export class ImageGuard {
-  #text = '';
-  #sent = 0;
+  #held = '';
+  #line = '';
+  /** The length of the fence that is open. */
+  #fence = 0;
+  #trustsFences = true;
+  #hasDefinition = false;
+  #hasMacro = false;
 
   push(delta: string): string {
-    this.#text += delta;
-    const unsent = this.#text.slice(this.#sent);
-    const settled = unsent.lastIndexOf('\n\n') + 1;
-    const open = unsent.slice(settled);
-    const held = [open.search(OPENER), open.search(UNFINISHED_OPENER), open.length].find((index) => index >= 0) ?? 0;
-    return this.#release(this.#sent + settled + held);
+    const text = this.#held + delta;
+    this.#held = UNFINISHED_TOKEN.exec(text)?.[0] ?? '';
+    return this.#guard(text.slice(0, text.length - this.#held.length));
   }
 
   end(): string {
-    return this.#release(this.#text.length);
+    return this.#guard(this.#held);
   }
 
-  #release(end: number): string {
-    const text = withoutImages(this.#text.slice(0, end), this.#sent);
-    this.#sent = end;
-    return text;
+  #guard(text: string): string {
+    let read = 0;
+    const guarded = text.replace(TOKEN, (token, offset: number) => {
+      this.#line += text.slice(read, offset);
+      read = offset + token.length;
+      if (/[\r\n]/.test(token)) {
+        this.#endLine();
+        return token;
+      }
+      const replacement = this.#fence ? token : this.#defuse(token);
+      this.#line += token;
+      return replacement;
+    });
+    this.#line += text.slice(read);
+    return guarded;
   }
+
+  /** Rust's `vec![1]` is let through, and in return nothing after it may give it an address. */
+  #defuse(token: string): string {
+    if (token === '<') return '&lt;';
+    if (token === '![') {
+      const isMacro = /[\w#]/.test(this.#line.at(-1) ?? '') && !this.#hasDefinition;
+      this.#hasMacro ||= isMacro;
+      return isMacro ? token : '!\\[';
+    }
+    this.#hasDefinition ||= token === ']:';
+    return this.#hasMacro ? `]\\${token.at(-1)}` : token;
+  }
+
+  #endLine(): void {
+    const line = this.#line;
+    this.#line = '';
+    if (this.#fence) {
+      if ((CLOSING_FENCE.exec(line)?.[1]?.length ?? 0) >= this.#fence) this.#fence = 0;
+    } else if (this.#trustsFences) {
+      this.#fence = OPENING_FENCE.exec(line)?.[1]?.length ?? 0;
+      this.#trustsFences = this.#fence > 0 || !UNSURE_LINE.test(line);
+    }
+  }
+}
+
+export function withoutImages(markdown: string): string {
+  const guard = new ImageGuard();
+  return guard.push(markdown) + guard.end();
 }
