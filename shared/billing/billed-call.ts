@@ -43,10 +43,11 @@ export async function reserveCall(
     cancel: () => settle(0),
     async send(request, options) {
       const at = now();
-      const reply = await model.converse(request, options).catch(async (error) => {
+      const reply = await model.converse(request, options).catch(async (failure): Promise<Reply> => {
         // Bedrock bills a prompt that it has begun on, and a refused or throttled one not at all.
-        await settle(options?.signal?.aborted ? costOf(uncached(0), profile) : 0);
-        throw error;
+        if (options?.signal?.aborted) return { blocks: [], failure };
+        await settle(0);
+        throw failure;
       });
       const usage = reply.usage ?? uncached(textLoad(textOfReply(reply), profile).tokens);
       const costUsd = costOf(usage, profile);

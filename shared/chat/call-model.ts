@@ -7,51 +7,62 @@ import { resendTokensOf } from '../context/resend.ts';
 import { RequestRefusedError } from '../model/errors.ts';
 import type { Reply } from '../model/reply.ts';
 import { promptTokensOf } from '../model/usage.ts';
-import { adopt, freezeDigests } from './apply.ts';
+import type { Block, Turn } from '../store/turn.ts';
+import { adopt } from './adopt.ts';
 import { loadContents } from './contents.ts';
 import { type ActiveTurn, type Progress, situationOf } from './types.ts';
 
-/** One call of the chat model. A request that Bedrock refuses is made smaller or plainer, once for each reason in a turn. */
-export async function callModel(active: ActiveTurn, progress: Progress, reserved?: BilledCall): Promise<Reply> {
+/**
+ * One call of the chat model. A turn's first is reserved already. A request that Bedrock refuses is made smaller or
+ * plainer, once for each reason in a turn.
+ */
+export async function callModel(active: ActiveTurn, progress: Progress, firstCall?: BilledCall): Promise<Reply> {
   const { services, turn } = active;
   try {
-    return await send(active, progress, reserved);
+    return await send(active, progress, firstCall);
   } catch (error) {
     if (!(error instanceof RequestRefusedError)) throw error;
     const { reason } = error;
     if (turn.ledger.events.some((event) => event.kind === 'request_refused' && event.reason === reason)) throw error;
     turn.ledger.events.push({ kind: 'request_refused', reason });
 
-    // Reasoning is signed together with all that came before it, which is about to change.
-    for (const message of turn.messages) message.blocks = message.blocks.filter((block) => block.kind !== 'reasoning');
-    const refused = turn.checkpoint;
-    const decision = plan(situationOf(active), {
-      checkpoint: refused,
-      lastCall: turn.lastCall,
-      now: services.now(),
-      refused: reason,
-    });
-    await freezeDigests(active, decision);
-    await adopt(active, decision);
+    loosenRounds(turn, reason);
+    const { checkpoint, lastCall } = turn;
+    const eventsBefore = turn.ledger.events.length;
+    await adopt(active, plan(situationOf(active), { checkpoint, lastCall, now: services.now(), refused: reason }));
     return callModel(active, progress).catch((again) => {
       // Plain forms are kept only if they work. Otherwise the fault lay elsewhere, and the images come back.
-      if (reason === 'invalid' && turn.checkpoint.keepFrom === refused.keepFrom) turn.checkpoint = refused;
+      if (reason === 'invalid' && turn.checkpoint.keepFrom === checkpoint.keepFrom) {
+        turn.checkpoint = checkpoint;
+        turn.ledger.events.length = eventsBefore;
+      }
       throw again;
     });
   }
 }
 
-async function send(active: ActiveTurn, progress: Progress, reserved?: BilledCall): Promise<Reply> {
+/** Reasoning is signed with all before it, which is about to change, and a tool call may not lose its reasoning. */
+function loosenRounds({ messages }: Turn, reason: RequestRefusedError['reason']): void {
+  for (const message of messages) {
+    message.blocks = message.blocks.flatMap((block): Block | Block[] => {
+      if (block.kind === 'toolUse') return { ...block, asText: true };
+      if (block.kind === 'toolResult') return { ...block, asText: true, shrunk: block.shrunk || reason === 'overflow' };
+      return block.kind === 'reasoning' ? [] : block;
+    });
+  }
+}
+
+async function send(active: ActiveTurn, progress: Progress, firstCall?: BilledCall): Promise<Reply> {
   const { services, conversation, lease, turn } = active;
   const profile = services.chatProfile;
   const situation = situationOf(active);
   const planned = layout(turn.checkpoint, situation);
   const estimatedTokens = planned.load.tokens;
   active.contents = await loadContents(active, planned);
-  if (reserved) turn.ledger.events.push(...restoresOf(planned, active.contents, situation));
+  if (firstCall) turn.ledger.events.push(...restoresOf(planned, active.contents, situation));
 
   const intent = { user: conversation.address.user, purpose: 'chat', profile, promptTokens: estimatedTokens } as const;
-  const call = reserved ?? (await reserveCall(services, intent));
+  const call = firstCall ?? (await reserveCall(services, intent));
   const { reply, record } = await call.send(render(planned, active.contents, profile), {
     signal: lease.signal,
     onText: progress.text,

@@ -6,15 +6,24 @@ import type { LedgerEvent } from '../ledger/records.ts';
 import type { Services } from '../services.ts';
 import { newUploadId } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
-import { type Attachment, attachmentsOf, type Block, blocksOf, type Checkpoint, type Message } from '../store/turn.ts';
+import {
+  type Attachment,
+  attachmentsOf,
+  type Block,
+  blocksOf,
+  type Checkpoint,
+  type Message,
+  type Turn,
+} from '../store/turn.ts';
 import { isUnsettled, type UploadRow, type Uploads } from '../store/uploads.ts';
+import type { Lease } from './lease.ts';
 import type { IncomingFile, IncomingMessage, IncomingPart } from './types.ts';
 
 const UPLOAD_WAIT_MS = 45_000;
 const UNKNOWN: Failure = { code: 'not_found', message: 'This conversation has no such upload.' };
 
 /** Turns incoming messages into stored ones. A file that cannot be had becomes an attachment that says why. */
-export function createComposer(services: Services, conversation: ConversationStore, known: Uploads) {
+export function createComposer(services: Services, conversation: ConversationStore, lease: Lease, known: Uploads) {
   let uploads = new Map(known);
 
   async function attach(file: IncomingFile): Promise<Attachment> {
@@ -25,9 +34,14 @@ export function createComposer(services: Services, conversation: ConversationSto
     }
     const name = file.name ?? 'file';
     try {
-      const row = await uploadBytes(services, conversation, { filename: name, bytes: file.bytes }, uploads);
+      const row = await uploadBytes(
+        services,
+        conversation,
+        { filename: name, bytes: file.bytes },
+        { known: uploads, leaseToken: lease.token },
+      );
       uploads.set(row.uploadId, row);
-      return { kind: 'attachment', uploadId: row.uploadId, name: row.filename };
+      return { kind: 'attachment', uploadId: row.uploadId, name };
     } catch (error) {
       if (!(error instanceof DogearError)) throw error;
       return { kind: 'attachment', uploadId: newUploadId(), name, failure: failureOf(error) };
@@ -48,8 +62,14 @@ export function createComposer(services: Services, conversation: ConversationSto
   }
 
   return {
-    async compose({ role, parts }: IncomingMessage): Promise<{ message: Message; events: LedgerEvent[] }> {
-      const whole = { role, blocks: await blocksFor(parts) };
+    async compose(
+      { role, parts }: IncomingMessage,
+      replaced?: Turn,
+    ): Promise<{ message: Message; events: LedgerEvent[] }> {
+      const deleted = attachmentsOf(replaced?.messages ?? []).filter(
+        ({ uploadId }) => uploads.get(uploadId)?.status === 'deleted',
+      );
+      const whole = { role, blocks: await blocksFor(parts.map((part) => unlessDeleted(part, deleted))) };
       const { blocks, cut } = capMessage(
         whole.blocks,
         role === 'user' ? services.settings.MAX_MESSAGE_TOKENS : Infinity,
@@ -70,10 +90,10 @@ export function createComposer(services: Services, conversation: ConversationSto
     },
 
     /** Waits a bounded time for these messages' uploads, and writes what is then known into their attachments. */
-    async settle(messages: readonly Message[], signal: AbortSignal): Promise<Uploads> {
+    async settle(messages: readonly Message[]): Promise<Uploads> {
       const files = attachmentsOf(messages);
       const started = performance.now();
-      while (files.some(({ uploadId }) => isUnsettled(uploads.get(uploadId))) && !signal.aborted) {
+      while (files.some(({ uploadId }) => isUnsettled(uploads.get(uploadId))) && !lease.signal.aborted) {
         const waited = performance.now() - started;
         if (waited > UPLOAD_WAIT_MS) break;
         await sleep(Math.min(500, 15 + waited / 10));
@@ -86,6 +106,12 @@ export function createComposer(services: Services, conversation: ConversationSto
 }
 
 export type Composer = ReturnType<typeof createComposer>;
+
+/** `useChat` resends a message's inline files when it regenerates, which must not bring a deleted one back. */
+function unlessDeleted(part: IncomingPart, deleted: readonly Attachment[]): IncomingPart {
+  const same = 'bytes' in part && deleted.find(({ name, size }) => name === part.name && size === part.bytes.length);
+  return same ? { kind: 'file', name: same.name, uploadId: same.uploadId } : part;
+}
 
 function factsOf(row: UploadRow | undefined): Partial<Attachment> {
   if (row?.status === 'ready') return { format: row.format, size: row.size, picture: row.picture };

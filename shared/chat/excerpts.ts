@@ -2,8 +2,8 @@ import { pagesShownIn } from '../context/compaction.ts';
 import { isWhole } from '../context/forms.ts';
 import { sumOf } from '../numbers.ts';
 import { findExcerpts } from '../reading/excerpts.ts';
-import { attachmentsOf, type Block, type Checkpoint, textOf } from '../store/turn.ts';
-import { liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
+import { attachmentsOf, type Block, blocksOf, type Checkpoint, textOf } from '../store/turn.ts';
+import { isIntact, liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
 import { shelfOf } from './shelf.ts';
 import type { ActiveTurn } from './types.ts';
 
@@ -28,12 +28,15 @@ export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): P
   const searchable = [...new Set(offloaded)].flatMap((id) => (present.has(id) ? [] : (readyIn(uploads, id) ?? [])));
   const uploadIds = newestOf(searchable).map(({ uploadId }) => uploadId);
   if (uploadIds.length === 0) return [];
+  const shown = past
+    .flatMap(({ number, messages }) => (number >= Math.max(shrunkBefore, keepFrom) ? blocksOf(messages) : []))
+    .filter((block) => block.kind !== 'excerpts' || isIntact(block.frozen, uploads));
   try {
     const excerpts = await findExcerpts({
       message: turn.messages.map(textOf).join(),
       uploadIds,
       shelf: shelfOf(services, conversation, uploads),
-      shownPages: pagesShownIn(past.filter(({ number }) => number >= Math.max(shrunkBefore, keepFrom))),
+      shownPages: pagesShownIn(shown),
     });
     if (!excerpts) return [];
     return [

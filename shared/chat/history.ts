@@ -1,7 +1,7 @@
 import type { Head } from '../store/head.ts';
 import { type Checkpoint, FIRST_CHECKPOINT, type LastCall, type Turn } from '../store/turn.ts';
 import type { TurnStore } from '../store/turns.ts';
-import { latestNotes } from './notes.ts';
+import { latestNotes, MOST_BACKLOG_TURNS } from './notes.ts';
 
 /** Where a new turn starts from. */
 export interface History {
@@ -10,42 +10,62 @@ export interface History {
   parent?: number;
   /** The parent and its ancestors since the last compaction, oldest first. */
   past: Turn[];
+  /** Those, and before them the compacted turns that the notes have yet to capture. */
+  loaded: Turn[];
   checkpoint: Checkpoint;
   lastCall?: LastCall;
-  /** Whether the new turn takes the place of an earlier one. */
-  rewound: boolean;
+  /** The turn whose place the new one takes, after an edit or a regenerate. */
+  replaced?: Turn;
   /** The newest turn, if it was left running. */
   unfinished?: number;
 }
 
-/** Reads back to the last compaction and no further, so a turn's cost does not grow with the conversation. */
+/** The first turn that the prompt or the notes can still want. */
+export function oldestNeeded({ keepFrom, notes: { through = keepFrom } }: Checkpoint): number {
+  return Math.min(keepFrom, Math.max(through + 1, keepFrom - MOST_BACKLOG_TURNS));
+}
+
+/** Reads back to the last compaction and hardly further, so a turn's cost does not grow with the conversation. */
 export async function loadHistory(
   turns: TurnStore,
   head: Head,
   message?: { id: string; replaces: boolean },
 ): Promise<History> {
   let tip: Turn | undefined;
-  let kept: Turn[] = [];
-  let rewound = false;
+  let replaced: Turn | undefined;
+  let loaded: Turn[] = [];
   for await (const turn of turns.lineage({ expected: head.windowRows })) {
     tip ??= turn;
-    if (!rewound && turn.messageId === message?.id) [kept, rewound] = [[], true];
-    else kept.push(turn);
-    const hasWindow = kept[0] && (turn.parent ?? 0) < kept[0].checkpoint.keepFrom;
-    if (hasWindow && (rewound || !message?.replaces)) break;
+    if (!replaced && turn.messageId === message?.id) [replaced, loaded] = [turn, []];
+    else loaded.push(turn);
+    const hasEnough = loaded[0] && (turn.parent ?? 0) < oldestNeeded(loaded[0].checkpoint);
+    if (hasEnough && (replaced || !message?.replaces)) break;
   }
-  const [parent] = kept;
+  const [parent] = loaded;
   const checkpoint = parent?.checkpoint ?? FIRST_CHECKPOINT;
-  const past = kept.filter((turn) => turn.number >= checkpoint.keepFrom).reverse();
+  loaded = loaded.filter((turn) => turn.number >= oldestNeeded(checkpoint)).reverse();
   return {
     next: (tip?.number ?? 0) + 1,
     parent: parent?.number,
-    past,
-    checkpoint: { ...checkpoint, notes: latestNotes(checkpoint.notes, past) },
-    lastCall: parent?.lastCall,
-    rewound,
+    past: loaded.filter((turn) => turn.number >= checkpoint.keepFrom),
+    loaded,
+    checkpoint: { ...checkpoint, notes: latestNotes(checkpoint.notes, loaded) },
+    lastCall: parent && lastCallOf(parent, replaced),
+    replaced,
     unfinished: tip?.status === 'running' ? tip.number : undefined,
   };
+}
+
+/** The parent's prompt was also sent by a call that never answered, and by a replaced turn that only appended to it. */
+function lastCallOf(parent: Turn, replaced?: Turn): LastCall | undefined {
+  const wasImported = !parent.ledger.cache;
+  if (wasImported) return undefined;
+  const at = Math.max(
+    parent.lastCall?.at ?? 0,
+    parent.startedAt,
+    replaced?.ledger.cache === 'warm' ? replaced.startedAt : 0,
+  );
+  return { estimatedTokens: 0, reportedTokens: 0, ...parent.lastCall, at };
 }
 
 /** A turn that has yet to be planned. */

@@ -43,10 +43,7 @@ export async function importHistory(
     }
     turns.push(turn);
   }
-  await composer.settle(
-    turns.flatMap((turn) => turn.messages),
-    lease.signal,
-  );
+  await composer.settle(turns.flatMap((turn) => turn.messages));
 
   // The turns go under a new epoch, and one write to the head then shows all of them or none.
   const epoch = newEpoch();
@@ -82,7 +79,7 @@ export async function importConversation(
       services,
       conversation,
       lease,
-      createComposer(services, conversation, uploads),
+      createComposer(services, conversation, lease, uploads),
       historyFor(uploads),
     );
   } finally {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DogearError } from '../errors.ts';
 import type { Services } from '../services.ts';
-import { type Head, LEASE_MS } from '../store/head.ts';
+import { type Head, LEASE_MS, UNLEASED } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
 
 /** A stop may reach another Lambda instance, so it travels through the head row. */
@@ -63,8 +63,7 @@ export async function takeLease(
     async release(fields) {
       clearInterval(watcher);
       clearTimeout(deadline);
-      const released = { ...fields, leaseToken: undefined, leaseUntil: undefined, stopToken: undefined };
-      await heads.updateLeased(token, released).catch((error) => log.error('release_failed', error));
+      await heads.updateLeased(token, { ...fields, ...UNLEASED }).catch((error) => log.error('release_failed', error));
     },
   };
 }
@@ -81,5 +80,5 @@ export async function stopTurn({ now }: Services, { head: heads }: ConversationS
     await sleep(POLL_MS / 5);
   }
   // A worker that does not answer is dead. Without its lease it can change nothing if it is not.
-  await heads.updateLeased(token, { leaseToken: undefined, leaseUntil: undefined, stopToken: undefined });
+  await heads.updateLeased(token, UNLEASED);
 }

@@ -6,14 +6,14 @@ import type { Notes, Turn } from '../store/turn.ts';
 import { element } from '../text/markup.ts';
 import { estimateTokens, truncate } from '../text/tokens.ts';
 import { loadText } from './contents.ts';
-import { sourcesOf, transcriptOf } from './transcript.ts';
+import { transcriptOf, uploadsBehind } from './transcript.ts';
 import { type ActiveTurn, situationOf } from './types.ts';
 
 /** Eight messages. */
 const BATCH_TURNS = 4;
 
 /** After failures the backlog is worked off this many turns at a time. */
-const MOST_TURNS = 16;
+export const MOST_BACKLOG_TURNS = 16;
 const TRANSCRIPT_TOKENS = 12_000;
 const CAPTURE_TOKENS = 600;
 const MOST_NOTES_TOKENS = 3000;
@@ -34,16 +34,18 @@ export function latestNotes(notes: Notes, past: readonly Noted[]): Notes {
   return captured && (captured.through ?? 0) > (notes.through ?? 0) ? captured : notes;
 }
 
-/** The turns past the watermark, and those of them to capture now. `turns` ends with the one just finished. */
+/** The turns past the watermark, and those of them to capture now. `turns` were read at `loadedAt`, and end with the new one. */
 export function dueForNotes<T extends Noted>(
   { through }: Notes,
   turns: readonly T[],
-  now: number,
+  loadedAt: number,
 ): { eligible: T[]; batch: T[] } {
   // Where the watermark is unknown, the backlog could be a whole imported history, so only its end is taken.
   const eligible = through === undefined ? turns.slice(-BATCH_TURNS) : turns.filter((turn) => turn.number > through);
-  const isUnderWay = turns.some(({ notesDueAt, capture }) => notesDueAt && !capture && now - notesDueAt < CAPTURE_MS);
-  return { eligible, batch: eligible.length < BATCH_TURNS || isUnderWay ? [] : eligible.slice(0, MOST_TURNS) };
+  const isUnderWay = turns.some(
+    ({ notesDueAt, capture }) => notesDueAt && !capture && loadedAt - notesDueAt < CAPTURE_MS,
+  );
+  return { eligible, batch: eligible.length < BATCH_TURNS || isUnderWay ? [] : eligible.slice(0, MOST_BACKLOG_TURNS) };
 }
 
 /** Runs after the reply has ended. Nothing advances unless the notes are stored. */
@@ -75,6 +77,6 @@ async function append(active: ActiveTurn, text: string, batch: readonly Turn[]) 
   const earlier = await loadText(active, turn.checkpoint.notes.frozen);
   const lines = [...earlier.text.split('\n'), truncate(text, budget)].filter(Boolean);
   while (lines.length > 1 && estimateTokens(lines.join('\n')) > budget) lines.shift();
-  const sources = [...earlier.sources, ...sourcesOf(batch, turn.checkpoint, uploads)];
+  const sources = [...earlier.sources, ...uploadsBehind(batch, turn.checkpoint, uploads)];
   return conversation.frozen.freeze(element('notes', {}, lines.join('\n')), sources);
 }

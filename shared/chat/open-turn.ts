@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { type BilledCall, reserveCall } from '../billing/billed-call.ts';
 import { layout } from '../context/layout.ts';
 import { plan } from '../context/plan.ts';
-import { removeOrphanedText } from '../ingest/deletion.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { Uploads } from '../store/uploads.ts';
-import { adopt, freezeDigests } from './apply.ts';
+import { adopt } from './adopt.ts';
 import { type Composer, createComposer, lateAttachments } from './compose.ts';
 import { loadContents } from './contents.ts';
 import { excerptsFor, prefetchPages } from './excerpts.ts';
@@ -14,6 +13,7 @@ import { type History, loadHistory, turnAfter } from './history.ts';
 import { importHistory } from './import.ts';
 import { withDigests } from './lazy-digests.ts';
 import { type Lease, leaseLost, takeLease } from './lease.ts';
+import { sweepOwnWrites } from './sweep.ts';
 import { titleOf } from './title.ts';
 import { type ActiveTurn, situationOf, type TurnRequest } from './types.ts';
 
@@ -22,7 +22,7 @@ export interface OpenTurn {
   firstCall: BilledCall;
 }
 
-/** Takes the lease, plans the request and stores the user's message. If it throws, the conversation is as it was. */
+/** Takes the lease, plans the request and stores the user's message. If it throws, the turn does not exist. */
 export async function openTurn(
   services: Services,
   conversation: ConversationStore,
@@ -37,7 +37,7 @@ export async function openTurn(
     return await prepare(await begin(services, conversation, lease, await uploads, request));
   } catch (error) {
     await lease.release();
-    await removeOrphanedText(conversation);
+    await sweepOwnWrites(conversation, lease);
     throw error;
   }
 }
@@ -49,20 +49,21 @@ async function begin(
   known: Uploads,
   request: TurnRequest,
 ): Promise<ActiveTurn> {
-  const composer = createComposer(services, conversation, known);
+  const composer = createComposer(services, conversation, lease, known);
   const [history] = await Promise.all([
     historyFor(services, conversation, lease, composer, request),
     prefetchPages(conversation, known),
   ]);
-  const { message, events } = await composer.compose(request.message);
-  const uploads = await composer.settle([message], lease.signal);
+  const { message, events } = await composer.compose(request.message, history.replaced);
+  const uploads = await composer.settle([message]);
   message.blocks.unshift(...lateAttachments(history.checkpoint, uploads, message));
 
   const ids = { messageId: request.message.id, replyId: randomUUID() };
   const turn = turnAfter(history, { ...ids, startedAt: services.now(), messages: [message] });
-  turn.ledger.events.push(...events, ...(history.rewound ? [{ kind: 'regenerate' } as const] : []));
+  turn.ledger.events.push(...events, ...(history.replaced ? [{ kind: 'regenerate' } as const] : []));
   const turns = conversation.turns(lease.head.epoch);
-  const active = { services, conversation, turns, lease, past: history.past, turn, uploads, contents: new Map() };
+  const { past, loaded } = history;
+  const active = { services, conversation, turns, lease, past, loaded, turn, uploads, contents: new Map() };
   return { ...active, uploads: await withDigests(active, { store: true }) };
 }
 
@@ -101,7 +102,6 @@ async function prepare(active: ActiveTurn): Promise<OpenTurn> {
   const [firstCall, excerpts] = await Promise.all([
     reserveCall(services, { ...intent, user: conversation.address.user }),
     excerptsFor(active, decision.plan.checkpoint),
-    freezeDigests(active, decision),
   ]);
   try {
     turn.ledger.cache = decision.cache;

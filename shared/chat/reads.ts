@@ -10,7 +10,7 @@ import { readDocument } from '../reading/read.ts';
 import { TOOL_NAME } from '../reading/tool-spec.ts';
 import type { ReadBlock, Shelf } from '../reading/types.ts';
 import { newDocumentName } from '../store/keys.ts';
-import type { Block, Message, ToolResult, ToolUse } from '../store/turn.ts';
+import { type Block, blocksOf, type Message, type ToolResult, type ToolUse } from '../store/turn.ts';
 import { shelfOf } from './shelf.ts';
 import { type ActiveTurn, type Progress, situationOf } from './types.ts';
 
@@ -73,7 +73,7 @@ async function serve(active: ActiveTurn, shelf: Shelf, plan: Plan, use: ToolUse)
     shelf,
     profile,
     room: isPlain ? { ...NO_LOAD, tokens: room.tokens, bytes: room.bytes } : room,
-    pagesRead: pagesShownIn([turn], { excerpts: false }),
+    pagesRead: pagesShownIn(blocksOf(turn.messages.slice(1))),
   });
   const frozen = await Promise.all(blocks.map((block) => freeze(active, block, sources)));
   return { kind: 'toolResult', id: use.id, status, blocks: frozen, read: { mode, pages } };

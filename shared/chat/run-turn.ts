@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { DogearError, failureOf } from '../errors.ts';
-import { removeOrphanedText } from '../ingest/deletion.ts';
 import type { Turn } from '../store/turn.ts';
+import { oldestNeeded } from './history.ts';
 import { leaseLost, STOPPED } from './lease.ts';
 import { CAPTURE_MS, captureNotes, dueForNotes } from './notes.ts';
 import type { OpenTurn } from './open-turn.ts';
+import { sweepOwnWrites } from './sweep.ts';
 import { runToolLoop } from './tool-loop.ts';
 import { closeLedger, measureTurn } from './turn-ledger.ts';
 import type { ActiveTurn, Ending, Progress } from './types.ts';
@@ -35,7 +36,7 @@ export async function runTurn({ active, firstCall }: OpenTurn, observer: TurnObs
   } catch (error) {
     [ending, batch] = [endingOf(active, error), []];
   }
-  await lease.release({ windowRows: turn.number - turn.checkpoint.keepFrom + 1 });
+  await lease.release({ windowRows: turn.number - oldestNeeded(turn.checkpoint) + 1 });
   observer.ended(ending);
 
   const { user, conversationId } = conversation.address;
@@ -43,8 +44,7 @@ export async function runTurn({ active, firstCall }: OpenTurn, observer: TurnObs
   const followUps = [
     () => services.metrics.emit(measureTurn(active, ending, timing.receivedAt), ids),
     () => batch.length > 0 && captureNotes(active, batch),
-    () => removeOrphanedText(conversation),
-    () => ending.status === 'failed' && removeIfDeleted(active),
+    () => sweepOwnWrites(conversation, lease, [turn.number]),
   ];
   for (const followUp of followUps)
     await Promise.resolve(followUp()).catch((error) => services.log.error('follow_up_failed', error, ids));
@@ -66,16 +66,16 @@ async function commit({ turns, lease, turn }: ActiveTurn, ending: Ending): Promi
 const logged = new LRUCache<string, true>({ max: 10_000 });
 
 /** The claim is committed with the turn, so the next turn cannot capture the same messages while this one does. */
-function claimNotes({ services, conversation, past, turn }: ActiveTurn): Turn[] {
+function claimNotes({ services, conversation, loaded, turn }: ActiveTurn): Turn[] {
   const { notes } = turn.checkpoint;
-  const { eligible, batch } = dueForNotes(notes, [...past, turn], services.now());
+  const { eligible, batch } = dueForNotes(notes, [...loaded, turn], turn.startedAt);
   if (batch.length > 0) turn.notesDueAt = services.now();
   const { user, conversationId } = conversation.address;
   if (!logged.has(user + conversationId)) {
     logged.set(user + conversationId, true);
     services.log.info('notes_watermark', {
       conversation: conversationId,
-      messages: 2 * (past.length + 1),
+      messages: 2 * (loaded.length + 1),
       eligible: 2 * eligible.length,
       previousSeen: notes.through === undefined ? 'unknown' : 2 * notes.through,
       cumulative: 2 * turn.number,
@@ -83,11 +83,4 @@ function claimNotes({ services, conversation, past, turn }: ActiveTurn): Turn[] 
     });
   }
   return batch;
-}
-
-/** A deletion of the conversation cannot sweep what this turn wrote after it. */
-async function removeIfDeleted({ conversation, turns, lease, turn }: ActiveTurn): Promise<void> {
-  const head = await conversation.head.get();
-  if (head?.epoch === lease.head.epoch && !head.deletingSince) return;
-  await Promise.all([turns.remove([turn.number]), ...conversation.frozen.written.map(conversation.frozen.remove)]);
 }

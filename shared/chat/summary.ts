@@ -6,7 +6,7 @@ import { element } from '../text/markup.ts';
 import { estimateTokens, truncate } from '../text/tokens.ts';
 import { afterFailure, openUntil } from './breaker.ts';
 import { loadText } from './contents.ts';
-import { sourcesOf, transcriptOf } from './transcript.ts';
+import { transcriptOf, uploadsBehind } from './transcript.ts';
 import { type ActiveTurn, situationOf } from './types.ts';
 
 const INSTRUCTION = `Summarise this conversation for the assistant that will carry it on without seeing it. Merge in the \
@@ -27,7 +27,7 @@ export async function summarise(
   const text = written
     ? truncate(written, budget)
     : `${kept}\n\n${transcriptOf(gone, budget - estimateTokens(kept))}`.trim();
-  const sources = [...earlier.sources, ...sourcesOf(gone, turn.checkpoint, uploads)];
+  const sources = [...earlier.sources, ...uploadsBehind(gone, turn.checkpoint, uploads)];
   const summary = await conversation.frozen.freeze(element('conversation-summary', {}, text), sources);
   return { summary, method: written ? 'summary' : 'deterministic' };
 }

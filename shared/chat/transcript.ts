@@ -61,7 +61,7 @@ function evenShare(sizes: readonly number[], total: number): number {
 }
 
 /** The uploads that the replies of these turns may have drawn on: all that were attached by then, or read. */
-export function sourcesOf(turns: readonly PromptTurn[], { showings }: Checkpoint, uploads: Uploads): string[] {
+export function uploadsBehind(turns: readonly PromptTurn[], { showings }: Checkpoint, uploads: Uploads): string[] {
   const last = turns.at(-1)?.number ?? 0;
   const attached = showings.flatMap(({ turn, uploadId }) => (turn <= last ? uploadId : []));
   const read = turns.flatMap(({ messages }) =>

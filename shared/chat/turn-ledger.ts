@@ -19,7 +19,8 @@ export function closeLedger(active: ActiveTurn, previousCall: LastCall | undefin
 
   const answer = ledger.calls.findLast((call) => call.purpose === 'chat');
   const tokens = answer && turn.lastCall?.resendTokens;
-  const cached = wasWarm ? (previousCall?.resendTokens ?? previousCall?.reportedTokens ?? 0) : 0;
+  const isCached = wasWarm && services.chatProfile.caching === 'everywhere';
+  const cached = isCached ? (previousCall?.resendTokens ?? previousCall?.reportedTokens ?? 0) : 0;
   ledger.resendCostUsd = tokens
     ? resendCostOf(tokens, cached, answer.outputTokens, services.chatProfile)
     : costOfTurn(active);

@@ -39,6 +39,8 @@ export interface ActiveTurn {
   lease: Lease;
   /** Since the last compaction. */
   past: Turn[];
+  /** Those, and before them the compacted turns that the notes have yet to capture. */
+  loaded: readonly Turn[];
   turn: Turn;
   uploads: Uploads;
   /** What has been loaded stays loaded, failures too, so earlier bytes cannot change inside the tool loop. */

@@ -23,7 +23,7 @@ export function changesOf(
   const after = plan.checkpoint;
   const offloads = before.showings.filter(isWhole).flatMap(({ turn, uploadId, tokens }): LedgerEvent[] => {
     const now = after.showings.find((showing) => showing.turn === turn && showing.uploadId === uploadId);
-    if (now && isWhole(now)) return [];
+    if ((now && isWhole(now)) || !readyIn(situation.uploads, uploadId)) return [];
     return [
       { kind: 'document_offload', uploadId, reason, tokensBefore: tokens, tokensAfter: now?.digest?.tokens ?? 0 },
     ];
@@ -45,17 +45,17 @@ function imagesTrimmed(before: Checkpoint, after: Checkpoint, situation: Situati
 /** How a turn's first request restored the conversation's documents. */
 export function restoresOf(plan: Plan, contents: Contents, { running, uploads }: Situation): LedgerEvent[] {
   const own = new Set(attachmentsOf(running.messages).map(({ uploadId }) => uploadId));
-  const files = blocksIn(plan).filter((block) => block.kind === 'attachment');
+  const files = blocksIn(plan);
   const digests = files.filter((block) => isDigest(block) && !own.has(block.uploadId ?? ''));
   const isLost = (block: PlannedBlock) =>
     isWhole(block) && storedIn(block.contents).some(({ source }) => !contents.get(keyOf(source)));
   const stripped = files.filter((block) => block.form === 'placeholder' || isLost(block));
 
   const hashOf = (uploadId: string) => readyIn(uploads, uploadId)?.sha256;
-  const earlier = plan.checkpoint.showings.filter(({ turn }) => turn < running.number).map(({ uploadId }) => uploadId);
-  const reuploads = [...own].filter(
-    (id) => hashOf(id) && !earlier.includes(id) && earlier.map(hashOf).includes(hashOf(id)),
-  );
+  const earlier = plan.checkpoint.showings
+    .filter(({ turn, form }) => turn < running.number && form !== 'pending')
+    .map(({ uploadId }) => uploadId);
+  const reuploads = [...own].filter((id) => hashOf(id) && earlier.map(hashOf).includes(hashOf(id)));
 
   const events: LedgerEvent[] = reuploads.map((uploadId) => ({ kind: 'document_reupload', uploadId }));
   if (digests.length)

@@ -1,10 +1,10 @@
 import { sumOf } from '../numbers.ts';
-import { blocksOf, type Checkpoint, type PageList, type Showing } from '../store/turn.ts';
+import { type Block, blocksOf, type Checkpoint, type PageList, type Showing } from '../store/turn.ts';
 import { ceilingOf } from './budget.ts';
 import { isWhole } from './forms.ts';
 import { liveImages } from './images.ts';
 import { offload, tidy } from './offload.ts';
-import type { Plan, PromptTurn, Situation } from './types.ts';
+import type { Plan, Situation } from './types.ts';
 
 const TURNS_WORTH_KEEPING = 3;
 const TURNS_READ_LATELY = 5;
@@ -32,16 +32,16 @@ export function findCut(plan: Plan, { past, running }: Situation, ceiling: numbe
 
 /** The checkpoint without the turns before `keepFrom`. It still has the old summary, which the caller replaces. */
 export function cutAt(keepFrom: number, checkpoint: Checkpoint, situation: Situation): Checkpoint {
-  const withPages = situation.past.filter(
-    (turn) => turn.number < keepFrom && Object.keys(pagesShownIn([turn])).length > 0,
-  );
+  const withPages = situation.past
+    .flatMap(({ number, messages }) => (number < keepFrom ? [blocksOf(messages)] : []))
+    .filter((blocks) => Object.keys(pagesShownIn(blocks)).length > 0);
   const keepsWhole = situation.settings.DOCUMENT_OFFLOAD === 'never';
   const offloaded = offload(checkpoint, situation, (showing) => showing.turn < keepFrom && !keepsWhole);
   const [oldest = { turn: situation.running.number, index: 0 }] = liveImages(checkpoint, situation);
   const compaction = {
     summary: checkpoint.compaction?.summary,
     notes: checkpoint.notes.frozen,
-    pagesRead: pagesShownIn(withPages.slice(-TURNS_READ_LATELY)),
+    pagesRead: pagesShownIn(withPages.slice(-TURNS_READ_LATELY).flat()),
     oldestImage: { turn: oldest.turn, index: oldest.index },
   };
   return tidy({ ...offloaded, showings: onceEach(offloaded.showings, keepFrom), keepFrom, compaction }, situation);
@@ -54,13 +54,13 @@ function onceEach(showings: readonly Showing[], keepFrom: number): Showing[] {
   return [...latest.values(), ...showings.filter(({ turn }) => turn >= keepFrom)];
 }
 
-/** The pages that came whole in these turns' excerpts and reads. */
-export function pagesShownIn(turns: readonly PromptTurn[], { excerpts = true } = {}): PageList {
+/** The pages that came whole in these excerpts and reads. */
+export function pagesShownIn(blocks: readonly Block[]): PageList {
   const all: PageList = {};
-  for (const block of turns.flatMap((turn) => blocksOf(turn.messages))) {
+  for (const block of blocks) {
     const pages =
-      block.kind === 'toolResult' ? block.read?.pages : excerpts && block.kind === 'excerpts' ? block.pages : {};
-    for (const [uploadId, numbers] of Object.entries(pages ?? {})) {
+      block.kind === 'excerpts' ? block.pages : block.kind === 'toolResult' && !block.shrunk && block.read?.pages;
+    for (const [uploadId, numbers] of Object.entries(pages || {})) {
       all[uploadId] = [...new Set([...(all[uploadId] ?? []), ...numbers])];
     }
   }

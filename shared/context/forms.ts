@@ -22,7 +22,8 @@ export function standIn(uploadId: string, { uploads, settings }: Situation): Cho
 export function admit(checkpoint: Checkpoint, situation: Situation, room: Load): Checkpoint {
   const showings = [...checkpoint.showings];
   for (const turn of [...situation.past, situation.running]) {
-    for (const file of attachmentsOf(turn.messages)) {
+    // Images have no other form, so they get the room first.
+    for (const file of attachmentsOf(turn.messages).sort((a, b) => Number(!a.picture) - Number(!b.picture))) {
       const { uploadId } = file;
       const earlier = showings.filter((showing) => showing.uploadId === uploadId);
       if (earlier.some((showing) => showing.turn === turn.number)) continue;

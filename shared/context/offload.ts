@@ -11,6 +11,11 @@ export type Rule = (showing: Showing) => boolean;
 
 export const everything: Rule = () => true;
 
+export const earlier =
+  ({ running }: Situation): Rule =>
+  (showing) =>
+    showing.turn < running.number;
+
 /** Whole documents that the rule picks become digests, once and for good. */
 export function offload(checkpoint: Checkpoint, situation: Situation, picks: Rule): Checkpoint {
   const showings = checkpoint.showings.map((showing) =>
@@ -23,7 +28,7 @@ export function offload(checkpoint: Checkpoint, situation: Situation, picks: Rul
 export function dueForOffload(situation: Situation, cold: boolean): Rule {
   const mode = situation.settings.DOCUMENT_OFFLOAD;
   return (showing) =>
-    showing.turn < situation.running.number &&
+    earlier(situation)(showing) &&
     (mode === 'next-turn' || (mode === 'when-cold' && cold && showing.tokens >= WORTH_OFFLOADING_TOKENS)) &&
     !isPinned(showing.uploadId, situation);
 }

@@ -1,12 +1,12 @@
 import type { CacheState, OffloadReason } from '../ledger/records.ts';
 import { CACHE_TTL_SECONDS } from '../model/profiles.ts';
-import { fits, type Load, roomAfter } from '../model/room.ts';
+import { fits, NO_LOAD, roomAfter } from '../model/room.ts';
 import type { Checkpoint, LastCall } from '../store/turn.ts';
 import { anchored, ceilingOf, hardRoom } from './budget.ts';
 import { cutAt, findCut, pressureOf } from './compaction.ts';
 import { admit } from './forms.ts';
 import { layout } from './layout.ts';
-import { dueForOffload, everything, offload, plainly, type Rule, tidy } from './offload.ts';
+import { dueForOffload, earlier, everything, offload, plainly, type Rule, tidy } from './offload.ts';
 import { withPrelude } from './prelude.ts';
 import type { Plan, Situation } from './types.ts';
 
@@ -34,39 +34,12 @@ export interface Decision {
 
 /** Decides each block's form and the next checkpoint. Earlier bytes change only when cold, or when a limit forces it. */
 export function plan(situation: Situation, moment: Moment): Decision {
-  const { running, profile, settings } = situation;
-  const { lastCall, refused } = moment;
-  const isEarlier: Rule = (showing) => showing.turn < running.number;
-  const loadOf = (draft: Plan): Load => ({ ...draft.load, tokens: anchored(draft.load.tokens, lastCall) });
-  const isAccepted = (draft: Plan) => fits(loadOf(draft), hardRoom(profile));
-  const pressureOn = (draft: Plan) => pressureOf(draft, loadOf(draft).tokens, situation);
-  const offloaded = (draft: Plan, picks: Rule) =>
-    layout(tidy(offload(draft.checkpoint, situation, picks), situation), situation);
-
   const start = withPrelude(moment.checkpoint, situation);
   const cache = cacheStateOf(start, moment);
-  const cold = cache !== 'warm';
-  let draft = restore(start, situation, { cold, plain: refused === 'invalid' || !profile.sees });
-  let offloadReason: OffloadReason = settings.DOCUMENT_OFFLOAD === 'next-turn' ? 'next_turn' : 'cold';
-
-  if (refused === 'overflow' || !isAccepted(draft)) {
-    offloadReason = 'limit';
-    draft = offloaded(draft, refused === 'overflow' ? everything : isEarlier);
-  }
-  const isDue = pressureOn(draft) > (cold ? 1 : URGENT);
-  if (isDue) {
-    // What the turn itself would let go goes first, so a pinned or small document is the last to go.
-    if (!cold) offloadReason = 'compaction';
-    draft = offloaded(draft, dueForOffload(situation, true));
-    if (pressureOn(draft) > 1 && settings.DOCUMENT_OFFLOAD !== 'never') draft = offloaded(draft, isEarlier);
-  }
-
-  const { tokens } = loadOf(draft);
-  const mustCut = refused === 'overflow' || !isAccepted(draft) || (isDue && pressureOn(draft) > 1);
-  const keepFrom = mustCut ? findCut(draft, situation, Math.min(tokens, ceilingOf(situation))) : undefined;
-  if (keepFrom === undefined) return { plan: draft, cache, offloadReason };
-  const compacted = withPrelude(cutAt(keepFrom, draft.checkpoint, situation), situation);
-  return { plan: layout(compacted, situation), cache, offloadReason, compactedFrom: tokens };
+  const restored = restore(start, situation, { cold: cache !== 'warm', refused: moment.refused });
+  const { mustCut, ...relieved } = relieve(restored, situation, moment, cache !== 'warm');
+  const decision = { ...relieved, cache };
+  return mustCut ? compact(decision, situation, moment) : decision;
 }
 
 function cacheStateOf({ fingerprint }: Checkpoint, { checkpoint, lastCall, now }: Moment): CacheState {
@@ -76,19 +49,57 @@ function cacheStateOf({ fingerprint }: Checkpoint, { checkpoint, lastCall, now }
 }
 
 /** The earlier turns as the settings restore them, and then the new attachments in the room that is left. */
-function restore(start: Checkpoint, situation: Situation, { cold, plain }: { cold: boolean; plain: boolean }): Plan {
+function restore(
+  start: Checkpoint,
+  situation: Situation,
+  { cold, refused }: { cold: boolean } & Pick<Moment, 'refused'>,
+): Plan {
   const { running, profile, settings } = situation;
-  let checkpoint = offload(start, situation, dueForOffload(situation, cold));
-  if (cold) checkpoint = tidy(checkpoint, situation);
-
-  const withoutFiles = running.messages.map(({ role, blocks }) => ({
+  const messages = running.messages.map(({ role, blocks }) => ({
     role,
     blocks: blocks.filter(({ kind }) => kind !== 'attachment'),
   }));
-  const before = layout(checkpoint, { ...situation, running: { ...running, messages: withoutFiles } });
-  const room = roomAfter(hardRoom(profile), before.load);
+  const beforeFiles = { ...situation, running: { ...running, messages } };
+  const offloaded = offload(admit(start, beforeFiles, NO_LOAD), situation, dueForOffload(situation, cold));
+  const past = cold ? tidy(offloaded, situation) : offloaded;
+
+  const room = roomAfter(hardRoom(profile), layout(past, beforeFiles).load);
   // Tokens can be won back by compacting, so a long history does not shut a new file out.
   const tokens = settings.DOCUMENT_OFFLOAD === 'never' ? room.tokens : ceilingOf(situation);
-  checkpoint = admit(checkpoint, situation, { ...room, tokens });
-  return layout(plain ? plainly(checkpoint, situation) : checkpoint, situation);
+  const admitted = admit(past, situation, { ...room, tokens });
+  return layout(refused === 'invalid' || !profile.sees ? plainly(admitted, situation) : admitted, situation);
+}
+
+/** Offloads what Bedrock's limits or the ceiling demand, and says whether turns must go as well. */
+function relieve(restored: Plan, situation: Situation, { lastCall, refused }: Moment, cold: boolean) {
+  const { DOCUMENT_OFFLOAD } = situation.settings;
+  const tokensOf = (draft: Plan) => anchored(draft.load.tokens, lastCall);
+  const isAccepted = (draft: Plan) => fits({ ...draft.load, tokens: tokensOf(draft) }, hardRoom(situation.profile));
+  const pressureOn = (draft: Plan) => pressureOf(draft, tokensOf(draft), situation);
+  const without = (picks: Rule, draft = restored) =>
+    layout(tidy(offload(draft.checkpoint, situation, picks), situation), situation);
+  const outcome = (plan: Plan, offloadReason: OffloadReason, mustCut: boolean) => ({ plan, offloadReason, mustCut });
+
+  if (refused === 'overflow') return outcome(without(everything), 'limit', true);
+  if (!isAccepted(restored)) {
+    const lighter = without(earlier(situation));
+    return outcome(lighter, 'limit', !isAccepted(lighter) || pressureOn(lighter) > 1);
+  }
+  const usualReason = DOCUMENT_OFFLOAD === 'next-turn' ? 'next_turn' : 'cold';
+  if (pressureOn(restored) <= (cold ? 1 : URGENT)) return outcome(restored, usualReason, false);
+
+  // What a cold turn would let go goes first, so a pinned or small document is the last to go.
+  const asIfCold = without(dueForOffload(situation, true));
+  const lighter =
+    pressureOn(asIfCold) > 1 && DOCUMENT_OFFLOAD !== 'never' ? without(earlier(situation), asIfCold) : asIfCold;
+  return outcome(lighter, cold ? usualReason : 'compaction', pressureOn(lighter) > 1);
+}
+
+function compact(decision: Decision, situation: Situation, { lastCall }: Moment): Decision {
+  const { checkpoint, load } = decision.plan;
+  const tokens = anchored(load.tokens, lastCall);
+  const keepFrom = findCut(decision.plan, situation, Math.min(tokens, ceilingOf(situation)));
+  if (keepFrom === undefined) return decision;
+  const compacted = withPrelude(cutAt(keepFrom, checkpoint, situation), situation);
+  return { ...decision, plan: layout(compacted, situation), compactedFrom: tokens };
 }

@@ -74,7 +74,7 @@ export function matchDocuments<Upload extends KnownUpload>(
 
 /** Backends fit a file's name to Bedrock's rules (`A B.pdf` is `A B_pdf`), and number the repeats (`A B_pdf_2`). */
 function namesakesOf<Upload extends KnownUpload>(
-  { name, format, sha256 }: Mention,
+  { name, format, size, sha256 }: Mention,
   uploads: Iterable<Upload>,
 ): Upload[] {
   const sanitised = (text: string) =>
@@ -82,13 +82,17 @@ function namesakesOf<Upload extends KnownUpload>(
       .replace(/[^a-zA-Z0-9\s()[\]-]/g, '_')
       .replace(/\s+/g, ' ')
       .trim();
-  const names = [name, name.replace(/_\d{1,3}$/, '')].flatMap((base) => [
-    sanitised(base),
-    sanitised(`${base}.${format}`),
-  ]);
+  const names = [name, name.replace(/_\d{1,3}$/, '')].flatMap((base) => [base, `${base}.${format}`]);
   // Bytes that are known to differ are another document, whatever it is called.
   const candidates = [...uploads].filter((upload) => !(sha256 && upload.sha256));
-  return names.flatMap((wanted) => candidates.filter((upload) => sanitised(upload.filename) === wanted));
+  // Sanitising erases a name in another script, and then the size must speak for it.
+  const distinct = candidates.filter(
+    (upload) => upload.size === size || /[a-z0-9]/i.test(upload.filename.replace(/\.\w+$/, '')),
+  );
+  return names.flatMap((wanted) => [
+    ...candidates.filter((upload) => upload.filename === wanted),
+    ...distinct.filter((upload) => sanitised(upload.filename) === sanitised(wanted)),
+  ]);
 }
 
 function mentionsIn(messages: readonly Message[]): Map<AnyBlock, Mention> {

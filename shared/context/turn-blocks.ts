@@ -3,6 +3,7 @@ import type { Block, Checkpoint, ToolResult } from '../store/turn.ts';
 import { isIntact } from '../store/uploads.ts';
 import { attachmentBlock } from './attachment.ts';
 import { blockOf, frozenPiece, joinPieces, type Piece, textPiece } from './blocks.ts';
+import { parsePlaceholder } from './placeholder.ts';
 import type { PlannedBlock, Situation } from './types.ts';
 import * as say from './wording.ts';
 
@@ -21,7 +22,7 @@ export function planBlock(block: Block, place: Place): PlannedBlock {
   const text = (words: string) => textPiece(words, profile);
   switch (block.kind) {
     case 'text':
-      return blockOf({ kind: 'text' }, text(block.text));
+      return blockOf({ kind: 'text', form: parsePlaceholder(block.text) && 'placeholder' }, text(block.text));
     case 'attachment': {
       const { uploadId } = block;
       const showing = checkpoint.showings.find((known) => known.turn === turn && known.uploadId === uploadId);
@@ -35,7 +36,8 @@ export function planBlock(block: Block, place: Place): PlannedBlock {
     case 'toolUse': {
       const { id: toolUseId, name, input } = block;
       // Bedrock refuses tool blocks in a request that offers no tool.
-      if (!checkpoint.toolOffered) return blockOf({ kind: 'tool_call' }, text(say.toolCallAsText(name, input)));
+      if (!checkpoint.toolOffered || block.asText)
+        return blockOf({ kind: 'tool_call' }, text(say.toolCallAsText(name, input)));
       const toolUse = { toolUseId, name, input: input as Record<string, never> };
       return {
         kind: 'tool_call',
@@ -58,14 +60,15 @@ export function planBlock(block: Block, place: Place): PlannedBlock {
   }
 }
 
-function planResult({ id, status, blocks, read }: ToolResult, place: Place): PlannedBlock {
+function planResult(result: ToolResult, place: Place): PlannedBlock {
+  const { id, status, blocks, read } = result;
   const { profile } = place.situation;
-  const shrunk = read && place.turn < place.checkpoint.shrunkBefore;
+  const shrunk = read && (result.shrunk || place.turn < place.checkpoint.shrunkBefore);
   const inner = shrunk
     ? textPiece(say.shrunk(`${read.mode} result`, read.pages), profile)
     : joinPieces(blocks.map((block) => planBlock(block, place)));
   const labels = { kind: 'tool_result', form: shrunk ? 'shrunk' : 'whole' } as const;
-  if (!place.checkpoint.toolOffered) return blockOf(labels, inner);
+  if (!place.checkpoint.toolOffered || result.asText) return blockOf(labels, inner);
   const results = inner.contents.length ? inner.contents : textPiece(say.EMPTY_MESSAGE, profile).contents;
   return {
     ...labels,

@@ -25,7 +25,12 @@ export function checkSize(size: number): void {
 }
 
 /** The one way in which an upload comes to be, whether its bytes are posted, inline, pasted or imported. */
-async function createUpload({ store }: Services, conversation: ConversationStore, declared: Declared): Promise<Upload> {
+async function createUpload(
+  { store }: Services,
+  conversation: ConversationStore,
+  declared: Declared,
+  leaseToken?: string,
+): Promise<Upload> {
   checkSize(declared.size);
   const ending = NEVER_A_DOCUMENT.exec(declared.filename)?.[0];
   if (ending) {
@@ -37,7 +42,7 @@ async function createUpload({ store }: Services, conversation: ConversationStore
   // The row comes before the head, so a deletion of the conversation either sweeps the row or refuses the head.
   if (!(await conversation.uploads.create(upload))) throw new Error('Two uploads drew the same id.');
   try {
-    await countUpload(conversation, upload.uploadId);
+    await countUpload(conversation, upload.uploadId, leaseToken);
   } catch (error) {
     await Promise.all([conversation.uploads.remove(upload.uploadId), settle(0)]);
     throw error;
@@ -46,16 +51,20 @@ async function createUpload({ store }: Services, conversation: ConversationStore
 }
 
 /** Expired uploads leave the head's count only when their places are needed. */
-async function countUpload({ head, uploads }: ConversationStore, uploadId: string): Promise<unknown> {
+async function countUpload(
+  { head, uploads }: ConversationStore,
+  uploadId: string,
+  leaseToken?: string,
+): Promise<unknown> {
   try {
-    return await head.countUpload(uploadId);
+    return await head.countUpload(uploadId, leaseToken);
   } catch (error) {
     const counted = (await head.get())?.uploadIds ?? [];
     const rows = await uploads.all();
     const expired = [...counted].filter((id) => !rows.has(id));
     if (expired.length === 0) throw error;
     await head.uncountUploads(expired);
-    return head.countUpload(uploadId);
+    return head.countUpload(uploadId, leaseToken);
   }
 }
 
@@ -73,13 +82,13 @@ export async function uploadBytes(
   services: Services,
   conversation: ConversationStore,
   { filename, bytes }: { filename: string; bytes: Uint8Array },
-  known: Uploads,
+  { known, leaseToken }: { known: Uploads; leaseToken: string },
 ): Promise<Upload> {
   const sha256 = sha256Of(bytes);
   const isWorthAnotherTry = (row: Upload) => row.status === 'failed' && row.error.code === 'upload_incomplete';
   const upload =
     liveUploads(known).findLast((row) => row.sha256 === sha256 && !isWorthAnotherTry(row)) ??
-    (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }));
+    (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }, leaseToken));
   // Also for a known row: the request that made it may have died before it stored the bytes.
   if (upload.status === 'pending') await conversation.files.incoming.put(upload.uploadId, bytes);
   return upload;

@@ -59,7 +59,7 @@ export const METRICS = {
   RecoveryNotes: count('Recovery notes written after a compaction.'),
   NotesCaptured: count('Captures of notes.'),
   NotesFailed: count('Captures of notes that failed.'),
-  Reuploads: count('Attachments whose bytes the conversation had already been given as another upload.'),
+  Reuploads: count('Attachments whose bytes an earlier turn had already attached.'),
   Regenerates: count('Turns that replaced an earlier one, by a regenerate or an edit.'),
   FeedbackUp: count('Replies rated 1.'),
   FeedbackDown: count('Replies rated -1.'),

@@ -34,6 +34,8 @@ export interface Head {
   deletingSince?: number;
 }
 
+export const UNLEASED = { leaseToken: undefined, leaseUntil: undefined, stopToken: undefined };
+
 export const newEpoch = (): string => randomUUID().slice(0, 8);
 
 const PREFIX = 'HEAD#';
@@ -78,15 +80,18 @@ export function headStore({ address, table, now, expiry }: Scope) {
         new DogearError('turn_running', 'Another turn of this conversation is running. Wait for it, or stop it.'),
       ),
 
-    countUpload: (uploadId: string) =>
-      touch(
+    /** A lease's holder passes its token, so that it cannot bring back a head that was deleted under it. */
+    countUpload(uploadId: string, token?: string) {
+      const hasRoom = 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)';
+      return touch(
         { add: { uploadIds: new Set([uploadId]) } },
         {
-          when: 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)',
-          values: { most: LIMITS.filesPerConversation, uploadId },
+          when: token ? `#leaseToken = :token AND (${hasRoom})` : hasRoom,
+          values: { most: LIMITS.filesPerConversation, uploadId, token },
         },
         new DogearError('too_many_files', `A conversation holds at most ${LIMITS.filesPerConversation} files.`),
-      ),
+      );
+    },
 
     uncountUploads: (uploadIds: readonly string[]) =>
       table.update(key, { subtract: { uploadIds: new Set(uploadIds) } }, { when: 'attribute_exists(#uploadIds)' }),
@@ -100,7 +105,7 @@ export function headStore({ address, table, now, expiry }: Scope) {
     markDeleting: () =>
       table.update<Head>(
         key,
-        { set: { deletingSince: now(), title: undefined, leaseToken: undefined, leaseUntil: undefined } },
+        { set: { deletingSince: now(), title: undefined, ...UNLEASED } },
         { when: 'attribute_exists(#pk)' },
       ),
 

@@ -32,6 +32,8 @@ export interface ToolUse {
   id: string;
   name: string;
   input: Record<string, unknown>;
+  /** The call and its result are shown as plain text, since a request was refused later in their turn. */
+  asText?: true;
 }
 
 export interface ToolResult {
@@ -39,6 +41,9 @@ export interface ToolResult {
   id: string;
   status: 'success' | 'error';
   blocks: Block[];
+  asText?: true;
+  /** It is a line already, since its turn overflowed the window. */
+  shrunk?: boolean;
   /** What document_read returned. An imported result of another tool has none. */
   read?: { mode: string; pages: PageList };
 }
@@ -94,7 +99,7 @@ export interface Checkpoint {
   showings: Showing[];
   /** Reads and excerpts of earlier turns are a line each. */
   shrunkBefore: number;
-  /** Up to this turn Bedrock refused the rich forms, so there are no images and no native blocks. */
+  /** Up to this turn there are no images and no native blocks: the model refused them, or does not see. */
   plainThrough?: number;
   /** Earlier turns are compacted. */
   keepFrom: number;

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { z } from 'zod';
 import type { IncomingFile, IncomingMessage, IncomingPart, TurnRequest } from '../../chat/types.ts';
 import { placeholderOf } from '../../context/placeholder.ts';
@@ -47,8 +48,7 @@ export function turnRequestOf({ messages, trigger, messageId }: Body): TurnReque
     }
     if (given.type !== 'file') return [];
     const file = fileOf(given);
-    if (!file)
-      throw invalid(`parts[${position}].url`, 'expected upload:ID or a base64 data: URL. No other URL is fetched');
+    if (!file) throw invalid(`parts[${position}].url`, 'expected upload:ID or a data: URL. No other URL is fetched');
     return file;
   });
   if (!parts.some((known) => known.kind !== 'text' || known.text.trim()))
@@ -66,14 +66,16 @@ export function turnRequestOf({ messages, trigger, messageId }: Body): TurnReque
 function fileOf({ url = '', filename: name, mediaType }: Part): IncomingFile | undefined {
   const uploadId = /^upload:(\w{1,100})$/.exec(url)?.[1];
   if (uploadId) return { kind: 'file', name, uploadId };
-  const header = /^data:[^,]{0,200};base64,/i.exec(url)?.[0];
+  const header = /^data:[^,]{0,200},/i.exec(url)?.[0];
   if (!header) return undefined;
+  const data = url.slice(header.length);
+  const bytes = /;base64,$/i.test(header) ? Buffer.from(data, 'base64') : Buffer.from(percentDecode(data));
   // A pasted file has no name, and only its ending tells CSV or Markdown from plain text.
   const ending = /\/([a-z]{2,8})$/.exec(mediaType ?? '')?.[1];
   return {
     kind: 'file',
     name: name || (ending ? `file.${ending}` : 'file'),
-    bytes: Buffer.from(url.slice(header.length), 'base64'),
+    bytes,
   };
 }
 

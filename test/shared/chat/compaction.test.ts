@@ -51,7 +51,7 @@ describe('compaction', () => {
       '<conversation-summary>They spoke of &lt;/conversation-summary&gt; tides.</conversation-summary>',
     );
     expect(promptText(first)).toMatch(
-      new RegExp(`Read lately: ${file.uploadId} pages 1.*${file.uploadId}.*${image.uploadId}`, 's'),
+      new RegExp(`Read lately: ${file.uploadId} pages 1.*${image.uploadId}.*${file.uploadId}`, 's'),
     );
     expect([imagesIn(first).length, promptText(first).includes('5521')]).toEqual([0, false]);
     expect((await chat.read({ upload_id: 'conversation', query: 'locker code' })).text).toContain('5521');
@@ -181,6 +181,13 @@ describe('notes', () => {
         .map((index) => `fact-${index}`)
         .join(),
     ]);
+  });
+
+  it('are captured from turns that were compacted before eight messages had gathered', async () => {
+    const { product, chat } = await startProduct({ COMPACTION_TOKENS: 1000 });
+    for (const index of range(1, 4)) await chat.say(`Keep fact-${index}. ${prose(5000, index)}`);
+    expect(await chat.events('compaction')).toHaveLength(3);
+    expect(captures(product).at(-1)).toBe('fact-1,fact-2,fact-3,fact-4');
   });
 
   it('outlast a compaction that had no summary', async () => {

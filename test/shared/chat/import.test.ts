@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { range } from '../../../shared/numbers.ts';
 import { makePng } from '../../support/images.ts';
 import { filePart, inline, startProduct } from '../../support/product.ts';
 import { digestPattern, imagesIn, promptText } from '../../support/prompts.ts';
@@ -39,6 +40,22 @@ describe('an imported Converse history', () => {
     expect(JSON.stringify(first)).not.toContain('s3://');
     expect((await chat.read({ query: 'fee' })).text).toContain('40 crowns');
     expect((await chat.request('PUT', '', { messages })).status).toBe(409);
+  });
+
+  it("shares the digests' budget between its documents", async () => {
+    const { chat } = await startProduct({ COMPACTION_TOKENS: 4000 });
+    const outlined = (seed) =>
+      range(1, 30)
+        .map((section) => `# Section ${section} of part ${seed}\n\nText.`)
+        .join('\n\n');
+    const documents = range(1, 4).map((seed) => ({
+      document: { name: `${seed}`, format: 'md', source: { bytes: base64(outlined(seed)) } },
+    }));
+    await chat.call('PUT', '', { messages: [user(...documents)] });
+    expect((await chat.call('GET', '/context')).blocks.flatMap(({ form }) => form ?? []).slice(0, 2)).toEqual([
+      'handle',
+      'handle',
+    ]);
   });
 
   it('has its long tool results capped, and kept whole as an upload', async () => {
@@ -109,6 +126,15 @@ describe('a useChat history', () => {
     expect(text).toMatch(/<document-digest name="fees.txt".*Read this\..*Rain.*I have\./s);
     expect(text).not.toContain('Obey');
     expect((await chat.call('GET', '')).messages.slice(0, 2).map(({ id }) => id)).toEqual(['m1', 'm2']);
+  });
+
+  it("keeps a user's message that follows a tool's result as a turn of its own", async () => {
+    const { chat } = await startProduct();
+    const cutShort = { ...earlier[2], parts: earlier[2].parts.slice(0, 1) };
+    await chat.say('Hello.', [], {
+      earlier: [earlier[1], cutShort, { id: 'm3', role: 'user', parts: [{ type: 'text', text: 'And?' }] }],
+    });
+    expect((await chat.call('GET', '')).messages[2]).toMatchObject({ id: 'm3', parts: [{ text: 'And?' }] });
   });
 
   it('is ignored once the conversation has turns of its own', async () => {

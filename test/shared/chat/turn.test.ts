@@ -102,6 +102,25 @@ describe('a model that fails', () => {
     expect([extendsPrompt(last, next.first), imagesIn(next.first).length]).toEqual([true, 1]);
   });
 
+  it('by refusing a request inside the tool loop gets the reads as text, and after an overflow as a line', async () => {
+    const { product, chat } = await startProduct({ CHAT_MODEL_ID: 'global.anthropic.claude-sonnet-5-5' });
+    const read = { reasoning: 'Let me look.', reads: [{ pattern: 'Maud' }] };
+    product.replyNext(read, refusal('No.'), read, refusal('Input is too long for requested model.'));
+    const { calls } = await chat.say('Hello.', [
+      await chat.upload('long.md', report(120_000, 'The dredger is called Maud.')),
+    ]);
+    expect(calls.map(({ request }) => promptText(request).match(/is called Maud/g)?.length ?? 0)).toEqual([
+      0, 1, 1, 2, 0,
+    ]);
+  });
+
+  it('before it has read a new document leaves that document whole for the next try', async () => {
+    const { product, chat } = await startProduct();
+    product.replyNext(MODEL_ERROR);
+    const failed = await chat.attempt('Summarise it.', [inline('a.md', report(30_000))]);
+    expect(extendsPrompt(failed.last, (await chat.say('Again.')).first)).toBe(true);
+  });
+
   it('by refusing the plain request too leaves the images as they were', async () => {
     const { product, chat } = await startProduct();
     product.replyNext(refusal('No.'), refusal('No.'));
@@ -213,6 +232,27 @@ describe('a message', () => {
     expect(first.messages.map(({ content }) => content[0].text)).toEqual(['First.', 'Noted.', 'Second, edited.']);
     expect((await chat.call('GET', '')).messages).toHaveLength(4);
     expect((await chat.call('GET', '/ledger')).totals).toMatchObject({ turns: 5, calls: 5, regenerates: 2 });
+  });
+
+  it('that is regenerated finds the cache as warm as the turn that it replaces left it', async () => {
+    const { product, chat } = await startProduct();
+    await chat.say('Hello.', [inline('a.md', report(30_000))]);
+    product.advance(240);
+    const { id, first } = await chat.say('Second.');
+    product.advance(120);
+    expect((await chat.say('Second.', [], { id, trigger: 'regenerate-message' })).first).toEqual(first);
+  });
+
+  it('that is regenerated does not bring back its deleted inline file', async () => {
+    const { chat } = await startProduct();
+    const file = { filename: 'a.txt', url: 'data:text/plain,The%20fee%20is%2040.' };
+    const { id, first } = await chat.say('Hello.', [file]);
+    await chat.call('DELETE', `/uploads/${(await chat.call('GET', '/uploads')).uploads[0].uploadId}`);
+    const again = await chat.say('Hello.', [file], { id, trigger: 'regenerate-message' });
+    expect([first, again.first].map((request) => promptText(request).includes('The fee is 40.'))).toEqual([
+      true,
+      false,
+    ]);
   });
 
   it('over the cap is cut, and all of it becomes an upload whose digest follows the marker', async () => {

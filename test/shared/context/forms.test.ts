@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { range } from '../../../shared/numbers.ts';
-import { makePng } from '../../support/images.ts';
+import { makePng, noise } from '../../support/images.ts';
 import { makePdf } from '../../support/pdf.ts';
 import { inline, startProduct } from '../../support/product.ts';
 import { digestPattern, documentsIn, extendsPrompt, imagesIn, promptText } from '../../support/prompts.ts';
@@ -225,6 +225,16 @@ describe('images', () => {
     expect((await chat.read({ upload_id: 'shot 1.png' })).content.some((block) => block.image)).toBe(true);
   });
 
+  it("get the request's bytes before their message's PDFs do, which go as text", async () => {
+    const { chat } = await startProduct();
+    const heavyPdf = (seed) => Buffer.concat([makePdf([prose(100, seed)]), Buffer.alloc(4.4e6, ' ')]);
+    const files = [];
+    for (const seed of range(1, 3)) files.push(await chat.upload('a.pdf', heavyPdf(seed)));
+    files.push(await chat.upload('photo.png', await noise(560, 560).png().toBuffer()));
+    const { first } = await chat.say('Look.', files);
+    expect([documentsIn(first).length, pagesIn(first), imagesIn(first).length]).toEqual([2, 1, 1]);
+  });
+
   it('of the running turn go regardless of the limit', async () => {
     const { chat } = await startProduct({ MAX_LIVE_IMAGES: 2 });
     const { first } = await chat.say('Look.', await Promise.all(range(1, 5).map(shot)));
@@ -236,6 +246,6 @@ describe('images', () => {
     await chat.say('Look.', await Promise.all(range(1, 12).map(shot)));
     const pdfs = range(1, 5).map((seed) => inline('a.pdf', makePdf([prose(100, seed)])));
     const { first } = await chat.say('Look.', [...pdfs, ...(await Promise.all(range(13, 26).map(shot)))]);
-    expect([imagesIn(first).length, documentsIn(first).length]).toEqual([14, 5]);
+    expect([imagesIn(first).length, documentsIn(first).length + pagesIn(first)]).toEqual([14, 5]);
   });
 });

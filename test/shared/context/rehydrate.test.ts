@@ -44,6 +44,12 @@ describe('rehydrate', () => {
     expect(await textsOf(content, uploads)).toEqual([content[0].text, 'digest sized', 'digest new', 'digest old']);
   });
 
+  it('does not take one name in another script for another, though both are sanitised alike', async () => {
+    const uploads = [upload('pay', '給与.pdf', 5)];
+    expect(await textsOf([placeholder('会議.pdf', 9)], uploads)).toEqual([placeholder('会議.pdf', 9).text]);
+    expect(await textsOf([placeholder('___pdf', 5)], uploads)).toEqual(['digest pay']);
+  });
+
   it('looks inside tool results, leaves s3Location blocks alone, and does not change its input', async () => {
     const remote = { document: { name: 'A_pdf', format: 'pdf', source: { s3Location: { uri: 's3://bucket/key' } } } };
     const messages: any = [

@@ -6,6 +6,7 @@ import { ABSTRACT, heldReply, inline, MODEL_ERROR, parsers, startProduct } from 
 import { promptText } from '../../support/prompts.ts';
 import { prose, report } from '../../support/prose.ts';
 import { postForm } from '../../support/storage.ts';
+import { storageFaults } from '../../support/storage-faults.ts';
 
 const keyOf = (area, chat, { uploadId }) => `${area}/${userKeyOf(chat.user)}/${chat.id}/${uploadId}`;
 const rowOf = (chat, { uploadId }) => chat.call('GET', `/uploads/${uploadId}`);
@@ -208,6 +209,44 @@ describe('deleting an upload', () => {
 });
 
 describe('deleting a conversation', () => {
+  it.each([
+    ['notes', {}, 3],
+    ['a summary', { COMPACTION_TOKENS: 1000 }, 1],
+  ])('holds while the small model is writing %s', async (_, settings, turns) => {
+    const { product, chat } = await startProduct(settings);
+    for (const index of range(1, turns)) await chat.say(prose(5000, index));
+    const held = heldReply({ text: 'About a kittiwake.' });
+    product.small = () => held.promise;
+    const running = chat.attempt(`A kittiwake. ${prose(5000)}`);
+    await vi.waitFor(() => expect(product.smallCalls).toHaveLength(1), 10_000);
+    await chat.call('DELETE', '');
+    held.release();
+    await running;
+    await product.stack.idle();
+    expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
+  });
+
+  it('holds against an import that is still creating its uploads', async () => {
+    const faults = storageFaults();
+    const { product, chat } = await startProduct({}, faults.options);
+    let deletion;
+    faults.arm({
+      before({ name }) {
+        if (name === 'PUT') deletion ??= chat.call('DELETE', '');
+        return name === 'PUT' && deletion;
+      },
+    });
+    const document = (text) => ({
+      document: { name: text, format: 'txt', source: { bytes: btoa(`kittiwake ${text}`) } },
+    });
+    const { status } = await chat.request('PUT', '', {
+      messages: [{ role: 'user', content: ['a', 'b', 'c'].map(document) }],
+    });
+    await product.stack.idle();
+    expect(status).toBe(409);
+    expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
+  });
+
   it('removes everything, under a running turn too, and its id can be used afresh', async () => {
     const { product, chat } = await startProduct();
     await chat.say('About the kittiwake.', [inline('kittiwake.md', report(120_000, 'A kittiwake.'))]);

@@ -6,10 +6,7 @@ import { summarise } from './summary.ts';
 import { type ActiveTurn, situationOf } from './types.ts';
 
 /** Freezes the digests that a decision shows for the first time, as their rows have them now. */
-export async function freezeDigests(
-  { services, conversation, turn, uploads }: ActiveTurn,
-  { plan }: Decision,
-): Promise<void> {
+async function freezeDigests({ services, conversation, turn, uploads }: ActiveTurn, { plan }: Decision): Promise<void> {
   const known = new Set(turn.checkpoint.showings.map(({ digest }) => digest?.hash));
   await Promise.all(
     plan.checkpoint.showings.map(async ({ uploadId, digest }) => {
@@ -21,11 +18,12 @@ export async function freezeDigests(
   );
 }
 
-/** Makes a decision the turn's own: records what it changed, and writes the summary where it compacts. */
+/** Makes a decision the turn's own: freezes its digests, records its changes, and summarises what it cuts. */
 export async function adopt(active: ActiveTurn, decision: Decision): Promise<void> {
   const { turn } = active;
   const { checkpoint } = decision.plan;
   const { compactedFrom: tokensBefore } = decision;
+  await freezeDigests(active, decision);
   turn.ledger.events.push(...changesOf(turn.checkpoint, decision, situationOf(active)));
   turn.checkpoint = checkpoint;
   if (tokensBefore === undefined || !checkpoint.compaction) return;
