@@ -10,6 +10,9 @@ const SAMPLE = { characters: 500_000, rows: 100 };
 /** Excel reads and some tools write this first line. */
 const DECLARED_SEPARATOR = /^"?sep=(.)"?\n/i;
 
+/** A table copied from a chat comes in Markdown's fence. */
+const CODE_FENCE = /^```\w*$/gm;
+
 /** How many rows this separator cuts into the same number of cells. Papa Parse's own guess is misled by a title. */
 function agreement(sample: string, delimiter: string): number {
   const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE.rows });
@@ -54,7 +57,8 @@ function parseRows(text: string, delimiter: string, quoted: boolean): { rows: st
 
 export function csvFile(content: string, filename: string): ParsedFile {
   refuseIfTooLong(content.length);
-  const lines = content.replace(/\r\n?/g, '\n');
+  // Fixed-width exports pad their cells with NULs.
+  const lines = content.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(CODE_FENCE, '');
   const text = lines.replace(DECLARED_SEPARATOR, '\n');
   const separator = DECLARED_SEPARATOR.exec(lines)?.[1] ?? separatorOf(text);
   let { rows, badLine } = parseRows(text, separator, true);

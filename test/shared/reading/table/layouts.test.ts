@@ -25,6 +25,8 @@ it.each([
   ['its header again', SALES.replace('East', '\nRegion,Units,Amount\nEast')],
   ['a gap between its rows', SALES.replace('East', '\nEast')],
   ['a row of units', SALES.replace('North', ',pcs,EUR\nNorth')],
+  ['a code fence around it', `\`\`\`csv\n${SALES}\`\`\``],
+  ['a NUL after a cell', SALES.replace('100', '100\0')],
   ['footnotes', `${SALES}* 2023 is provisional\nSource: the ledger`],
   ['statistics under its total', `${SALES}Total,9,700\nAverage,3,233\nMax,5,400`],
   ['a row for all at its top', SALES.replace('North', 'All regions,9,700\nNorth')],
