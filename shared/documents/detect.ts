@@ -50,7 +50,8 @@ function unsupported(type: string | undefined): DogearError {
 }
 
 function officeContainerRefusal(bytes: Buffer, extension: string): DogearError {
-  const hasStream = (name: string) => bytes.includes(`${name}\0`, 0, 'utf16le');
+  // As bytes, because Node's search for UTF-16 text can loop for ever in a buffer that starts at an odd address.
+  const hasStream = (name: string) => bytes.includes(Buffer.from(`${name}\0`, 'utf16le'));
   if (hasStream('EncryptedPackage')) {
     return new DogearError('password_protected', 'The file needs a password. Save a copy without one and upload that.');
   }

@@ -111,3 +111,8 @@ it('reads text with a stray zero byte', async () => {
 it('refuses a file of white space as empty', async () => {
   await expect(textOfFile(' \n\n ')).rejects.toMatchObject({ code: 'empty_file' });
 });
+
+it('refuses a locked file whose bytes start at an odd address, as they may in a parser process', async () => {
+  const shifted = Buffer.concat([Buffer.alloc(1), oldOfficeFile('EncryptedPackage')]).subarray(1);
+  await expect(detectFormat(shifted, 'locked.xlsx')).rejects.toMatchObject({ code: 'password_protected' });
+});
