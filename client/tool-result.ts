@@ -6,7 +6,10 @@ export interface ToolResult {
   content: ToolResultContentBlock[];
 }
 
-const fromBase64 = (text: string) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+function fromBase64(text: string): Uint8Array {
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
 
 /** JSON carries pictures and PDFs as base64, and the SDK takes them as bytes. */
 export const parseToolResult = (json: string): ToolResult =>

@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { type Contents, keyOf, sourcesOf } from '../context/render.ts';
 import type { Plan, Source } from '../context/types.ts';
 import { allPageElements } from '../documents/page-markup.ts';
+import { asBuffer } from '../store/bucket.ts';
 import type { Frozen } from '../store/frozen.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { isIntact } from '../store/uploads.ts';
@@ -20,7 +21,7 @@ export async function loadContents({ services, conversation, contents }: ActiveT
     missing,
     async ([key, source]) => {
       const bytes = await load(conversation, source).catch((error) => services.log.error('content_failed', error));
-      return [key, bytes ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : undefined] as const;
+      return [key, bytes ? asBuffer(bytes) : undefined] as const;
     },
     { concurrency: PARALLEL_LOADS },
   );

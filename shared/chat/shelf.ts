@@ -1,4 +1,3 @@
-import { markdownDocument } from '../documents/markdown.ts';
 import type { ParsedDocument } from '../documents/types.ts';
 import { picturesOf } from '../ingest/pictures.ts';
 import type { Shelf } from '../reading/types.ts';
@@ -44,5 +43,7 @@ async function compactedTurns(conversation: ConversationStore, keepFrom?: number
   const turns = await collect(conversation.turns(head.epoch).lineage());
   const firstKept = keepFrom ?? turns[0]?.checkpoint.keepFrom ?? 0;
   const gone = turns.filter((turn) => turn.number < firstKept).reverse();
-  return gone.length ? markdownDocument(transcriptOf(gone, READABLE_TOKENS)) : undefined;
+  if (gone.length === 0) return undefined;
+  const { markdownDocument } = await import('../documents/markdown.ts');
+  return markdownDocument(transcriptOf(gone, READABLE_TOKENS));
 }

@@ -48,7 +48,9 @@ export function createApp(services: Services, authenticate: Authenticate) {
     c.set('user', await authenticate(c.req.header('authorization')));
     await next();
   });
-  app.use(
+  app.on(
+    ['POST', 'PUT'],
+    '*',
     bodyLimit({
       maxSize: LIMITS.requestBytes,
       onError() {

@@ -56,12 +56,14 @@ async function makeReady(services: Services, conversation: ConversationStore, up
   checkSize(bytes.length);
 
   const file = { uploadId, sha256: sha256Of(bytes) };
-  const { document, tables, picture } = await services.parsers.parse(bytes, upload.filename);
+  // Both must have ended before a failure is handled, or the original could be stored after the clean-up.
+  const [parsing, storing] = [services.parsers.parse(bytes, upload.filename), files.putOriginal(file, bytes)];
+  await Promise.allSettled([parsing, storing]);
+  const [{ document, tables, picture }] = await Promise.all([parsing, storing]);
   const digest = services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined;
   const digestMs = performance.now() - started;
   const [pageFacts] = await Promise.all([
     storePages(conversation, file, document),
-    files.putOriginal(file, bytes),
     tables && files.putTables(file, tables),
     picture && files.putPicture(file, 1, picture),
   ]);

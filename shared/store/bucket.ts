@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import {
   DeleteObjectCommand,
   DeleteObjectsCommand,
@@ -24,7 +23,7 @@ const CACHE_BYTES = 128e6;
 export type Bucket = ReturnType<typeof openBucket>;
 
 export function openBucket(Bucket: string, config: S3ClientConfig) {
-  const client = new S3Client(config);
+  const client = new S3Client({ cacheMiddleware: true, ...config });
   const cache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_BYTES });
   const remember = (key: string, value: unknown, bytes: number) =>
     cache.set(key, { value }, { size: bytes + key.length });
@@ -33,14 +32,13 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
     const object = await client.send(new GetObjectCommand({ Bucket, Key })).catch((error) => {
       if (error.name !== 'NoSuchKey') throw error;
     });
-    if (!object) return undefined;
+    if (!object?.Body) return undefined;
+    assertReadable(object.Metadata?.format);
     // The SDK retries a request, but not a body that breaks off.
-    const bytes = await buffer(object.Body as NodeJS.ReadableStream).catch((error) => {
+    return object.Body.transformToByteArray().then(asBuffer, (error) => {
       if (attempt === BODY_ATTEMPTS) throw error;
       return get(Key, attempt + 1);
     });
-    assertReadable(object.Metadata?.format);
-    return bytes;
   }
 
   return {
@@ -99,5 +97,8 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
     close: () => client.destroy(),
   };
 }
+
+/** The same memory, not a copy. */
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const decodeJson = <T>(bytes: Buffer): T => JSON.parse(bytes.toString());

@@ -1,3 +1,7 @@
+import { marshall } from '@aws-sdk/util-dynamodb';
+
+export const attributesOf = (item: object) => marshall({ ...item }, { removeUndefinedValues: true });
+
 /** A DynamoDB condition, with `#name` for an attribute and `:name` for one of `values`. */
 export interface Condition {
   when: string;
@@ -26,9 +30,10 @@ export function placeholdersOf(expressions: readonly (string | undefined)[], val
       ? Object.fromEntries(found.map((placeholder) => [placeholder, valueFor(placeholder.slice(1))]))
       : undefined;
   };
+  const used = mapOf(/:\w+/g, (name) => values[name]);
   return {
     ExpressionAttributeNames: mapOf(/#\w+/g, (name) => name),
-    ExpressionAttributeValues: mapOf(/:\w+/g, (name) => values[name]),
+    ExpressionAttributeValues: used && attributesOf(used),
   };
 }
 

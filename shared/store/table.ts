@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import {
-  BatchWriteCommand,
-  type BatchWriteCommandInput,
-  DynamoDBDocumentClient,
-  GetCommand,
-  PutCommand,
+  type AttributeValue,
+  BatchWriteItemCommand,
+  DynamoDBClient,
+  type DynamoDBClientConfig,
+  GetItemCommand,
+  PutItemCommand,
   QueryCommand,
-  UpdateCommand,
-} from '@aws-sdk/lib-dynamodb';
-import { type Change, type Condition, placeholdersOf, updateOf } from './expression.ts';
+  UpdateItemCommand,
+  type WriteRequest,
+} from '@aws-sdk/client-dynamodb';
+import { unmarshall } from '@aws-sdk/util-dynamodb';
+import pMap from 'p-map';
+import { range } from '../numbers.ts';
+import { attributesOf, type Change, type Condition, placeholdersOf, updateOf } from './expression.ts';
 import { assertReadable, FORMAT_VERSION } from './format.ts';
 
 export interface Key {
@@ -31,64 +35,65 @@ export interface Query {
   withExpired?: boolean;
 }
 
-type Item = Record<string, unknown>;
-type Write = NonNullable<BatchWriteCommandInput['RequestItems']>[string][number];
+type Item = Key & Record<string, unknown>;
+type Attributes = Record<string, AttributeValue>;
 
-const BATCH_ITEMS = 25;
-const BATCH_ATTEMPTS = 8;
+const BATCH = { items: 25, attempts: 8, atOnce: 8 };
 
 export type Table = ReturnType<typeof openTable>;
 
 /** DynamoDB as Dogear uses it: consistent reads, and single conditional writes that say whether they held. */
 export function openTable(TableName: string, config: DynamoDBClientConfig, now: () => number) {
-  const client = DynamoDBDocumentClient.from(new DynamoDBClient(config), {
-    marshallOptions: { removeUndefinedValues: true },
-  });
+  // The document client cannot cache its middleware, and builds it anew for every call.
+  const client = new DynamoDBClient({ cacheMiddleware: true, ...config });
+  const versioned = (item: Item) => attributesOf({ ...item, v: FORMAT_VERSION });
 
   /** Expired items linger for days, so reads pass over them. */
-  function isLive(item: Item): boolean {
-    assertReadable(item.v);
-    return typeof item.expiresAt !== 'number' || item.expiresAt * 1000 > now();
+  const isLive = ({ expiresAt }: Attributes) => !expiresAt || Number(expiresAt.N) * 1000 > now();
+
+  async function writeBatch(writes: WriteRequest[], attempt = 1): Promise<void> {
+    const { UnprocessedItems } = await client.send(
+      new BatchWriteItemCommand({ RequestItems: { [TableName]: writes } }),
+    );
+    const left = UnprocessedItems?.[TableName] ?? [];
+    if (left.length === 0) return;
+    if (attempt === BATCH.attempts) throw new Error('DynamoDB kept leaving a batch unprocessed.');
+    await sleep(25 * 2 ** attempt);
+    return writeBatch(left, attempt + 1);
   }
 
-  async function writeAll(writes: Write[]): Promise<void> {
-    for (let start = 0; start < writes.length; start += BATCH_ITEMS) {
-      let left = writes.slice(start, start + BATCH_ITEMS);
-      for (let attempt = 0; left.length > 0; attempt++) {
-        if (attempt === BATCH_ATTEMPTS) throw new Error('DynamoDB kept leaving a batch unprocessed.');
-        if (attempt > 0) await sleep(25 * 2 ** attempt);
-        const { UnprocessedItems } = await client.send(new BatchWriteCommand({ RequestItems: { [TableName]: left } }));
-        left = UnprocessedItems?.[TableName] ?? [];
-      }
-    }
+  async function writeAll(writes: WriteRequest[]): Promise<void> {
+    const starts = range(0, Math.ceil(writes.length / BATCH.items) - 1).map((batch) => batch * BATCH.items);
+    await pMap(starts, (start) => writeBatch(writes.slice(start, start + BATCH.items)), { concurrency: BATCH.atOnce });
   }
 
   return {
-    async get<T>(Key: Key): Promise<T | undefined> {
-      const { Item } = await client.send(new GetCommand({ TableName, Key, ConsistentRead: true }));
-      return Item && isLive(Item) ? (Item as T) : undefined;
+    async get<T>(key: Key): Promise<T | undefined> {
+      const { Item } = await client.send(
+        new GetItemCommand({ TableName, Key: attributesOf(key), ConsistentRead: true }),
+      );
+      return Item && isLive(Item) ? itemOf<T>(Item) : undefined;
     },
 
     /** False where the condition did not hold. */
-    async put(item: Key & Item, { when, values }: Condition): Promise<boolean> {
-      const input = { TableName, Item: { ...item, v: FORMAT_VERSION }, ConditionExpression: when };
-      return Boolean(await unlessRefused(client.send(new PutCommand({ ...input, ...placeholdersOf([when], values) }))));
+    async put(item: Item, { when, values }: Condition): Promise<boolean> {
+      const input = { TableName, Item: versioned(item), ConditionExpression: when, ...placeholdersOf([when], values) };
+      return Boolean(await unlessRefused(client.send(new PutItemCommand(input))));
     },
 
     /** The item as it now is, or nothing where the condition did not hold. */
-    async update<T>(Key: Key, change: Change, condition?: Condition): Promise<T | undefined> {
-      const versioned = { ...change, setIfAbsent: { ...change.setIfAbsent, v: FORMAT_VERSION } };
-      const command = new UpdateCommand({ TableName, Key, ReturnValues: 'ALL_NEW', ...updateOf(versioned, condition) });
-      const item = (await unlessRefused(client.send(command)))?.Attributes;
-      assertReadable(item?.v);
-      return item as T | undefined;
+    async update<T>(key: Key, change: Change, condition?: Condition): Promise<T | undefined> {
+      const update = updateOf({ ...change, setIfAbsent: { ...change.setIfAbsent, v: FORMAT_VERSION } }, condition);
+      const command = new UpdateItemCommand({ TableName, Key: attributesOf(key), ReturnValues: 'ALL_NEW', ...update });
+      const updated = (await unlessRefused(client.send(command)))?.Attributes;
+      return updated && itemOf<T>(updated);
     },
 
     async *query<T>({ pk, prefix, upTo = `${prefix}~`, ...options }: Query): AsyncGenerator<T> {
       const KeyConditionExpression = prefix ? '#pk = :pk AND #sk BETWEEN :prefix AND :upTo' : '#pk = :pk';
       const ProjectionExpression =
         options.attributes && [...options.attributes, 'v', 'expiresAt'].map((name) => `#${name}`).join(', ');
-      let ExclusiveStartKey: Item | undefined;
+      let ExclusiveStartKey: Attributes | undefined;
       do {
         const page = await client.send(
           new QueryCommand({
@@ -102,18 +107,23 @@ export function openTable(TableName: string, config: DynamoDBClientConfig, now: 
             ExclusiveStartKey,
           }),
         );
-        yield* (page.Items ?? []).filter((item) => isLive(item) || options.withExpired) as T[];
+        yield* (page.Items ?? []).filter((item) => options.withExpired || isLive(item)).map(itemOf<T>);
         ExclusiveStartKey = page.LastEvaluatedKey;
       } while (ExclusiveStartKey);
     },
 
-    putAll: (items: readonly (Key & Item)[]) =>
-      writeAll(items.map((item) => ({ PutRequest: { Item: { ...item, v: FORMAT_VERSION } } }))),
+    putAll: (items: readonly Item[]) => writeAll(items.map((item) => ({ PutRequest: { Item: versioned(item) } }))),
 
-    deleteAll: (keys: readonly Key[]) => writeAll(keys.map(({ pk, sk }) => ({ DeleteRequest: { Key: { pk, sk } } }))),
+    deleteAll: (keys: readonly Key[]) =>
+      writeAll(keys.map(({ pk, sk }) => ({ DeleteRequest: { Key: attributesOf({ pk, sk }) } }))),
 
     close: () => client.destroy(),
   };
+}
+
+function itemOf<T>(attributes: Attributes): T {
+  assertReadable(attributes.v?.N);
+  return unmarshall(attributes) as T;
 }
 
 async function unlessRefused<T>(write: Promise<T>): Promise<T | undefined> {

@@ -1,6 +1,7 @@
 // PDFium's C API, and the few conventions by which values cross into and out of its memory.
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import type { Methods } from '@embedpdf/pdfium';
 import { DogearError } from '../../errors.ts';
 
@@ -19,6 +20,9 @@ interface Runtime {
   HEAPF32: Float32Array;
   HEAPF64: Float64Array;
 }
+
+// PDFium runs a fifth faster with this, which is the default from Node 24 on.
+setFlagsFromString('--wasm-inlining');
 
 const wasmBinary = await readFile(createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm'));
 const { init } = await import('@embedpdf/pdfium');

@@ -55,16 +55,26 @@ function resultOf(reply: Reply): unknown {
   throw new DogearError('broken_file', 'The file is damaged and could not be read. Save it again.', { cause });
 }
 
+function lowerPriority(pid: number): void {
+  try {
+    setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {
+    // A sandbox may forbid it, and the work gets done all the same.
+  }
+}
+
 export function startProcess(options: ProcessOptions): ParserProcess {
   const { entry, memoryBytes, timeLimitMs, background } = options;
+  const heapMegabytes = Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20);
   const child = fork(entry, [String(memoryBytes)], {
-    env: {},
-    execArgv: [...process.execArgv, `--max-old-space-size=${Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20)}`],
+    // No credentials. On Lambda, Node itself needs the library path.
+    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+    // Every core has a child, so helper threads would only take turns with one.
+    execArgv: [...process.execArgv, '--single-threaded-gc', `--max-old-space-size=${heapMegabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  if (background && child.pid)
-    setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  if (background && child.pid) lowerPriority(child.pid);
   // While a reply is awaited, its timer keeps the parent alive.
   child.unref();
   child.channel?.unref();

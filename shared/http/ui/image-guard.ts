@@ -1,7 +1,7 @@
 // A client fetches the URL of an image in a reply, and a document can talk the model into putting secrets there.
 
 const TOKEN = /\r\n?|\n|!\[|\]\((?!upload:)|\]:|<(?=im(?:g|age)[\s/])/gi;
-const UNFINISHED_TOKEN = /(?:[!\r]|\](?:\([a-z]{0,6})?|<[a-z]{0,5})$/i;
+const UNFINISHED_TOKEN = /(?:[!\r]|\](?:\([a-z]{0,6})?|<[a-z]{0,5}\r?)$/i;
 
 const OPENING_FENCE = /^(`{3,})[^`]*$/;
 const CLOSING_FENCE = /^ {0,3}(`{3,})[ \t]*$/;
