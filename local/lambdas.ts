@@ -48,11 +48,7 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
     services,
     queues,
     turnsEnded,
-    fetch({ url, method, headers, body }: Request) {
-      // The Node adapter's request only looks like one, and middleware that copies it would throw.
-      const init = { method, headers, body, duplex: 'half' };
-      return app.fetch(new Request(url, init), { waitUntil, remainingMs: startInvocation() });
-    },
+    fetch: (request: Request) => app.fetch(request, { waitUntil, remainingMs: startInvocation() }),
     /** The bucket's notification of a new object. */
     notify(key: string): void {
       if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);

@@ -1,4 +1,3 @@
-import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
 import { HTTPException } from 'hono/http-exception';
 import { DogearError, ERRORS, failureOf } from '../errors.ts';
@@ -46,21 +45,15 @@ export function createApp(services: Services, authenticate: Authenticate) {
     c.header('x-content-type-options', 'nosniff');
     c.set('services', services);
     c.set('user', await authenticate(c.req.header('authorization')));
+    // Lambda enforces this itself. Checking the header gives the same refusal everywhere, and says what to do.
+    if (Number(c.req.header('content-length')) > LIMITS.requestBytes) {
+      throw new DogearError(
+        'request_too_large',
+        'A request holds at most 6 MB. Upload large files first, and attach them as upload:ID.',
+      );
+    }
     await next();
   });
-  app.on(
-    ['POST', 'PUT'],
-    '*',
-    bodyLimit({
-      maxSize: LIMITS.requestBytes,
-      onError() {
-        throw new DogearError(
-          'request_too_large',
-          'A request holds at most 6 MB. Upload large files first, and attach them as upload:ID.',
-        );
-      },
-    }),
-  );
   app.route('/', routes);
 
   app.notFound(() => {

@@ -1,6 +1,7 @@
 import { JwtVerifier } from 'aws-jwt-verify';
 import { FetchError } from 'aws-jwt-verify/error';
 import type { Jwks } from 'aws-jwt-verify/jwk';
+import { LRUCache } from 'lru-cache';
 import { DogearError } from '../errors.ts';
 import type { Settings } from '../settings.ts';
 import { userKeyOf } from '../store/keys.ts';
@@ -19,15 +20,25 @@ export function createAuthenticator(
   const verifier = JwtVerifier.create({ issuer, jwksUri, audience: null });
   if (jwks) verifier.cacheJwks(jwks);
 
-  return async (authorization) => {
+  async function verify(token: string): Promise<{ user: string; expiresAt: number }> {
     try {
-      const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
       const { sub, exp, aud, client_id } = jwks ? verifier.verifySync(token) : await verifier.verify(token);
-      if (sub && exp && [aud ?? client_id].flat().includes(audience)) return userKeyOf(sub);
+      if (sub && exp && [aud ?? client_id].flat().includes(audience))
+        return { user: userKeyOf(sub), expiresAt: exp * 1000 };
     } catch (error) {
       // Keys that cannot be fetched are our fault, and a 401 would sign the user out.
       if (error instanceof FetchError) throw error;
     }
     throw new DogearError('unauthorized', 'Send a valid token as "Authorization: Bearer TOKEN".');
+  }
+
+  // A client sends the same token with every poll and read, and its signature need only be checked once.
+  const verified = new LRUCache<string, Awaited<ReturnType<typeof verify>>>({ max: 1000 });
+  return async (authorization) => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
+    const known = verified.get(token);
+    const claims = known && known.expiresAt > Date.now() ? known : await verify(token);
+    verified.set(token, claims);
+    return claims.user;
   };
 }

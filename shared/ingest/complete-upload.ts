@@ -15,8 +15,11 @@ const GAVE_UP: Failure = {
 /** From posted bytes to a ready or failed row. The event may come twice, late, or after a deletion. */
 export async function completeUpload(services: Services, { conversation, uploadId }: UploadJob): Promise<void> {
   const { uploads, files } = conversation;
+  const bytes = files.incoming.get(uploadId);
+  // A failure to fetch them is met inside the attempt, which counts it.
+  bytes.catch(() => {});
   const claimed = await uploads.claim(uploadId);
-  const row = (claimed && (await attempt(services, conversation, claimed))) ?? (await uploads.get(uploadId));
+  const row = (claimed && (await attempt(services, conversation, claimed, bytes))) ?? (await uploads.get(uploadId));
   if (row?.status !== 'ready') return files.removeAll(uploadId);
   if (!row.enriched) await files.askForEnrichment(uploadId);
   // The posted bytes go last: until then a crash leaves what the next delivery needs.
@@ -28,6 +31,7 @@ async function attempt(
   services: Services,
   conversation: ConversationStore,
   upload: Upload,
+  bytes: Promise<Buffer | undefined>,
 ): Promise<UploadRow | undefined> {
   const { uploadId, attempts = 1 } = upload;
   const fail = async (failure: Failure) => {
@@ -38,7 +42,7 @@ async function attempt(
   };
   if (attempts > MAX_ATTEMPTS) return fail(GAVE_UP);
   try {
-    return await makeReady(services, conversation, upload);
+    return await makeReady(services, conversation, upload, await bytes);
   } catch (error) {
     if (error instanceof DogearError) return fail(failureOf(error));
     if (attempts < MAX_ATTEMPTS) throw error;
@@ -47,11 +51,10 @@ async function attempt(
   }
 }
 
-async function makeReady(services: Services, conversation: ConversationStore, upload: Upload) {
+async function makeReady(services: Services, conversation: ConversationStore, upload: Upload, bytes?: Buffer) {
   const { files, uploads } = conversation;
   const { uploadId } = upload;
   const started = performance.now();
-  const bytes = await files.incoming.get(uploadId);
   if (!bytes) throw new Error('The posted bytes are gone.');
   checkSize(bytes.length);
 

@@ -10,8 +10,12 @@ const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\uffff]/g;
 const LEADER = /[.·…_](?: ?[.·…_]){3,}/g;
 const ODD_SPACE = /\s{2,}|[^\S ]/g;
 
+/** Most lines have nothing that any of these could match, and are spared five passes. */
+const MAY_NEED_CLEANING = /[^ -~’“”–—]| {2}|[._] ?[._]/;
+
 /** Every word is kept; what would only cost tokens is not. */
 export function cleanLine(text: string): string {
+  if (!MAY_NEED_CLEANING.test(text)) return text.trim();
   return text
     .replace(PRESENTATION_FORMS, (forms) => forms.normalize('NFKC'))
     .replace(INVISIBLE, '')

@@ -40,7 +40,9 @@ function separateDigits(line: string, size: number, { originAt }: Glyphs, edits:
 
 /** Against the word's own usual gap, so that widely spaced capitals stay one word. */
 function separateWords(line: string, size: number, { originAt, endAt }: Glyphs, edits: Edits): void {
-  if (line.length < RUN_TOGETHER * line.split(' ').length) return;
+  let words = 1;
+  for (let space = line.indexOf(' '); space >= 0; space = line.indexOf(' ', space + 1)) words++;
+  if (line.length < RUN_TOGETHER * words) return;
   for (const { 0: word, index } of line.matchAll(LONG_WORD)) {
     const gaps = Array.from({ length: word.length - 1 }, (_, at) => originAt(index + at + 1).x - endAt(index + at));
     const usual = median(gaps);

@@ -64,16 +64,20 @@ const overlap = (one: Extent, other: Extent) => one.left < other.right && other.
  * name which spans several columns finds them there.
  */
 function columnsOf(rows: readonly Row[]): Extent[] {
-  const cells = rows.flatMap((row) => row.cells.map(({ left, right }) => ({ left, right, rows: [row] })));
-  let columns: typeof cells = [];
+  const cells = rows.flatMap((row) => row.cells.map(({ left, right }) => ({ left, right, rows: new Set([row]) })));
+  const columns = new Set<(typeof cells)[number]>();
   for (const cell of cells.sort((a, b) => a.right - a.left - (b.right - b.left))) {
-    const parts = [cell, ...columns.filter((column) => overlap(column, cell))];
-    const members = parts.flatMap((part) => part.rows);
-    if (new Set(members).size < members.length) continue;
-    const [left, right] = [Math.min(...parts.map(({ left }) => left)), Math.max(...parts.map(({ right }) => right))];
-    columns = [...columns.filter((column) => !parts.includes(column)), { left, right, rows: members }];
+    const [column = cell, ...parts] = [...[...columns].filter((other) => overlap(other, cell)), cell];
+    const members = parts.flatMap((part) => [...part.rows]);
+    if (new Set(members).size < members.length || members.some((row) => column.rows.has(row))) continue;
+    for (const part of parts) {
+      Object.assign(column, { left: Math.min(column.left, part.left), right: Math.max(column.right, part.right) });
+      columns.delete(part);
+    }
+    for (const row of members) column.rows.add(row);
+    columns.add(column);
   }
-  return columns.sort((a, b) => a.left - b.left);
+  return [...columns].sort((a, b) => a.left - b.left);
 }
 
 /** Each row's text by column. Nothing, where two cells share a column or figures span two: the columns are in doubt. */

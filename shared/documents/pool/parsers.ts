@@ -22,7 +22,7 @@ export interface ParserOptions {
 const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 
 /** Pages in one job: enough to be worth opening the file once more, few enough to let other files have a turn. */
-const TEXT_SHARE = { fewest: 6, most: 400 };
+const TEXT_SHARE = { fewest: 3, most: 400 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
 const OCR_SHARE = { fewest: 1, most: 2 };
 

@@ -1,5 +1,5 @@
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createApp } from '../../../shared/http/app.ts';
 import { createAuthenticator } from '../../../shared/http/auth.ts';
 import { range } from '../../../shared/numbers.ts';
@@ -20,6 +20,14 @@ describe('a token', async () => {
     expect(user).toMatch(/^[0-9a-f]{32}$/);
     expect(await authenticate(await bearer({ aud: undefined, client_id: 'app' }))).toBe(user);
     expect(await authenticate(await bearer({ sub: 'someone else' }))).not.toBe(user);
+  });
+
+  it('is refused once it has expired, although it was accepted before', async () => {
+    const header = await bearer({});
+    await authenticate(header);
+    vi.setSystemTime(Date.now() + 61_000);
+    onTestFinished(() => void vi.useRealTimers());
+    await expect(authenticate(header)).rejects.toMatchObject({ code: 'unauthorized' });
   });
 
   it.each([
