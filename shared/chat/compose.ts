@@ -75,14 +75,10 @@ export function createComposer(services: Services, conversation: ConversationSto
         role === 'user' ? services.settings.MAX_MESSAGE_TOKENS : Infinity,
       );
       if (!cut) return { message: whole, events: [] };
-      // The byte order mark leaves no doubt about the encoding.
-      const text = `\ufeff${blocksOf([whole])
-        .flatMap((block) => (block.kind === 'text' ? block.text : []))
-        .join('\n\n')}`;
-      const paste = await attach({ kind: 'file', name: 'Full message.txt', bytes: Buffer.from(text) });
-      // The rest of the message would be lost with it, so here a refused file refuses the message.
-      if (paste.failure)
-        throw new DogearError(paste.failure.code, `The message is too long to keep. ${paste.failure.message}`);
+      // The byte order mark and the title leave no doubt that this is text, whatever the message starts with.
+      const texts = blocksOf([whole]).flatMap((block) => (block.kind === 'text' ? block.text : []));
+      const bytes = Buffer.from(['\ufeffFull message', ...texts].join('\n\n'));
+      const paste = await attach({ kind: 'file', name: 'Full message.txt', bytes });
       return {
         message: { role, blocks: [...blocks, { ...paste, origin: 'paste' }] },
         events: [{ kind: 'message_capped', ...cut }],
@@ -100,6 +96,9 @@ export function createComposer(services: Services, conversation: ConversationSto
         uploads = new Map(await conversation.uploads.all());
       }
       for (const file of files) Object.assign(file, factsOf(uploads.get(file.uploadId)));
+      // The rest of a capped message would be lost with its upload, so that failure refuses the message.
+      const lost = files.find(({ origin, failure }) => origin === 'paste' && failure)?.failure;
+      if (lost) throw new DogearError(lost.code, `The message is too long to keep. ${lost.message}`);
       return uploads;
     },
   };

@@ -37,15 +37,11 @@ export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): P
       uploadIds,
       shelf: shelfOf(services, conversation, uploads),
       shownPages: pagesShownIn(shown),
+      shownHits: new Set(shown.flatMap((block) => (block.kind === 'excerpts' ? block.hits : []))),
     });
     if (!excerpts) return [];
-    return [
-      {
-        kind: 'excerpts',
-        frozen: await conversation.frozen.freeze(excerpts.text, excerpts.sources),
-        pages: excerpts.pages,
-      },
-    ];
+    const { text, sources, pages, hits } = excerpts;
+    return [{ kind: 'excerpts', frozen: await conversation.frozen.freeze(text, sources), pages, hits }];
   } catch (error) {
     services.log.error('excerpts_failed', error);
     return [];

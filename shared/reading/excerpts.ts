@@ -13,6 +13,8 @@ export interface ExcerptRequest {
   shelf: Shelf;
   /** The pages that are whole in the prompt already. */
   shownPages: PagesByUpload;
+  /** The `hits` of the excerpts that are in the prompt already. */
+  shownHits?: ReadonlySet<string>;
 }
 
 // Every message pays for its excerpts, and so does each later call while the cache is warm. More save more calls.
@@ -31,6 +33,8 @@ const HEADING = 'Search results for this message, best first:';
 
 const contentOf = ({ upload, page }: RankedPage) => upload.document.pages[page - 1] ?? { text: '' };
 
+const placeOf = ({ upload, page, locate }: RankedPage) => `${upload.uploadId}/${page}/${locate().start}`;
+
 /** A page that is shown already keeps its place here, so that asking again does not bring ever worse pages. */
 function wholeAmong(ranking: readonly RankedPage[]): RankedPage[] {
   let tokens = 0;
@@ -46,6 +50,7 @@ export async function findExcerpts({
   uploadIds,
   shelf,
   shownPages,
+  shownHits,
 }: ExcerptRequest): Promise<Excerpts | undefined> {
   const query = parseQuery(message);
   if (!query.terms.length) return undefined;
@@ -53,10 +58,12 @@ export async function findExcerpts({
   const { uploads, notices } = await openSearchable(entries, shelf);
   const best = rankPages(query, uploads).slice(0, PLACES);
   const ranking = best.filter(({ score }) => score >= LEAST_SHARE * (best[0]?.score ?? 0));
-  const fresh = ranking.filter(({ upload, page }) => !shownPages[upload.uploadId]?.includes(page));
+  const whole = wholeAmong(ranking);
+  const fresh = ranking
+    .filter(({ upload, page }) => !shownPages[upload.uploadId]?.includes(page))
+    .filter((ranked) => whole.includes(ranked) || !shownHits?.has(placeOf(ranked)));
   if (!fresh.length) return undefined;
 
-  const whole = wholeAmong(ranking);
   const pages: PagesByUpload = {};
   const elements = fresh.map((ranked) => {
     const { upload, page, locate } = ranked;
@@ -64,6 +71,7 @@ export async function findExcerpts({
     pages[upload.uploadId] = [...(pages[upload.uploadId] ?? []), page];
     return pageElement(upload.uploadId, page, contentOf(ranked));
   });
+  const hits = fresh.filter((ranked) => !whole.includes(ranked)).map(placeOf);
   const sources = [...new Set(fresh.map(({ upload }) => upload.uploadId))];
-  return { text: [HEADING, ...elements, ...notices].join('\n'), sources, pages };
+  return { text: [HEADING, ...elements, ...notices].join('\n'), sources, pages, hits };
 }

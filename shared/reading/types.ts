@@ -65,4 +65,6 @@ export interface Excerpts {
   text: string;
   sources: string[];
   pages: PagesByUpload;
+  /** Where each hit stands, so that it is not shown twice. */
+  hits: string[];
 }

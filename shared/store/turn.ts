@@ -51,7 +51,7 @@ export interface ToolResult {
 export type Block =
   | { kind: 'text'; text: string }
   | Attachment
-  | { kind: 'excerpts'; frozen: Frozen; pages: PageList }
+  | { kind: 'excerpts'; frozen: Frozen; pages: PageList; hits: string[] }
   | ToolUse
   | ToolResult
   | { kind: 'readText'; frozen: Frozen }

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { roundTrips } from '../../../bench/speed/calls.ts';
 import { range } from '../../../shared/numbers.ts';
 import { makePng } from '../../support/images.ts';
 import { makePdf } from '../../support/pdf.ts';
@@ -257,9 +258,17 @@ describe('a message', () => {
 
   it('over the cap is cut, and all of it becomes an upload whose digest follows the marker', async () => {
     const { chat } = await startProduct({ MAX_MESSAGE_TOKENS: 200 });
-    const { first } = await chat.say([`Größe ${prose(4000)}`, 'The last word is Überseehafen.']);
+    const { first } = await chat.say([`{\\rtf1 Größe ${prose(4000)}`, 'The last word is Überseehafen.']);
     expect(promptText(first)).toMatch(/truncated — original was \d+ tokens.*content omitted.*<document-digest/s);
     expect((await chat.read({ pattern: 'Überseehafen' })).text).toContain('The last word is Überseehafen.');
+  });
+
+  it('over the cap is refused where the rest of it cannot be kept', async () => {
+    const { chat } = await startProduct({ MAX_MESSAGE_TOKENS: 200 });
+    expect(await chat.attempt('\ue000'.repeat(900) + '\x01'.repeat(900))).toMatchObject({
+      status: 415,
+      error: expect.stringMatching(/too long to keep/),
+    });
   });
 
   it('with a failed, an empty and an unknown file names each with its cause to both sides', async () => {
@@ -296,14 +305,6 @@ describe('a message', () => {
 });
 
 describe('the work before the model is called', () => {
-  /** The longest chain of calls of which each began after the one before it had ended. */
-  function roundTrips(calls) {
-    const depths = [];
-    for (const call of calls)
-      depths.push(1 + Math.max(0, ...depths.filter((_, index) => calls[index].ended <= call.started)));
-    return Math.max(...depths);
-  }
-
   it('is four storage round trips in sequence on a warm turn, with a digest to search', async () => {
     const faults = storageFaults();
     const { product, chat } = await startProduct({}, faults.options);

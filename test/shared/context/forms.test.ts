@@ -38,8 +38,12 @@ describe('on the turn that attaches it, a document', () => {
   it('brings the best page for the message with it when it is a digest, and not again while that is in the prompt', async () => {
     const { chat } = await startProduct();
     const asked = await chat.say('What is the dredger called?', [await chat.upload('long.md', LONG)]);
+    const wide = await chat.say('The tide and the quay?');
     expect(promptText(asked.first)).toContain('The dredger is called Maud.');
-    expect(pagesIn((await chat.say('What is the dredger called, again?')).first)).toBe(pagesIn(asked.first));
+    const found = (request) => promptText(request).match(/<(page|hit) /g).length;
+    expect(promptText(wide.first)).toContain('<hit ');
+    for (const again of ['What is the dredger called?', 'The tide and the quay?'])
+      expect(found((await chat.say(again)).first)).toBe(found(wide.first));
   });
 
   it('is not sent twice when it is attached again', async () => {
