@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
+import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { expect, it } from 'vitest';
+import { startProduct } from '../support/product.ts';
+import { imagesIn, promptText } from '../support/prompts.ts';
+
+/** The fixture is what a release really wrote. It is never regenerated: a new format gets a new one beside it. */
+async function restored(version) {
+  const { items, objects } = JSON.parse(readFileSync(new URL(`format-${version}.json`, import.meta.url), 'utf8'));
+  const { product } = await startProduct();
+  const { clients, tableName: TableName, bucketName: Bucket } = product.stack;
+  const [dynamo, s3] = [new DynamoDBClient(clients.dynamo), new S3Client(clients.s3)];
+  for (const Item of items) await dynamo.send(new PutItemCommand({ TableName, Item }));
+  for (const [Key, base64] of Object.entries<string>(objects)) {
+    await s3.send(
+      new PutObjectCommand({ Bucket, Key, Body: Buffer.from(base64, 'base64'), Metadata: { format: String(version) } }),
+    );
+  }
+  return product.conversation('first-user', 'kept');
+}
+
+it('a conversation that format 1 stored opens whole, and goes on', async () => {
+  const chat = await restored(1);
+  const { messages } = await chat.call('GET', '');
+  expect(messages.filter(({ role }) => role === 'user').map(({ id }) => id)).toEqual([
+    'm1',
+    'm2',
+    'm3',
+    'm4',
+    'm5',
+    'm6',
+  ]);
+  expect((await chat.call('GET', '/ledger')).totals).toMatchObject({ turns: 6, reads: 1, feedback: { up: 1 } });
+  expect((await chat.read({ upload_id: 'fees.pdf', query: 'berth' })).text).toContain('40 crowns');
+  expect(
+    (await chat.read({ upload_id: 'calls.csv', table: { aggregates: [{ fn: 'sum', column: 'Calls' }] } })).text,
+  ).toMatch(/\b7\b/);
+  expect((await chat.read({ upload_id: 'conversation', pattern: 'locker' })).text).toContain('5521');
+
+  const { first } = await chat.say('Hello again.');
+  expect(promptText(first)).toMatch(
+    /<document-digest name="calls.csv".*was deleted.*<notes>.*<conversation-summary>They spoke of a locker/s,
+  );
+  expect(promptText(first)).toContain('<document-digest name="fees.pdf"');
+  expect(imagesIn(first)).toHaveLength(1);
+});
