@@ -22,6 +22,7 @@ import { ObjectFolder } from './s3/folder.ts';
 import { confineSdk } from './sdk.ts';
 import type { StackOptions } from './stack-options.ts';
 import { findBedrock, startBucket, startModel, startTable } from './stand-ins.ts';
+import { onUsualPort } from './usual-port.ts';
 
 export type { StackOptions };
 export type LocalStack = Awaited<ReturnType<typeof assemble>>;
@@ -67,13 +68,17 @@ async function assemble(options: StackOptions, resources: Resources) {
       : resources.keep(await startModel({ ...answers, parsers: pools.chat, now })).config;
   const table = resources.keep(await startTable(join(dataDir, 'table'), tableName));
   const objects = new ObjectFolder(join(dataDir, 'bucket'));
+  // A page that stays open over a restart may reach only the port that its content security policy names.
   const bucket = resources.keep(
-    await startBucket({
-      folder: objects,
-      bucket: bucketName,
-      origins: [...ownOrigins(url), ...origins],
-      onCreated: (key) => notify(key),
-    }),
+    await onUsualPort(join(dataDir, 'bucket.port'), (bucketPort) =>
+      startBucket({
+        folder: objects,
+        bucket: bucketName,
+        port: bucketPort,
+        origins: [...ownOrigins(url), ...origins],
+        onCreated: (key) => notify(key),
+      }),
+    ),
   );
 
   const { path: logPath, write } = resources.keep(openLogFile(join(dataDir, 'logs.jsonl')));

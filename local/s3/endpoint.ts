@@ -16,13 +16,15 @@ export interface S3Options {
   folder: ObjectFolder;
   bucket: string;
   secret: string;
+  /** 0, the default, picks a free one. */
+  port?: number;
   /** The origins whose pages may post and fetch files. */
   origins: readonly string[];
   onCreated(key: string): void;
 }
 
 /** One bucket, addressed by path, with just the calls that Dogear makes. */
-export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: S3Options): Promise<Endpoint> {
+export function startS3Endpoint({ folder, bucket, secret, port, origins, onCreated }: S3Options): Promise<Endpoint> {
   async function create(key: string, body: AsyncIterable<Uint8Array>, metadata?: Metadata): Promise<void> {
     await folder.put(key, body, metadata);
     onCreated(key);
@@ -70,7 +72,13 @@ export function startS3Endpoint({ folder, bucket, secret, origins, onCreated }: 
     else serve(request, response).catch((error) => sendError(request, response, error));
   }
 
-  return listenOnLoopback(handle, { origins });
+  return listenOnLoopback(handle, { port, origins, isOpenToAnyOrigin: isDownload });
+}
+
+/** A browser hides its origin once the API has redirected it. As on AWS, the link's signature guards a download. */
+function isDownload({ method, headers, url = '' }: IncomingMessage): boolean {
+  const intended = method === 'OPTIONS' ? headers['access-control-request-method'] : method;
+  return intended === 'GET' && /[?&]X-Amz-Signature=/.test(url);
 }
 
 function metadataOf({ headers }: IncomingMessage): Metadata {
@@ -78,13 +86,14 @@ function metadataOf({ headers }: IncomingMessage): Metadata {
   return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
-/** A request from a foreign origin never gets this far. */
+/** From a foreign origin, only a download gets this far. */
 function allowCrossOrigin({ headers }: IncomingMessage, response: ServerResponse): void {
   response.setHeader('vary', 'origin');
   if (!headers.origin) return;
   response.setHeader('access-control-allow-origin', headers.origin);
   response.setHeader('access-control-allow-methods', 'GET, POST');
   response.setHeader('access-control-allow-headers', '*');
+  response.setHeader('access-control-expose-headers', 'content-disposition');
 }
 
 function sendError(request: IncomingMessage, response: ServerResponse, error: unknown): void {

@@ -16,7 +16,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { ObjectFolder } from '../../local/s3/folder.ts';
 import { startBucket } from '../../local/stand-ins.ts';
-import { scratchFolders } from './support.ts';
+import { scratchFolders, statusWith } from './support.ts';
 
 const scratch = scratchFolders();
 const [Bucket, PAGE, path] = ['files', 'https://app.example', scratch()];
@@ -80,6 +80,25 @@ describe('the local bucket', () => {
     expect((await fetch(link.replace('attachment', 'inline'))).status).toBe(403);
     const old = await getSignedUrl(client, command, { expiresIn: 60, signingDate: new Date(Date.now() - 61_000) });
     expect(await (await fetch(old)).text()).toContain('Request has expired');
+  });
+
+  it('lets a page whose origin is hidden follow a signed link, and do nothing else', async () => {
+    await put('redirected');
+    const [object, headers] = [{ Bucket, Key: 'redirected' }, { origin: 'null' }];
+    const link = await getSignedUrl(client, new GetObjectCommand(object));
+    const response = await fetch(link, { headers });
+    expect([await response.text(), response.headers.get('access-control-allow-origin')]).toEqual(['body', 'null']);
+    expect(response.headers.get('access-control-expose-headers')).toBe('content-disposition');
+    const preflight = (method: string) =>
+      fetch(link, { method: 'OPTIONS', headers: { ...headers, 'access-control-request-method': method } });
+    expect([(await preflight('GET')).status, (await preflight('POST')).status]).toEqual([200, 403]);
+
+    const forged = await fetch(link.replace('redirected', 'other'), { headers });
+    expect(await forged.text()).toContain('SignatureDoesNotMatch');
+    const writing = await getSignedUrl(client, new PutObjectCommand(object));
+    expect((await fetch(writing, { method: 'PUT', headers })).status).toBe(403);
+    expect((await fetch(postOf(await formFor('redirected'), 'posted', headers))).status).toBe(403);
+    expect(await statusWith(link, { ...headers, host: 'rebound.example' })).toBe(403);
   });
 });
 

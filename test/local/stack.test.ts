@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { pageRoutes } from '../../local/page.ts';
@@ -83,6 +83,25 @@ it('keeps its data over a restart, and then finishes the uploads that were waiti
   const second = await start({ dataDir: first.dataDir });
   await second.idle();
   expect(await second.client.conversation('kept').listUploads()).toMatchObject([{ status: 'ready', enriched: true }]);
+});
+
+describe("the bucket's port", () => {
+  it('is the same after a restart, so that an open page can still upload', async () => {
+    const first = await start();
+    await first.close();
+    const second = await start({ dataDir: first.dataDir });
+    expect(second.clients.s3.endpoint).toBe(first.clients.s3.endpoint);
+  });
+
+  it.each([
+    ['taken', new URL(stack.url).port],
+    ['garbled', '99999'],
+  ])('gives way to a free one when it is %s', async (_, remembered) => {
+    const dataDir = scratch();
+    writeFileSync(join(dataDir, 'bucket.port'), remembered);
+    const { clients } = await start({ dataDir });
+    expect(clients.s3.endpoint).toBe(`http://127.0.0.1:${readFileSync(join(dataDir, 'bucket.port'))}`);
+  });
 });
 
 describe('the page', () => {
