@@ -16,7 +16,7 @@ export function overview(situation: Situation, documents: readonly Attachment[])
   }
   const parts = documents.flatMap((document, index) => {
     const [abstract] = elementsIn(digestOf(document, situation), 'abstract');
-    const length = document.pages === 1 ? '' : ` (${document.pages} pages)`;
+    const length = document.pages === 1 ? '' : ` (${document.pages} ${document.unit}s)`;
     return [`**${plain(document.name)}**${length}`, plain(unescapeText(abstract?.inner ?? '')), outlines[index]];
   });
   return { text: parts.filter(Boolean).join('\n\n') };
@@ -39,7 +39,7 @@ function outlineOf(document: Attachment, situation: Situation): string {
   const top = [1, 2, 3].map(within).find(({ length }) => length >= ENTRIES / 3) ?? entries;
   const lines = spread(top, ENTRIES).map(({ attributes: { page, name, rows }, inner }) => {
     const title = (rows ? `${name}, ${rows} rows: ` : '') + unescapeText(inner);
-    return `- ${plain(title)} ${citation({ uploadId, page: Number(page) })}`;
+    return `- ${plain(title)} ${citation(document, Number(page))}`;
   });
   return lines.join('\n');
 }

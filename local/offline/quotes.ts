@@ -15,9 +15,10 @@ const readOf = ({ uploadId, page }: Omit<Place, 'text'>) => ({
   as: 'text',
 });
 
-function quote(place: Place, lines: readonly string[], { attachments }: Situation): string {
-  const name = attachments.length > 1 && attachments.find(({ uploadId }) => uploadId === place.uploadId)?.name;
-  return `${name ? `**${plain(name)}**\n` : ''}${blockquote(lines)}\n>\n> ${citation(place)}`;
+function quote({ uploadId, page }: Place, lines: readonly string[], { attachments }: Situation): string {
+  const { name, unit = 'page' } = attachments.find((file) => file.uploadId === uploadId) ?? {};
+  const heading = name && attachments.length > 1 ? `**${plain(name)}**\n` : '';
+  return `${heading}${blockquote(lines)}\n>\n> ${citation({ uploadId, unit }, page)}`;
 }
 
 /** Searches, reads the best pages, and quotes them. It stops as soon as the best passage has every word of the question. */
@@ -52,9 +53,11 @@ export function answerQuestion(situation: Situation, documents: readonly Attachm
 }
 
 /** Quotes the start of one page. */
-export function showPage(situation: Situation, { uploadId, name }: Attachment, page: number): Reply {
+export function showPage(situation: Situation, { uploadId, name, unit }: Attachment, page: number): Reply {
   const place = situation.pages.find((shown) => isSamePage(shown, { uploadId, page, text: '' }));
   if (!place && situation.canRead && situation.rounds === 0) return { reads: [readOf({ uploadId, page })] };
-  if (!place?.text) return { text: `I found no text on page ${page} of ${plain(name)}.` };
-  return { text: `The page begins:\n\n${quote(place, sentencesOf(place.text).slice(0, PAGE_SENTENCES), situation)}` };
+  if (!place?.text) return { text: `I found no text on ${unit} ${page} of ${plain(name)}.` };
+  return {
+    text: `The ${unit} begins:\n\n${quote(place, sentencesOf(place.text).slice(0, PAGE_SENTENCES), situation)}`,
+  };
 }

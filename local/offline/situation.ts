@@ -1,10 +1,12 @@
+import type { Unit } from '../../shared/documents/types.ts';
 import { type Prompt, textOf, turnsOf } from '../bedrock/prompt.ts';
 import { elementsIn, type Place, placesIn } from './elements.ts';
 
 export interface Attachment {
   uploadId: string;
   name: string;
-  format?: string;
+  format: string;
+  unit: Unit;
   pages: number;
 }
 
@@ -28,10 +30,14 @@ export interface Situation {
 /** The server's own blocks hold an element, name an upload, or are a note in brackets. */
 const FROM_THE_SERVER = /upload_id|<\/[a-z-]+>|^\[.*\]$/s;
 
+/** A whole document's handle names its format, but not its unit. */
+const UNITS: Record<string, Unit> = { pdf: 'page', pptx: 'slide' };
+
 function attachmentsIn(markup: string): Attachment[] {
   const found = elementsIn(markup, 'document-digest|attachment|upload').flatMap(({ attributes }) => {
     const { upload_id: uploadId, name = '', format, pages } = attributes;
-    return uploadId && format ? [[uploadId, { uploadId, name, format, pages: Number(pages ?? 1) }] as const] : [];
+    if (!uploadId || !format) return [];
+    return [[uploadId, { uploadId, name, format, unit: UNITS[format] ?? 'part', pages: Number(pages ?? 1) }] as const];
   });
   return [...new Map(found).values()];
 }

@@ -1,4 +1,4 @@
-import type { Place } from './elements.ts';
+import type { Attachment } from './situation.ts';
 
 export const DISCLAIMER =
   '*This is the offline stand-in, not a language model: it finds and quotes passages. Use `--model bedrock` for real answers.*';
@@ -6,8 +6,8 @@ export const DISCLAIMER =
 /** A document's text stays text in a reply, which is Markdown. */
 export const plain = (text: string): string => text.replace(/^#+ /, '').replace(/[\\`*[\]<]|\b_|_\b/g, '\\$&');
 
-export const citation = ({ uploadId, page }: Omit<Place, 'text'>): string =>
-  `[p. ${page}](upload:${uploadId}#page=${page})`;
+export const citation = ({ uploadId, unit }: Pick<Attachment, 'uploadId' | 'unit'>, page: number): string =>
+  `[${unit === 'page' ? 'p.' : unit} ${page}](upload:${uploadId}#page=${page})`;
 
 /** Two spaces keep a line break in Markdown. */
 export const blockquote = (lines: readonly string[]): string => lines.map((line) => `> ${plain(line)}`).join('  \n');

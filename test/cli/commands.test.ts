@@ -45,7 +45,7 @@ describe('ask', () => {
   it('needs no server, and leaves a ledger for the next command', async () => {
     const data = ['--data', scratch()];
     const asked = await run(['ask', note, 'Who has the keys?', ...data]);
-    expect(asked).toMatchObject({ code: 0, out: expect.stringMatching(/with the neighbour\.\n>\n> \(p\. 1\)/) });
+    expect(asked).toMatchObject({ code: 0, out: expect.stringMatching(/with the neighbour\.\n>\n> \(part 1\)/) });
     expect((await run(['ledger', ...data])).out).toMatch(/turn +calls +uncached.*\n +1 +1 +\d.*\$0\.00/);
   });
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { extract } from '../../local/offline/extract.ts';
 import { isContents } from '../../local/offline/passages.ts';
+import { makePptx } from '../support/office.ts';
 import { makePdf } from '../support/pdf.ts';
 import { localStacks, replyOf } from './stacks.ts';
 
@@ -17,7 +18,8 @@ async function ask(question: string, filename: string, content: string | Buffer,
   const upload = await conversation.upload(filename, Buffer.from(content), { until: ({ enriched }) => enriched });
   const reply = await replyOf(conversation.ask(question, { attach: [upload] }));
   expect(reply.text).toContain('not a language model');
-  return { ...reply, upload, cites: (page: number) => `[p. ${page}](upload:${upload.uploadId}#page=${page})` };
+  const cites = (page: number, label = 'part') => `[${label} ${page}](upload:${upload.uploadId}#page=${page})`;
+  return { ...reply, upload, cites };
 }
 
 describe('the offline model', () => {
@@ -36,7 +38,16 @@ describe('the offline model', () => {
     const pdf = makePdf(['The rent is due in May.', 'The deposit is 900 crowns.']);
     const { text, reads, cites } = await ask('How large is the deposit?', 'lease.pdf', pdf);
     expect(reads).toMatchObject([{ query: 'How large is the deposit?' }, { page_range: { start: 2, end: 2 } }]);
-    expect(text).toContain(`> The deposit is 900 crowns.\n>\n> ${cites(2)}`);
+    expect(text).toContain(`> The deposit is 900 crowns.\n>\n> ${cites(2, 'p.')}`);
+  });
+
+  it("calls a deck's pages slides", async () => {
+    const deck = makePptx([{ title: 'Rent' }, { title: 'Deposit', bullets: ['It is 900 crowns.'] }]);
+    const answer = await ask('What is on slide 2?', 'deck.pptx', deck);
+    expect(answer.text).toContain('The slide begins:');
+    expect(answer.text).toContain(answer.cites(2, 'slide'));
+    const summary = await ask('Summarise this.', 'deck.pptx', deck);
+    expect(summary.text).toContain(`(2 slides)\n\n- Rent ${summary.cites(1, 'slide')}`);
   });
 
   it('quotes a row under its header', async () => {
