@@ -1,6 +1,6 @@
 import { ERRORS, type ErrorCode } from '../shared/errors.ts';
 
-export const EXIT = { failed: 1, usage: 2, file: 3, read: 4, model: 5 } as const;
+const EXIT = { failed: 1, usage: 2, file: 3, read: 4, model: 5 } as const;
 
 export const EXIT_HELP = `
 Exit codes:

@@ -5,7 +5,7 @@ import { startProgress } from './progress.ts';
 import type { Session } from './session.ts';
 
 /** Page pictures are made last, and no command needs to wait for them. */
-export const hasAllText = (upload: Upload): boolean => !upload.pagesAwaitingOcr;
+const hasAllText = (upload: Upload): boolean => !upload.pagesAwaitingOcr;
 export const hasAbstract = (upload: Upload): boolean => upload.digest?.abstract !== undefined;
 
 export async function uploadFile(conversation: Conversation, { name, bytes }: LocalFile, until = hasAllText) {
