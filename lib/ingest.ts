@@ -18,7 +18,7 @@ interface StepProps extends HandlerProps {
 }
 
 /** An object that appears under a prefix reaches a Lambda through a queue. */
-export class IngestStep extends Construct {
+class IngestStep extends Construct {
   readonly function: LambdaFunction;
   readonly queue: Queue;
   readonly deadLetters: Queue;
