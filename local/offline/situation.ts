@@ -30,14 +30,11 @@ export interface Situation {
 /** The server's own blocks hold an element, name an upload, or are a note in brackets. */
 const FROM_THE_SERVER = /upload_id|<\/[a-z-]+>|^\[.*\]$/s;
 
-/** A whole document's handle names its format, but not its unit. */
-const UNITS: Record<string, Unit> = { pdf: 'page', pptx: 'slide' };
-
 function attachmentsIn(markup: string): Attachment[] {
   const found = elementsIn(markup, 'document-digest|attachment|upload').flatMap(({ attributes }) => {
-    const { upload_id: uploadId, name = '', format, pages } = attributes;
+    const { upload_id: uploadId, name = '', format, pages, unit } = attributes;
     if (!uploadId || !format) return [];
-    return [[uploadId, { uploadId, name, format, unit: UNITS[format] ?? 'part', pages: Number(pages ?? 1) }] as const];
+    return [[uploadId, { uploadId, name, format, unit: (unit ?? 'page') as Unit, pages: Number(pages ?? 1) }] as const];
   });
   return [...new Map(found).values()];
 }

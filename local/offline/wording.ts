@@ -1,3 +1,4 @@
+import { formatPages } from '../../shared/text/ranges.ts';
 import type { Attachment } from './situation.ts';
 
 export const DISCLAIMER =
@@ -7,7 +8,7 @@ export const DISCLAIMER =
 export const plain = (text: string): string => text.replace(/^#+ /, '').replace(/[\\`*[\]<]|\b_|_\b/g, '\\$&');
 
 export const citation = ({ uploadId, unit }: Pick<Attachment, 'uploadId' | 'unit'>, page: number): string =>
-  `[${unit === 'page' ? 'p.' : unit} ${page}](upload:${uploadId}#page=${page})`;
+  `[${formatPages([page], unit)}](upload:${uploadId}#page=${page})`;
 
 /** Two spaces keep a line break in Markdown. */
 export const blockquote = (lines: readonly string[]): string => lines.map((line) => `> ${plain(line)}`).join('  \n');

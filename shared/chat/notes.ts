@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { askSmallModel, SMALL_MODEL_TIMEOUT_MS } from '../billing/small-model.ts';
 import { summaryBudget } from '../context/budget.ts';
 import type { PromptTurn } from '../context/types.ts';
@@ -35,7 +36,7 @@ export function latestNotes(notes: Notes, past: readonly Noted[]): Notes {
 }
 
 /** The turns past the watermark, and those of them to capture now. `turns` were read at `loadedAt`, and end with the new one. */
-export function dueForNotes<T extends Noted>(
+function dueForNotes<T extends Noted>(
   { through }: Notes,
   turns: readonly T[],
   loadedAt: number,
@@ -46,6 +47,29 @@ export function dueForNotes<T extends Noted>(
     ({ notesDueAt, capture }) => notesDueAt && !capture && loadedAt - notesDueAt < CAPTURE_MS,
   );
   return { eligible, batch: eligible.length < BATCH_TURNS || isUnderWay ? [] : eligible.slice(0, MOST_BACKLOG_TURNS) };
+}
+
+/** Conversations that this process has logged its one line on notes for. */
+const logged = new LRUCache<string, true>({ max: 10_000 });
+
+/** The claim is committed with the turn, so the next turn cannot capture the same messages while this one does. */
+export function claimNotes({ services, conversation, loaded, turn }: ActiveTurn): Turn[] {
+  const { notes } = turn.checkpoint;
+  const { eligible, batch } = dueForNotes(notes, [...loaded, turn], turn.startedAt);
+  if (batch.length > 0) turn.notesDueAt = services.now();
+  const { user, conversationId } = conversation.address;
+  if (!logged.has(user + conversationId)) {
+    logged.set(user + conversationId, true);
+    services.log.info('notes_watermark', {
+      conversation: conversationId,
+      messages: 2 * (loaded.length + 1),
+      eligible: 2 * eligible.length,
+      previousSeen: notes.through === undefined ? 'unknown' : 2 * notes.through,
+      cumulative: 2 * turn.number,
+      fired: batch.length > 0,
+    });
+  }
+  return batch;
 }
 
 /** Runs after the reply has ended. Nothing advances unless the notes are stored. */

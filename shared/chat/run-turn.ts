@@ -1,9 +1,7 @@
-import { LRUCache } from 'lru-cache';
 import { DogearError, failureOf } from '../errors.ts';
-import type { Turn } from '../store/turn.ts';
 import { oldestNeeded } from './history.ts';
 import { leaseLost, STOPPED } from './lease.ts';
-import { CAPTURE_MS, captureNotes, dueForNotes } from './notes.ts';
+import { CAPTURE_MS, captureNotes, claimNotes } from './notes.ts';
 import type { OpenTurn } from './open-turn.ts';
 import { sweepOwnWrites } from './sweep.ts';
 import { runToolLoop } from './tool-loop.ts';
@@ -60,27 +58,4 @@ async function commit({ turns, lease, turn }: ActiveTurn, ending: Ending): Promi
   turn.status = ending.status;
   if (ending.status === 'failed') turn.failure = ending.failure;
   if (!(await turns.save(turn, lease.token))) throw leaseLost();
-}
-
-/** Conversations that this process has logged its one line on notes for. */
-const logged = new LRUCache<string, true>({ max: 10_000 });
-
-/** The claim is committed with the turn, so the next turn cannot capture the same messages while this one does. */
-function claimNotes({ services, conversation, loaded, turn }: ActiveTurn): Turn[] {
-  const { notes } = turn.checkpoint;
-  const { eligible, batch } = dueForNotes(notes, [...loaded, turn], turn.startedAt);
-  if (batch.length > 0) turn.notesDueAt = services.now();
-  const { user, conversationId } = conversation.address;
-  if (!logged.has(user + conversationId)) {
-    logged.set(user + conversationId, true);
-    services.log.info('notes_watermark', {
-      conversation: conversationId,
-      messages: 2 * (loaded.length + 1),
-      eligible: 2 * eligible.length,
-      previousSeen: notes.through === undefined ? 'unknown' : 2 * notes.through,
-      cumulative: 2 * turn.number,
-      fired: batch.length > 0,
-    });
-  }
-  return batch;
 }

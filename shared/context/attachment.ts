@@ -39,7 +39,8 @@ export function attachmentBlock(
   if (upload?.status !== 'ready') return shown('placeholder', text(say.placeholder(file)));
 
   const fallback = say.placeholder({ ...file, format: upload.format, size: upload.size });
-  const handle = text(say.handle(file, { format: upload.format, pages: upload.picture ? undefined : upload.pages }));
+  const { pages, unit } = upload;
+  const handle = text(say.handle(file, { format: upload.format, ...(!upload.picture && { pages, unit }) }));
   const howToRead = text(toolOffered ? say.howToRead(uploadId) : '');
   switch (showing.form) {
     case 'native': {

@@ -6,7 +6,7 @@ import { pagesFlagged, topSections } from './outline.ts';
 import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
 
 /** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
-const MAX_DIGEST_TOKENS = 1500;
+export const MAX_DIGEST_TOKENS = 1500;
 const MAX_SECTIONS = 40;
 const MAX_SHEETS = 20;
 const TOKENS = { name: 40, title: 25, label: 5, column: 10, columns: 120, ranges: 60, abstract: 400 };

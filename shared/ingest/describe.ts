@@ -1,4 +1,4 @@
-import { buildDigest } from '../documents/digest.ts';
+import { buildDigest, MAX_DIGEST_TOKENS } from '../documents/digest.ts';
 import { allPageElements } from '../documents/page-markup.ts';
 import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
 import type { Measurement } from '../ledger/emf.ts';
@@ -8,8 +8,6 @@ import type { FileId } from '../store/files.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { PictureFacts } from '../store/turn.ts';
 import type { PageFacts, Upload } from '../store/uploads.ts';
-
-const DIGEST_TOKENS = 1500;
 
 /** Stores the pages, and gives what the row says of them. */
 export async function storePages(
@@ -31,7 +29,7 @@ export function digestOf(
   document: ParsedDocument,
   abstract?: string,
 ): Digest {
-  const maxTokens = Math.floor(DIGEST_TOKENS / Math.max(1, chatProfile.textRate));
+  const maxTokens = Math.floor(MAX_DIGEST_TOKENS / chatProfile.textRate);
   return buildDigest({ name: upload.filename, uploadId: upload.uploadId, document, abstract, maxTokens });
 }
 

@@ -8,3 +8,9 @@ export function formatRanges(numbers: Iterable<number>): string {
   }
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(',');
 }
+
+/** Pages as people cite them: "p. 7", "pp. 12–14, 20" or "slides 2–3". */
+export function formatPages(pages: readonly number[], unit = 'page'): string {
+  const [one, many] = unit === 'page' ? ['p.', 'pp.'] : [unit, `${unit}s`];
+  return `${pages.length === 1 ? one : many} ${formatRanges(pages).replaceAll('-', '–').replaceAll(',', ', ')}`;
+}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatPages } from '../format.ts';
+import { formatPages } from '../../shared/text/ranges.ts';
 import type { Place } from './citations.ts';
 import { useScope } from './scope.ts';
 

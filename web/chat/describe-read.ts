@@ -1,5 +1,5 @@
 import type { Upload } from '../../client/index.ts';
-import { formatPages } from '../format.ts';
+import { formatPages } from '../../shared/text/ranges.ts';
 import type { ReadOutput } from './message.ts';
 
 type Uploads = ReadonlyMap<string, Upload>;

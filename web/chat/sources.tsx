@@ -1,5 +1,5 @@
 import { FileText } from 'lucide-react';
-import { formatPages } from '../format.ts';
+import { formatPages } from '../../shared/text/ranges.ts';
 import { placeOf } from './citations.ts';
 import type { Part } from './message.ts';
 import { useScope } from './scope.ts';

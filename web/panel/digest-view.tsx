@@ -1,6 +1,7 @@
 import type { Upload } from '../../client/index.ts';
+import { formatPages } from '../../shared/text/ranges.ts';
 import { useScope } from '../chat/scope.ts';
-import { counted, formatPages } from '../format.ts';
+import { counted } from '../format.ts';
 
 export function DigestView({ upload: { uploadId, digest, enriched, unit } }: { upload: Upload }) {
   const { show } = useScope();

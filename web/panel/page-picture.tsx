@@ -1,8 +1,8 @@
 import { useCallback, useState } from 'react';
 import useSWRImmutable from 'swr/immutable';
 import type { Upload } from '../../client/index.ts';
+import { formatPages } from '../../shared/text/ranges.ts';
 import { useScope } from '../chat/scope.ts';
-import { formatPages } from '../format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 
 export function PagePicture({ upload: { uploadId, filename }, page }: { upload: Upload; page: number }) {

@@ -2,6 +2,7 @@
 import type { Format } from '../../documents/types.ts';
 import type { Attachment, ToolResult } from '../../store/turn.ts';
 import { readyIn, type Uploads } from '../../store/uploads.ts';
+import { formatPages } from '../../text/ranges.ts';
 
 const CITATION = /\]\(upload:(\w+)#page=(\d{1,5})\)/g;
 
@@ -33,7 +34,7 @@ export function sourcesCitedIn(reply: string, uploads: Uploads) {
       type: 'source-document',
       sourceId: `${uploadId}#page=${page}`,
       mediaType: mediaTypeOf(upload.format),
-      title: `${upload.filename}, ${upload.unit === 'page' ? 'p.' : upload.unit} ${page}`,
+      title: `${upload.filename}, ${formatPages([page], upload.unit)}`,
       filename: upload.filename,
       // The chunk has no field for a page, and some clients refuse unknown ones.
       providerMetadata: { dogear: { uploadId, page } },
