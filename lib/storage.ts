@@ -34,9 +34,9 @@ export class Storage extends Construct {
     const expiry = (prefix: string, days: number) => ({ prefix, expiration: Duration.days(days) });
     const cors = [
       { allowedOrigins: ALLOWED_ORIGINS, allowedMethods: [HttpMethods.POST], allowedHeaders: ['*'], maxAge: 3600 },
-      // A download is redirected from the API, after which a browser hides its origin. The link's signature guards it.
+      // A download is redirected from the API, after which a browser's origin is `null`. The link's signature guards it.
       {
-        allowedOrigins: ['*'],
+        allowedOrigins: [...ALLOWED_ORIGINS, 'null'],
         allowedMethods: [HttpMethods.GET],
         allowedHeaders: ['*'],
         exposedHeaders: ['content-disposition'],

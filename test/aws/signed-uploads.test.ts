@@ -46,3 +46,11 @@ test("the template's CORS rule lets the allowed origin post, and no other", asyn
   };
   expect([await allowed(ORIGIN), await allowed('https://other.example.com')]).toEqual([ORIGIN, null]);
 });
+
+test("a browser may read a download after the API's redirect has hidden its origin", async () => {
+  await bucket.put('data/redirected', 'text');
+  const response = await fetch(await bucket.downloadLink('data/redirected', 'notes.txt'), {
+    headers: { origin: 'null' },
+  });
+  expect(response.headers.get('access-control-allow-origin')).toBe('null');
+});

@@ -120,7 +120,7 @@ test('settings reach the Lambdas as they were given, and shape the bucket', () =
     CorsConfiguration: {
       CorsRules: [
         Match.objectLike({ AllowedOrigins: settings.ALLOWED_ORIGINS, AllowedMethods: ['POST'] }),
-        Match.objectLike({ AllowedOrigins: ['*'], AllowedMethods: ['GET'] }),
+        Match.objectLike({ AllowedOrigins: [...settings.ALLOWED_ORIGINS, 'null'], AllowedMethods: ['GET'] }),
       ],
     },
     LifecycleConfiguration: { Rules: Match.arrayWith([Match.objectLike({ Prefix: 'data/', ExpirationInDays: 31 })]) },
