@@ -21,8 +21,9 @@ interface Runtime {
   HEAPF64: Float64Array;
 }
 
-// PDFium runs a fifth faster with this, which is the default from Node 24 on.
+// These are Node 24's defaults. On Node 20 they make PDFium a fifth faster.
 setFlagsFromString('--wasm-inlining');
+setFlagsFromString('--wasm-tiering-budget=13000000');
 
 const wasmBinary = await readFile(createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm'));
 const { init } = await import('@embedpdf/pdfium');
