@@ -1,6 +1,7 @@
 import { ceilingOf } from '../context/budget.ts';
 import { plan } from '../context/plan.ts';
 import { resendTokensOf, resendTokensOfFile } from '../context/resend.ts';
+import { sumOf } from '../numbers.ts';
 import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
@@ -43,7 +44,7 @@ export async function contextView(services: Services, conversation: Conversation
       }),
   );
   const all = [{ kind: 'system' as const, tokens: decision.plan.preludeLoad.tokens }, ...blocks];
-  const tokens = all.reduce((sum, block) => sum + block.tokens, 0);
+  const tokens = sumOf(all, (block) => block.tokens);
   return {
     cache: decision.cache,
     compacts: decision.compactedFrom !== undefined,

@@ -54,7 +54,7 @@ export const pictureLeftOut = (uploadId: string, page: number): string =>
 export const pdfLeftOut = (uploadId: string, pages: number[]): string =>
   `[PDF of ${uploadId} pages ${formatRanges(pages)} not shown. Read them as text.]`;
 
-export const listPages = (pages: PageList): string =>
+const listPages = (pages: PageList): string =>
   Object.entries(pages)
     .flatMap(([uploadId, numbers]) => (numbers.length ? `${uploadId} pages ${formatRanges(numbers)}` : []))
     .join('; ');

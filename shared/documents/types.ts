@@ -1,6 +1,6 @@
 // What every format is read into. All of it but a picture's bytes is plain JSON, and is stored as it is.
 
-export const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp'] as const;
+const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp'] as const;
 export const FORMATS = ['pdf', 'docx', 'pptx', 'xlsx', 'csv', 'html', 'md', 'txt', ...IMAGE_FORMATS] as const;
 
 export type ImageFormat = (typeof IMAGE_FORMATS)[number];

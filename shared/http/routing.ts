@@ -23,10 +23,8 @@ export const conversationId = z.string().regex(/^[\w-]{1,100}$/, 'expected 1 to 
 export const conversationParams = z.object({ id: conversationId });
 
 /** Zod's issues as one 400 that names each field. */
-export function badRequest(error: z.ZodError, under: PropertyKey[] = []): DogearError {
-  const issues = error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${z.core.toDotPath([...under, ...path]) || 'body'}: ${message}`);
+function badRequest(error: z.ZodError): DogearError {
+  const issues = error.issues.slice(0, 5).map(({ path, message }) => `${z.core.toDotPath(path) || 'body'}: ${message}`);
   return new DogearError('bad_request', issues.join('; '));
 }
 

@@ -53,7 +53,7 @@ export const conversationListSchema = z.object({
   nextCursor: z.string().optional(),
 });
 
-export const uiMessageSchema = z
+const uiMessageSchema = z
   .object({
     id: z.string(),
     role: z.enum(['user', 'assistant']),

@@ -47,8 +47,7 @@ export type ReadBlock =
   | { kind: 'picture'; uploadId: string; page: number; picture: Picture }
   | { kind: 'pdf'; uploadId: string; pages: number[]; textTokens: number; bytes: Uint8Array };
 
-export const READ_MODES = ['list', 'outline', 'query', 'pattern', 'pages', 'compare', 'table', 'invalid'] as const;
-export type ReadMode = (typeof READ_MODES)[number];
+export type ReadMode = 'list' | 'outline' | 'query' | 'pattern' | 'pages' | 'compare' | 'table' | 'invalid';
 
 export interface ReadResult {
   status: 'success' | 'error';
