@@ -51,6 +51,8 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
       (await send('GET', `${pathOf(uploadId)}/pages/${page}/image`)).blob(),
     getUpload: (uploadId: string) => json<Upload>('GET', pathOf(uploadId)),
     listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${conversation}/uploads`)).uploads,
-    deleteUpload: async (uploadId: string): Promise<void> => void (await send('DELETE', pathOf(uploadId))),
+    /** With `draft`, an upload that a turn has attached is kept, and the error's code is `upload_sent`. */
+    deleteUpload: async (uploadId: string, { draft = false } = {}): Promise<void> =>
+      void (await send('DELETE', pathOf(uploadId) + (draft ? '?draft=true' : ''))),
   };
 }

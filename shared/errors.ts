@@ -7,6 +7,7 @@ export const ERRORS = {
   conversation_exists: [409, 'A history can be imported only into a conversation without turns.'],
   conversation_deleting: [409, 'The conversation is being deleted. Repeat the DELETE if that one failed.'],
   upload_not_ready: [409, 'The upload is not ready, or has failed.'],
+  upload_sent: [409, 'The upload was to be deleted only as a draft, and a turn has attached it.'],
   file_too_large: [413, 'The file is past a limit on bytes, pages, pixels, nesting or unzipped size.'],
   request_too_large: [413, 'The request body is past its limit. Upload large files first.'],
   too_many_files: [413, 'The message or the conversation is past its limit on files.'],

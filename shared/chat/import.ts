@@ -3,7 +3,7 @@ import { DogearError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { newEpoch } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
-import { FIRST_CHECKPOINT, type Turn } from '../store/turn.ts';
+import { attachmentsOf, FIRST_CHECKPOINT, type Turn } from '../store/turn.ts';
 import type { Uploads } from '../store/uploads.ts';
 import { type Composer, createComposer } from './compose.ts';
 import { foreignTurns } from './foreign-turns.ts';
@@ -52,7 +52,8 @@ export async function importHistory(
     .filter(({ role }) => role === 'user')
     .map(titleOf)
     .find(Boolean);
-  await store.saveAll(turns);
+  const attached = attachmentsOf(turns.flatMap((turn) => turn.messages)).map(({ uploadId }) => uploadId);
+  await Promise.all([store.saveAll(turns), conversation.uploads.markSent(attached)]);
   try {
     await lease.update({ epoch, title, windowRows: turns.length });
   } catch (error) {

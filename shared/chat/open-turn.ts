@@ -4,6 +4,7 @@ import { layout } from '../context/layout.ts';
 import { plan } from '../context/plan.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
+import { attachmentsOf } from '../store/turn.ts';
 import type { Uploads } from '../store/uploads.ts';
 import { adopt } from './adopt.ts';
 import { type ReadyCall, reserveFor } from './call-model.ts';
@@ -105,7 +106,11 @@ async function prepareFirstCall(active: ActiveTurn): Promise<ReadyCall> {
     if (excerpts) addExcerpts(active, excerpts);
     // The decision's own plan has neither the excerpts nor a new summary.
     const planned = layout(turn.checkpoint, situationOf(active));
-    const [started] = await Promise.all([turns.start(turn, lease.token), loadContents(active, planned)]);
+    const [started] = await Promise.all([
+      turns.start(turn, lease.token),
+      active.conversation.uploads.markSent(attachmentsOf(turn.messages).map(({ uploadId }) => uploadId)),
+      loadContents(active, planned),
+    ]);
     if (!started) throw leaseLost();
     turn.ledger.events.push(...restoresOf(planned, active.contents, situationOf(active)));
     return { planned, billed };

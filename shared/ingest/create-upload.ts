@@ -15,7 +15,7 @@ const UPLOAD_ALLOWANCE = {
   wording: `${LIMITS.uploadBytesPerDay / 1e9} GB of uploads`,
 } as const;
 
-type Declared = Pick<Upload, 'filename' | 'size' | 'sha256'>;
+type Declared = Pick<Upload, 'filename' | 'size' | 'sha256' | 'draft'>;
 
 export function checkSize(size: number): void {
   if (size === 0) throw new DogearError('empty_file', 'The file is empty.');
@@ -71,9 +71,9 @@ async function countUpload(
 export async function createUploadForm(
   services: Services,
   conversation: ConversationStore,
-  declared: Omit<Declared, 'sha256'>,
+  declared: Pick<Declared, 'filename' | 'size'>,
 ): Promise<PresignedPost & { uploadId: string }> {
-  const { uploadId } = await createUpload(services, conversation, declared);
+  const { uploadId } = await createUpload(services, conversation, { ...declared, draft: true });
   return { uploadId, ...(await conversation.files.incoming.form(uploadId, declared.size)) };
 }
 

@@ -1,6 +1,8 @@
+import pMap from 'p-map';
 import type { Digest, Format, Unit } from '../documents/types.ts';
 import type { Failure } from '../errors.ts';
 import type { CallRecord } from '../ledger/records.ts';
+import { LIMITS } from '../limits.ts';
 import type { TextSize } from '../model/room.ts';
 import { FORM_SECONDS } from './bucket.ts';
 import type { Condition } from './expression.ts';
@@ -16,6 +18,8 @@ interface Identity {
   /** By the wall clock, as a presigned form's expiry is. */
   createdAt: number;
   sha256?: string;
+  /** The file came through a form, and no turn has attached it yet. */
+  draft?: true;
   /** Deliveries of the current step's event that have begun. */
   attempts?: number;
 }
@@ -76,6 +80,7 @@ const UNSETTLED: Condition = {
   when: '#status IN (:pending, :processing)',
   values: { pending: 'pending', processing: 'processing' },
 };
+const IS_DRAFT: Condition = { when: 'attribute_exists(#draft)' };
 
 /** Longer than a form lasts and all its deliveries take. */
 const ABANDONED_MS = 3 * FORM_SECONDS * 1000;
@@ -138,12 +143,22 @@ export function uploadStore({ address, table, expiry }: Scope) {
     addDigest: ({ uploadId, revision }: ReadyUpload, digest: Digest) =>
       table.update(keyOf(uploadId), { set: { digest } }, atRevision(revision, 'AND attribute_not_exists(#digest)')),
 
-    /** The spend never rewinds, so the abstract's cost outlives the upload. */
-    bury: (row: UploadRow) => {
+    /** Ends these uploads' time as drafts. An id that is unknown, deleted or no draft is passed over. */
+    async markSent(uploadIds: readonly string[]): Promise<void> {
+      const send = (uploadId: string) => table.update(keyOf(uploadId), { set: { draft: undefined } }, IS_DRAFT);
+      await pMap(new Set(uploadIds), send, { concurrency: LIMITS.filesPerMessage });
+    },
+
+    /** False where `onlyDraft` is asked and the upload was sent. The abstract's cost outlives it, as all spend does. */
+    markDeleted: (row: UploadRow, { onlyDraft = false } = {}) => {
       const { uploadId, createdAt } = row;
       const abstractCall = 'abstractCall' in row ? row.abstractCall : undefined;
       const tombstone: Tombstone = { uploadId, status: 'deleted', createdAt, abstractCall };
-      return table.put({ ...keyOf(uploadId), ...tombstone, expiresAt: expiry() }, { when: 'attribute_exists(#pk)' });
+      const when = onlyDraft ? `${IS_DRAFT.when} OR #status = :deleted` : 'attribute_exists(#pk)';
+      return table.put(
+        { ...keyOf(uploadId), ...tombstone, expiresAt: expiry() },
+        { when, values: { deleted: 'deleted' } },
+      );
     },
 
     remove: (uploadId: string) => table.deleteAll([keyOf(uploadId)]),

@@ -25,8 +25,17 @@ const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
 const params = conversationParams.extend({ uploadId: z.string().max(100) });
 
 function viewOf(upload: Upload): UploadView {
-  const { uploadId, filename, size, status, sha256 } = upload;
-  const view = { uploadId, filename, size, createdAt: isoDate(upload.createdAt), status, sha256, enriched: false };
+  const { uploadId, filename, size, status, sha256, draft } = upload;
+  const view = {
+    uploadId,
+    filename,
+    size,
+    createdAt: isoDate(upload.createdAt),
+    status,
+    sha256,
+    draft,
+    enriched: false,
+  };
   if (upload.status !== 'ready') return upload.status === 'failed' ? { ...view, error: upload.error } : view;
   const { format, pages, pagesAwaitingOcr, unit, digest, enriched = false } = upload;
   return { ...view, enriched, format, pages, pagesAwaitingOcr, unit, digest };
@@ -119,8 +128,9 @@ export const uploadRoutes = createRouter()
     {
       method: 'delete',
       path: UPLOAD,
-      summary: 'Delete an upload, and everything that was drawn from it.',
-      request: { params },
+      summary:
+        'Delete an upload, and everything that was drawn from it. With `?draft=true`, only if no turn has attached it.',
+      request: { params, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
       responses: { 204: { description: 'Deleted.' }, ...ERROR },
     },
     async (c) => {
@@ -128,7 +138,7 @@ export const uploadRoutes = createRouter()
       const conversation = conversationOf(c, id);
       const row = await conversation.uploads.get(uploadId);
       if (!row) throw notFound('upload');
-      await deleteUpload(conversation, row);
+      await deleteUpload(conversation, row, { onlyDraft: c.req.valid('query').draft === 'true' });
       return c.body(null, 204);
     },
   );

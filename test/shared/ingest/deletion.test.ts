@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { range } from '../../../shared/numbers.ts';
-import { heldReply, inline, startProduct } from '../../support/product.ts';
+import { filePart, heldReply, inline, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { prose, report } from '../../support/prose.ts';
 import { postForm } from '../../support/storage.ts';
@@ -27,6 +27,23 @@ describe('deleting an upload', () => {
     expect(text + (await product.everythingStored())).not.toContain('77-kittiwake');
     expect((await chat.call('GET', '/uploads')).uploads).toEqual([]);
     expect(JSON.stringify(await chat.call('GET', ''))).toContain('How does the safe open?');
+  });
+
+  it('as a draft succeeds only until a turn or an imported history has attached it', async () => {
+    const { chat } = await startProduct();
+    const [imported, sent, draft] = await Promise.all(['a', 'b', 'c'].map((name) => chat.upload(`${name}.md`, name)));
+    expect(sent.draft).toBe(true);
+    await chat.say('Hello.', [sent], { earlier: [{ id: 'm0', role: 'user', parts: [filePart(imported)] }] });
+
+    const remove = ({ uploadId }) => chat.request('DELETE', `/uploads/${uploadId}?draft=true`);
+    expect((await (await remove(sent)).json()).error.code).toBe('upload_sent');
+    expect((await remove(imported)).status).toBe(409);
+    for (const _ of ['once', 'again']) expect((await remove(draft)).status).toBe(204);
+    const { uploads } = await chat.call('GET', '/uploads');
+    expect(uploads.map((upload) => [upload.filename, upload.draft]).sort()).toEqual([
+      ['a.md', undefined],
+      ['b.md', undefined],
+    ]);
   });
 
   it('holds against workers that were still writing, and against late events', async () => {

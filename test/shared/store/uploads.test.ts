@@ -39,7 +39,7 @@ describe('an upload row', () => {
   it('leaves a tombstone without its name, which no writer gets past', async () => {
     const uploads = await pendingUpload();
     const ready = await uploads.markReady('u1', FACTS);
-    await uploads.bury(ready);
+    await uploads.markDeleted(ready);
     const digest = { text: 'late', tokens: 1, sections: [] };
     const writes = [
       uploads.claim('u1'),
