@@ -43,7 +43,11 @@ export function groupLines(rows: number[], keys: readonly Column[], aggregates: 
   groups.sort(byLabels);
   if (many) groups.sort(bySize);
   return [
-    ...(keys.length ? [`${counted(groups.length, 'group')}${many ? ', largest first' : ''}:`] : []),
+    ...(keys.length
+      ? [
+          `${counted(groups.length, 'group')}${many ? `, largest ${escapeText(aggregates[0]?.title ?? '')} first` : ''}:`,
+        ]
+      : []),
     rowOf([...keys.map(({ name }) => name), ...aggregates.map(({ title }) => title)]),
     ...groups.map(({ labels, values }) => rowOf([...labels, ...values])),
   ];

@@ -1,9 +1,9 @@
 import { looksLikeHeader } from '../../documents/sheets/text-row.ts';
 import type { Cell, Table } from '../../documents/types.ts';
-import { range } from '../../numbers.ts';
+import { range, sumOf } from '../../numbers.ts';
 import { AMOUNTS } from './amounts.ts';
 import { textOf } from './column.ts';
-import { createSumFinder, type SumFinder } from './sums.ts';
+import { createFigureTests, type FigureTests } from './sums.ts';
 
 export interface TotalsRows {
   /** Rows that add up others. Counting them would count those twice. */
@@ -21,9 +21,29 @@ const BARE_LABEL = new RegExp(`^(?:${WORDS}):?$`, 'iu');
 
 export const isTotalsLabel = (cell: Cell): boolean => typeof cell === 'string' && LABEL.test(cell.trim());
 
-/** What else people compute at the foot of a table. */
-const STATISTIC =
-  /^(?:average|avg\.?|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?dev\.?|durchschnitt|mittelwert|moyenne|promedio):?$/i;
+const meanOf = (values: number[]) => sumOf(values, Number) / values.length;
+
+function medianOf(values: number[]): number {
+  const sorted = Float64Array.from(values).sort();
+  return meanOf([sorted[(values.length - 1) >> 1] ?? 0, sorted[values.length >> 1] ?? 0]);
+}
+
+/** Of a sample, and of a population. */
+function deviationsOf(values: number[]): number[] {
+  const mean = meanOf(values);
+  const squares = sumOf(values, (value) => (value - mean) ** 2);
+  return [values.length - 1, values.length].map((count) => Math.sqrt(squares / count));
+}
+
+/** What else people compute at the foot of a table, and the values that it may then have. */
+const STATISTICS: [label: RegExp, compute: (values: number[]) => number[]][] = [
+  [/^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio):?$/i, (values) => [meanOf(values)]],
+  [/^median:?$/i, (values) => [medianOf(values)]],
+  [/^min(?:imum)?:?$/i, (values) => [values.reduce((a, b) => Math.min(a, b))]],
+  [/^max(?:imum)?:?$/i, (values) => [values.reduce((a, b) => Math.max(a, b))]],
+  [/^count:?$/i, (values) => [values.length]],
+  [/^std\.? ?dev\.?:?$/i, deviationsOf],
+];
 const EVERYTHING = /^(?:all|overall)\b/i;
 
 /** A labelled total may be the sum of figures that were rounded afterwards. Without a label it must be exact. */
@@ -43,15 +63,14 @@ const says = (row: Cell[] | undefined, label: RegExp) => wordsIn(row).some((word
 const footOf = (rows: Table['rows']) => range(Math.max(1, rows.length - FOOT), rows.length - 1);
 
 /** The rows that add up others and do not say so: the first, the last, and subtotals with figures alone. */
-function unlabelledSums({ rows }: Table, findSums: SumFinder, labelled: Set<number>): number[] {
+function unlabelledSums({ rows }: Table, figures: FigureTests, labelled: Set<number>): number[] {
   if (rows.length < UNLABELLED_ROWS.fewest) return [];
   const last = rows.length - 1;
   const isLong = rows.length > UNLABELLED_ROWS.most;
   const sumsAmong = (trial: number[]) =>
-    findSums(
+    figures.sums(
       trial.filter((row) => !labelled.has(row)),
-      TOLERANCE.unlabelled,
-      labelled,
+      { tolerance: TOLERANCE.unlabelled, ignored: labelled },
     );
   const width = filledCells(rows[0]).length;
   const isBare = (row: number) => filledCells(rows[row]).length < width && !wordsIn(rows[row]).length;
@@ -89,38 +108,59 @@ function underSecondHeader({ rows }: Table): number[] {
   return header < 0 ? [] : range(header, rows.length - 1);
 }
 
-/** What follows a total at the foot is often computed too: a statistic for certain, and perhaps a tax or a balance. */
-function afterTotals({ rows }: Table, totals: Set<number>): { statistics: number[]; others: number[] } {
-  const [foot, last] = [footOf(rows), rows.length - 1];
-  const total = foot.findLast((row) => totals.has(row) && row < last) ?? last;
+/** The rows that end a table under the name of a statistic, and those of them whose figures are that statistic. */
+function statisticsAtFoot({ rows }: Table, figures: FigureTests, totals: ReadonlySet<number>) {
+  const statisticAt = (row: number) => STATISTICS.find(([label]) => says(rows[row], label))?.[1];
+  const foot = footOf(rows);
+  const lastData = foot.findLast((row) => !totals.has(row) && !statisticAt(row)) ?? 0;
+  const named = foot.filter((row) => row > lastData && statisticAt(row));
+  if (!named.length) return { named, computed: [] };
+  const data = range(0, lastData).filter((row) => !totals.has(row));
+  const computed = named.filter((row) => {
+    const statistic = statisticAt(row);
+    return statistic && figures.isStatistic(row, statistic, data);
+  });
+  return { named, computed };
+}
+
+/** What follows a total at the foot is often computed too, such as a tax or a balance. */
+function afterTotals({ rows }: Table, totals: Set<number>): number[] {
+  const last = rows.length - 1;
+  const total = footOf(rows).findLast((row) => totals.has(row) && row < last) ?? last;
   // Between "North total" and "South total" stands data.
-  const others = totals.has(last) && !says(rows[total], BARE_LABEL) ? [] : range(total + 1, last);
-  const lastData = foot.findLast((row) => !totals.has(row) && !says(rows[row], STATISTIC)) ?? 0;
-  const statistics = foot.filter((row) => row > lastData && says(rows[row], STATISTIC));
-  // Max is also a name, so a statistic needs a total or another one beside it.
-  const isCertain = statistics.length > 1 || foot.some((row) => totals.has(row));
-  return isCertain ? { statistics, others } : { statistics: [], others: statistics };
+  return totals.has(last) && !says(rows[total], BARE_LABEL) ? [] : range(total + 1, last);
 }
 
 export function findTotalsRows(table: Table): TotalsRows {
   const { rows } = table;
-  const findSums = createSumFinder(table);
+  const figures = createFigureTests(table);
   // A total leaves empty the cells in which other rows have names and dates.
   const isSparse = (row: number) =>
     wordsIn(rows[row]).length < Math.max(wordsIn(rows[0]).length, wordsIn(rows[row - 1]).length);
+  const isZero = (cell: Cell) => !isAmount(cell) || !/[1-9]/.test(textOf(cell));
 
   const labelled = new Set(range(0, rows.length - 1).filter((row) => rows[row]?.some(isTotalsLabel)));
-  const unlabelled = unlabelledSums(table, findSums, labelled);
+  const unlabelled = unlabelledSums(table, figures, labelled);
   const certain = new Set(
     unlabelled.filter((row) => (wordsIn(rows[row]).length ? says(rows[row], EVERYTHING) : isSparse(row))),
   );
-  const summing = new Set(findSums([...labelled], TOLERANCE.labelled, certain));
+  const statistics = statisticsAtFoot(table, figures, new Set([...labelled, ...certain]));
+  const plainSums = figures.sums([...labelled], { tolerance: TOLERANCE.labelled, ignored: certain });
+  // A row that a total below it counts is data, whatever its name.
+  const computed = statistics.computed.filter((row) => !plainSums.some((total) => total > row));
+  const search = { tolerance: TOLERANCE.labelled, ignored: new Set([...certain, ...computed]) };
+  const summing = new Set(computed.length ? figures.sums([...labelled], search) : plainSums);
+  const nested = new Set(summing.size < labelled.size ? figures.sums([...labelled], { ...search, nested: true }) : []);
   for (const row of labelled) {
     const isBelieved = summing.size > labelled.size / 2 || (row === rows.length - 1 && says(rows[row], BARE_LABEL));
-    if (isBelieved && (summing.has(row) || isSparse(row))) certain.add(row);
+    const isBorneOut = summing.has(row) || (isSparse(row) && (nested.has(row) || rows[row]?.every(isZero)));
+    if (isBelieved && isBorneOut) certain.add(row);
   }
-  const { statistics, others } = afterTotals(table, certain);
-  for (const row of statistics) certain.add(row);
-  const possible = [...labelled, ...unlabelled, ...others, ...oddRows(table), ...underSecondHeader(table)];
+  const suspect = [...labelled, ...unlabelled, ...statistics.named, ...afterTotals(table, certain)];
+  // A player named Max may share the best score, so a statistic also needs a total or another one beside it.
+  if (computed.length > 1 || footOf(rows).some((row) => certain.has(row))) {
+    for (const row of computed) certain.add(row);
+  }
+  const possible = [...suspect, ...oddRows(table), ...underSecondHeader(table)];
   return { certain, possible: new Set(possible.filter((row) => !certain.has(row))) };
 }

@@ -36,6 +36,24 @@ it.each([
   expect(await figuresOf(csv)).toBe('| 3 | 700 |');
 });
 
+it.each([
+  ['players named Min and Max', 'Name,Amount\nAda,7\nBo,9\nMin,3\nMax,8', '| 4 | 27 |'],
+  ['a Max who shares the best score', 'Name,Amount\nAda,7\nBo,9\nMax,9', '| 3 | 25 |'],
+  ['a Max above the total', 'Name,Amount\nAda,7\nBo,9\nMax,9\nTotal,25', '| 3 | 25 |'],
+  ['a Min and a Max of the same year', 'Name,Year,Amount\nAda,2024,7\nBo,2024,9\nMin,2024,3\nMax,2024,8', '| 4 | 27 |'],
+  ['a firm named Total', 'Name,Land,Amount\nEni,Italy,7\nBP,UK,9\nTotal,,4', '| 3 | 20 |'],
+  ['a true minimum and maximum', 'Name,Amount\nAda,7\nBo,9\nCy,8\nMin,7\nMax,9', '| 3 | 24 |'],
+  ['a median and a deviation', 'Name,Amount\nAda,1\nBo,2\nCy,6\nMedian,2\nStd dev,2.65', '| 3 | 9 |'],
+  [
+    'nested subtotals',
+    'Land,City,Amount\nUK,Hull,1\nUK,York,2\nUK total,,3\nEire,Cork,4\nEire total,,4\nIsles total,,7\n' +
+      'US,Reno,5\nUS,Waco,6\nUS total,,11\nTotal,,18',
+    '| 5 | 18 |',
+  ],
+])('a row is left out only where its figures bear that out: %s', async (_, csv, figures) => {
+  expect(await figuresOf(csv)).toBe(figures);
+});
+
 it('subtotals without a label are left out, and a row that only lacks its name is not', async () => {
   expect(await figuresOf('Name,Amount\nA,10\nB,20\n,30\nC,5\nD,7\n,12\n,42')).toBe('| 4 | 42 |');
   expect(await figuresOf('Name,Amount\nA,1\nB,1\n,2\nC,5\nD,7')).toBe('| 5 | 16 |');

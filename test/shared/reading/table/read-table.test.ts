@@ -227,6 +227,7 @@ it('many groups come largest first, in parts', async () => {
   const results = await readThrough([sheet(['name', 'x'], column(range(1, 500).map(String)))], {
     table: { ...SUM, group_by: ['name'] },
   });
+  expect(results[0].text).toContain('500 groups, largest sum(x) first:');
   expect(results.flatMap(({ text }) => text.match(/\d+(?= \|$)/gm)).map(Number)).toEqual(range(1, 500).reverse());
 });
 
