@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { CACHE_TTL_SECONDS, type ModelProfile } from '../../shared/model/profiles.ts';
-import { pdfLoad, pictureLoad, textLoad } from '../../shared/model/room.ts';
 import { sumOf } from '../../shared/numbers.ts';
+import { pdfLoad, pictureLoad, textLoad } from '../../shared/text/room.ts';
 import { bytesOf, type Media } from './media.ts';
 import { type Block, fingerprint, leavesOf } from './prompt.ts';
 

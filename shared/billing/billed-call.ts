@@ -3,9 +3,9 @@ import type { CallRecord, Purpose } from '../ledger/records.ts';
 import type { CallOptions } from '../model/bedrock.ts';
 import type { ModelProfile } from '../model/profiles.ts';
 import { type Reply, textOfReply } from '../model/reply.ts';
-import { textLoad } from '../model/room.ts';
 import { costOf, NO_USAGE } from '../model/usage.ts';
 import type { Services } from '../services.ts';
+import { textLoad } from '../text/room.ts';
 
 /** What a reply is taken to cost until it is known. */
 const USUAL_OUTPUT_TOKENS = 1000;

@@ -1,7 +1,7 @@
 import type { CallRecord, Purpose } from '../ledger/records.ts';
 import { textOfReply } from '../model/reply.ts';
-import { textLoad } from '../model/room.ts';
 import type { Services } from '../services.ts';
+import { textLoad } from '../text/room.ts';
 import { reserveCall } from './billed-call.ts';
 
 export const SMALL_MODEL_TIMEOUT_MS = 45_000;

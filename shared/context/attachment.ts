@@ -1,7 +1,7 @@
 import type { ModelProfile } from '../model/profiles.ts';
-import { type Load, pdfLoad, pictureLoad, textLoad } from '../model/room.ts';
 import type { Attachment, Showing } from '../store/turn.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
+import { type Load, pdfLoad, pictureLoad, textLoad } from '../text/room.ts';
 import { blockOf, frozenPiece, type Piece, textPiece } from './blocks.ts';
 import type { PlannedBlock, Situation } from './types.ts';
 import * as say from './wording.ts';

@@ -1,7 +1,7 @@
 import type { ModelProfile } from '../model/profiles.ts';
-import { type Load, textLoad, totalLoad } from '../model/room.ts';
 import type { Frozen } from '../store/frozen.ts';
 import { isIntact } from '../store/uploads.ts';
+import { type Load, textLoad, totalLoad } from '../text/room.ts';
 import type { Content, PlannedBlock, Situation } from './types.ts';
 import { LOST_TEXT, REMOVED_TEXT } from './wording.ts';
 

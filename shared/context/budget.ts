@@ -1,7 +1,8 @@
 import type { ModelProfile } from '../model/profiles.ts';
-import { emptyRoom, type Load, NO_LOAD, roomAfter } from '../model/room.ts';
+import { emptyRoom } from '../model/profiles.ts';
 import type { Settings } from '../settings.ts';
 import type { LastCall, Turn } from '../store/turn.ts';
+import { type Load, NO_LOAD, roomAfter } from '../text/room.ts';
 import { isSlice, type Plan, tokensOf } from './types.ts';
 
 const HIGHEST_CEILING = 100_000;

@@ -1,5 +1,4 @@
 import { REQUEST_LIMITS } from '../model/profiles.ts';
-import { fits, type Load, roomAfter, textLoad } from '../model/room.ts';
 import { frozenOf } from '../store/frozen.ts';
 import {
   type Attachment,
@@ -11,6 +10,7 @@ import {
   showingsByKey,
 } from '../store/turn.ts';
 import { isUnsettled, type ReadyUpload, readyIn } from '../store/uploads.ts';
+import { fits, type Load, roomAfter, textLoad } from '../text/room.ts';
 import { attachmentBlock, nativeLoad } from './attachment.ts';
 import type { PromptTurn, Situation } from './types.ts';
 

@@ -1,5 +1,4 @@
 import { type ModelProfile, REQUEST_LIMITS } from '../model/profiles.ts';
-import { pictureLoad, textLoad } from '../model/room.ts';
 import { sumOf } from '../numbers.ts';
 import {
   type Block,
@@ -11,6 +10,7 @@ import {
   showingKey,
   showingsByKey,
 } from '../store/turn.ts';
+import { pictureLoad, textLoad } from '../text/room.ts';
 import { type Arrival, type ImageLimits, replayImages } from './image-trim.ts';
 import type { PromptTurn, Situation } from './types.ts';
 

@@ -1,6 +1,6 @@
-import { NO_LOAD, textLoad, totalLoad } from '../model/room.ts';
 import { documentReadTool } from '../reading/tool-spec.ts';
 import { type Checkpoint, type Message, showingsByKey } from '../store/turn.ts';
+import { NO_LOAD, textLoad, totalLoad } from '../text/room.ts';
 import { attachmentBlock } from './attachment.ts';
 import { blockOf, frozenPiece, textPiece } from './blocks.ts';
 import { liveImages } from './images.ts';

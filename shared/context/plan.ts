@@ -1,7 +1,7 @@
 import type { CacheState, OffloadReason } from '../ledger/records.ts';
 import { CACHE_TTL_SECONDS } from '../model/profiles.ts';
-import { fits, type Load, roomAfter } from '../model/room.ts';
 import { attachmentsOf, type Checkpoint, type LastCall } from '../store/turn.ts';
+import { fits, type Load, roomAfter } from '../text/room.ts';
 import { anchored, ceilingOf, hardRoom } from './budget.ts';
 import { cutAt, findCut, pressureOf } from './compaction.ts';
 import { admit } from './forms.ts';

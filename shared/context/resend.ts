@@ -1,9 +1,9 @@
 // The baseline of the saving: the same conversation with every document resent whole on every call.
 import type { ModelProfile } from '../model/profiles.ts';
-import { textLoad } from '../model/room.ts';
 import { costOf, NO_USAGE } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
 import { type ReadyUpload, readyIn } from '../store/uploads.ts';
+import { textLoad } from '../text/room.ts';
 import { attachmentBlock } from './attachment.ts';
 import { blocksIn, type Plan, type Situation, tokensOf } from './types.ts';
 

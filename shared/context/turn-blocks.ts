@@ -1,6 +1,6 @@
-import { pdfLoad, pictureLoad, textLoad, totalLoad } from '../model/room.ts';
 import { type Block, type Checkpoint, type Showings, showingKey, type ToolResult } from '../store/turn.ts';
 import { isIntact } from '../store/uploads.ts';
+import { pdfLoad, pictureLoad, textLoad, totalLoad } from '../text/room.ts';
 import { attachmentBlock } from './attachment.ts';
 import { blockOf, frozenPiece, joinPieces, type Piece, textPiece } from './blocks.ts';
 import { parsePlaceholder } from './placeholder.ts';

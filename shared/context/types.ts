@@ -1,12 +1,12 @@
 import type { ContentBlock } from '@aws-sdk/client-bedrock-runtime';
 import type { ImageFormat } from '../documents/types.ts';
 import type { ModelProfile } from '../model/profiles.ts';
-import type { Load } from '../model/room.ts';
 import { sumOf } from '../numbers.ts';
 import type { Settings } from '../settings.ts';
 import type { Frozen } from '../store/frozen.ts';
 import type { Checkpoint, Form, Turn } from '../store/turn.ts';
 import type { ReadyUpload, Uploads } from '../store/uploads.ts';
+import type { Load } from '../text/room.ts';
 
 export type PromptTurn = Pick<Turn, 'number' | 'messages'>;
 

@@ -2,12 +2,12 @@ import { buildDigest, MAX_DIGEST_TOKENS } from '../documents/digest.ts';
 import { allPageElements } from '../documents/page-markup.ts';
 import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
 import type { Measurement } from '../ledger/emf.ts';
-import { sizeOfText } from '../model/room.ts';
 import type { Services } from '../services.ts';
 import type { FileId } from '../store/files.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { PictureFacts } from '../store/turn.ts';
 import type { PageFacts, Upload } from '../store/uploads.ts';
+import { sizeOfText } from '../text/room.ts';
 
 /** Stores the pages, and gives what the row says of them. */
 export async function storePages(

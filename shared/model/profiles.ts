@@ -1,3 +1,5 @@
+import { type Load, NO_LOAD } from '../text/room.ts';
+
 /** USD for a million tokens. */
 export interface Prices {
   input: number;
@@ -36,6 +38,12 @@ export const REQUEST_LIMITS = {
   pdfPages: 100,
   images: 20,
 } as const;
+
+/** The room in an empty request that may fill `tokens` of the window. */
+export function emptyRoom(profile: ModelProfile, tokens: number): Load {
+  const { bytes, documents, pdfPages, images } = REQUEST_LIMITS;
+  return profile.sees ? { tokens, bytes, documents, pdfPages, images } : { ...NO_LOAD, tokens, bytes };
+}
 
 export const CACHE_TTL_SECONDS = 300;
 

@@ -1,8 +1,8 @@
-import { fits, type Load, roomAfter, textLoad } from '../model/room.ts';
 import { element } from '../text/markup.ts';
+import { fits, type Load, roomAfter, textLoad } from '../text/room.ts';
 import { ReadError } from './read-error.ts';
 import type { ReadInput } from './tool-spec.ts';
-import type { PagesByUpload, ReadBlock, ReadContext } from './types.ts';
+import type { PagesByUpload, ReadBlock, ReadContext, ReadProfile } from './types.ts';
 
 /** What one way of reading gives. Whatever it shows of an upload stands beside that upload's id. */
 export interface Answer {
@@ -36,7 +36,7 @@ export const uploadElement = (uploadId: string, name: string, attributes = {}): 
 export class Budget {
   #room: Load;
   #textBytes = MOST_TEXT_BYTES;
-  readonly #profile: ReadContext['profile'];
+  readonly #profile: ReadProfile;
 
   constructor({ room, profile }: ReadContext) {
     this.#room = roomAfter(room, textLoad(CLOSING, profile));

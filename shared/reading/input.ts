@@ -60,6 +60,12 @@ const toPageRange: Repair = (value) => {
   return Object.keys(range).length ? { start: 1, ...range } : undefined;
 };
 
+/** Also takes 7 and [2, "7-8"]. */
+const toPageList: Repair = (value) => {
+  const items = [unquoted(value)].flat().map(toText);
+  return items.every((item) => typeof item === 'string') ? items.join(',') || undefined : value;
+};
+
 /** A missing value asks for empty cells. */
 const toCondition: Repair = (value) => {
   const op = toKeyword({ '==': '=', '<>': '!=' });
@@ -75,6 +81,7 @@ const repairInput = fieldsOf({
   upload_id: toText,
   query: toText,
   pattern: toText,
+  pages: toPageList,
   page_range: toPageRange,
   page_label: toText,
   max_pages: (value) => toNumber(value) || undefined,
@@ -94,7 +101,7 @@ const repairInput = fieldsOf({
   offset: toNumber,
 });
 
-const EXAMPLES = '{"query":"notice period"} or {"page_range":{"start":3,"end":5}}';
+const EXAMPLES = '{"query":"notice period"} or {"pages":"3-5"}';
 
 export function parseInput(input: unknown): ReadInput {
   const parsed = readInputSchema.safeParse(repairInput(input || {}));

@@ -35,7 +35,7 @@ function entriesOf({ pages, sections, captions, sheets }: ParsedDocument): strin
 export async function readOutline(input: ReadInput, context: ReadContext): Promise<Answer> {
   const upload = await openUpload(input.upload_id, context.shelf);
   const { format, unit, pages } = upload.document;
-  if (isImage(format)) return showPages(upload, { first: 1, last: 1 }, input, context);
+  if (isImage(format)) return showPages(upload, { numbers: [1] }, input, context);
   const head = uploadElement(upload.uploadId, upload.filename, {
     format,
     pages: pages.length,

@@ -1,9 +1,8 @@
 import { isImage, type Picture } from '../documents/types.ts';
 import { DogearError } from '../errors.ts';
-import { REQUEST_LIMITS } from '../model/profiles.ts';
-import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../model/room.ts';
 import { sumOf } from '../numbers.ts';
 import { formatRanges } from '../text/ranges.ts';
+import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../text/room.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { type Budget, textBlock } from './answer.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
@@ -15,6 +14,9 @@ export interface Pictures {
   /** Why some are missing. */
   reason: string;
 }
+
+/** Bedrock's limit on one document, which is the lowest among the providers that take a PDF. */
+const MOST_SLICE_BYTES = 4.5e6;
 
 const FULL = 'this request has no room for it';
 const NOT_RENDERED = 'it could not be rendered';
@@ -73,7 +75,7 @@ export async function takeSlice(
   const bytes = await shelf.slice(uploadId, pages).catch(unlessStorageFault);
   if (!bytes) return { reason: 'the pages could not be cut out' };
   // Pages that share their resources with the rest weigh as much as the whole file.
-  if (bytes.length > REQUEST_LIMITS.documentBytes) return { reason: 'it would be too large' };
+  if (bytes.length > MOST_SLICE_BYTES) return { reason: 'it would be too large' };
   if (!budget.take(loadAt(bytes.length))) return { reason: FULL };
   const label = textBlock([`Page ${formatRanges(pages)} of ${uploadId}, as a PDF:`]);
   return { blocks: [label, { kind: 'pdf', uploadId, pages, textTokens, bytes }] };

@@ -1,29 +1,48 @@
 import type { Page } from '../documents/types.ts';
-import { formatRanges } from '../text/ranges.ts';
+import { range } from '../numbers.ts';
+import { formatRanges, parseRanges } from '../text/ranges.ts';
 import { callOf, counted } from './answer.ts';
 import { ReadError } from './read-error.ts';
 import type { ReadInput } from './tool-spec.ts';
 import type { OpenUpload } from './uploads.ts';
 
-/** Pages that a document has, with anything that the model should know about how they were chosen. */
+/** Pages that a document has, in order, with anything that the model should know about how they were chosen. */
 export interface PageSpan {
-  first: number;
-  last: number;
+  numbers: number[];
   notice?: string;
 }
 
+type PageChoice = Pick<ReadInput, 'pages' | 'page_range'>;
+
 const OTHER_PAGES_NAMED = 10;
 
-/** The part of a range that the document has. No range is all of it. */
-export function spanOf({ uploadId, document }: OpenUpload, pageRange: ReadInput['page_range']): PageSpan {
+function runsOf({ pages, page_range }: PageChoice): [first: number, last: number][] {
+  if (!pages) {
+    const { start, end = start } = page_range ?? { start: 1, end: Infinity };
+    return [[Math.min(start, end), Math.max(start, end)]];
+  }
+  const runs = parseRanges(pages);
+  if (!runs) throw new ReadError('pages takes numbers, as in "2,7-8,21". For a number as printed, use page_label.');
+  // As in page_range, page 0 can only mean the first.
+  return runs.map(([first, last]) => [first, Math.max(last, 1)]);
+}
+
+/** Those of the chosen pages that the document has. No choice is all of them. */
+export function spanOf({ uploadId, document }: OpenUpload, choice: PageChoice): PageSpan {
   const { length } = document.pages;
-  const { start, end = start } = pageRange ?? { start: 1, end: length };
-  const first = Math.min(start, end);
-  if (first <= length) return { first, last: Math.min(Math.max(start, end), length) };
-  const lastPage = callOf({ upload_id: uploadId, page_range: { start: length, end: length } });
-  throw new ReadError(
-    `It has only ${counted(length, document.unit)}. For a number as printed, use page_label. The last one: ${lastPage}`,
-  );
+  const runs = runsOf(choice);
+  const numbers = range(1, length).filter((page) => runs.some(([first, last]) => page >= first && page <= last));
+  const only = `It has only ${counted(length, document.unit)}.`;
+  if (numbers.length) return { numbers, notice: runs.some(([first]) => first > length) ? only : undefined };
+  const lastPage = callOf({ upload_id: uploadId, ...choiceOf([length], choice) });
+  throw new ReadError(`${only} For a number as printed, use page_label. The last one: ${lastPage}`);
+}
+
+/** The input that asks for these pages, spelled as an earlier one was. */
+export function choiceOf(numbers: readonly number[], earlier: PageChoice): PageChoice {
+  return earlier.page_range && !earlier.pages
+    ? { page_range: { start: numbers[0] ?? 1, end: numbers.at(-1) } }
+    : { pages: formatRanges(numbers) };
 }
 
 const plainLabel = (label: string) =>
@@ -50,5 +69,5 @@ export function labelledPages({ uploadId, document }: OpenUpload, label: string)
     );
   }
   const also = formatRanges(others.slice(0, OTHER_PAGES_NAMED));
-  return { first, last: first, notice: also && `That number may also mean page ${also} of page_range.` };
+  return { numbers: [first], notice: also && `That number may also mean page ${also} of page_range.` };
 }

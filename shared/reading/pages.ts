@@ -1,9 +1,8 @@
 import { isImage } from '../documents/types.ts';
-import { range } from '../numbers.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { type Answer, Budget, callOf, counted, NO_ROOM, textBlock } from './answer.ts';
 import { pictureBlocks, takePictures, takeSlice } from './page-media.ts';
-import { labelledPages, type PageSpan, spanOf } from './page-span.ts';
+import { choiceOf, labelledPages, type PageSpan, spanOf } from './page-span.ts';
 import { takeTexts } from './page-text.ts';
 import { ReadError } from './read-error.ts';
 import { DEFAULT_MAX_PAGES, MOST_PAGES, type ReadInput } from './tool-spec.ts';
@@ -20,7 +19,7 @@ interface Shown {
 
 export async function readPages(input: ReadInput, context: ReadContext): Promise<Answer> {
   const upload = await openUpload(input.upload_id, context.shelf);
-  const span = input.page_label ? labelledPages(upload, input.page_label) : spanOf(upload, input.page_range);
+  const span = input.page_label ? labelledPages(upload, input.page_label) : spanOf(upload, input);
   return showPages(upload, span, input, context);
 }
 
@@ -33,18 +32,18 @@ export async function showPages(
   const { uploadId, document } = upload;
   const { as, max_pages } = input;
   const most = Math.min(max_pages ?? DEFAULT_MAX_PAGES, MOST_PAGES);
-  const numbers = range(span.first, Math.min(span.last, span.first + most - 1));
+  const numbers = span.numbers.slice(0, most);
   const { blocks, whole, cutAt, notices } = await show(upload, numbers, input, context);
   if (!blocks.length) throw new ReadError(NO_ROOM);
 
-  const start = span.first + whole.length;
-  const next = { upload_id: uploadId, page_range: { start, end: span.last }, as, max_pages, offset: cutAt };
+  const rest = span.numbers.slice(whole.length);
+  const next = { upload_id: uploadId, ...choiceOf(rest, input), as, max_pages, offset: cutAt };
   const read = new Set([...(context.pagesRead[uploadId] ?? []), ...whole]);
   const closing = textBlock([
     span.notice,
     ...notices,
     `This turn has read ${read.size} of ${counted(document.pages.length, document.unit)}.`,
-    start <= span.last ? `Cut. The rest: ${callOf(next)}` : undefined,
+    rest.length ? `Cut. The rest: ${callOf(next)}` : undefined,
   ]);
   return { blocks: [...blocks, closing], pages: whole.length ? { [uploadId]: whole } : {} };
 }
@@ -53,6 +52,8 @@ async function show(upload: OpenUpload, numbers: number[], input: ReadInput, con
   const { uploadId, document } = upload;
   const as = isImage(document.format) ? 'image' : (input.as ?? 'auto');
   const budget = new Budget(context);
+  // The call that continues a cut result may repeat nearly all of a long list.
+  if (input.pages) budget.takeText(input.pages);
   const slice = as === 'pdf' ? await takeSlice(upload, numbers, budget, context) : {};
   if (slice.blocks) return { blocks: slice.blocks, whole: numbers, notices: [] };
 

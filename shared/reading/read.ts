@@ -1,4 +1,4 @@
-import { fits, textLoad } from '../model/room.ts';
+import { fits, textLoad } from '../text/room.ts';
 import { type Answer, NO_ROOM, textBlock } from './answer.ts';
 import { parseInput } from './input.ts';
 import { readOutline } from './outline.ts';
@@ -28,7 +28,7 @@ function modeOf(input: ReadInput): Mode {
   if (Object.keys(input.table ?? {}).length) return 'table';
   if (input.pattern) return 'pattern';
   if (input.query) return 'query';
-  if (input.page_range || input.page_label || (input.as ?? 'auto') !== 'auto') return 'pages';
+  if (input.pages || input.page_range || input.page_label || (input.as ?? 'auto') !== 'auto') return 'pages';
   if (input.table) return 'table';
   return input.upload_id ? 'outline' : 'list';
 }

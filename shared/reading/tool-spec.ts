@@ -1,4 +1,3 @@
-import type { Tool, ToolInputSchema } from '@aws-sdk/client-bedrock-runtime';
 import { z } from 'zod';
 
 export const TOOL_NAME = 'document_read';
@@ -31,6 +30,7 @@ export const readInputSchema = z
     upload_id: z.string().describe('Id or file name; "conversation" for compacted turns. Omit to search all.'),
     query: z.string().describe('Keywords; ranks pages'),
     pattern: z.string().describe('Regex, ignoring case; counts and shows matches'),
+    pages: z.string().max(1000).describe('Such as "2,7-8"'),
     page_range: z.strictObject({ start: z.int().min(1), end: z.int().min(1).optional() }),
     page_label: z.string().describe('A page number as printed'),
     max_pages: z.int().min(1).describe(`Default ${DEFAULT_MAX_PAGES}, at most ${MOST_PAGES}`),
@@ -45,18 +45,28 @@ export type ReadInput = z.infer<typeof readInputSchema>;
 export type TableQuery = z.infer<typeof tableSchema>;
 
 /** An input that breaks one of these gets an error that says so, which is cheaper than stating them in every call. */
-const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'maxItems']);
+const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'maxItems', 'maxLength']);
 
-const json: ToolInputSchema.JsonMember['json'] = JSON.parse(
-  JSON.stringify(z.toJSONSchema(readInputSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
-);
+type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
-export const documentReadTool: Tool = {
-  toolSpec: {
-    name: TOOL_NAME,
-    description:
-      'Reads the attached files. No input lists them; upload_id alone gives an outline, or an image. ' +
-      'Find pages with query or pattern, then read them with page_range. Make independent calls together.',
-    inputSchema: { json },
-  },
+/** A tool as every provider describes one. The input's schema is JSON Schema. */
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; [keyword: string]: Json };
+}
+
+export const documentReadSpec: ToolSpec = {
+  name: TOOL_NAME,
+  description:
+    'Reads the attached files. No input lists them; upload_id alone gives an outline, or an image. ' +
+    'Find pages with query or pattern, then read them with pages. Make independent calls together.',
+  inputSchema: JSON.parse(
+    JSON.stringify(z.toJSONSchema(readInputSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
+  ),
+};
+
+/** The same, as Bedrock's Converse API takes it. */
+export const documentReadTool = {
+  toolSpec: { ...documentReadSpec, inputSchema: { json: documentReadSpec.inputSchema } },
 };

@@ -1,6 +1,5 @@
 import type { Format, ParsedDocument, Picture, Table, Unit } from '../documents/types.ts';
-import type { ModelProfile } from '../model/profiles.ts';
-import type { Load } from '../model/room.ts';
+import type { Load, TokenRates } from '../text/room.ts';
 
 /** The `upload_id` under which a conversation's compacted turns can be read. */
 export const CONVERSATION_ID = 'conversation';
@@ -16,7 +15,7 @@ export interface ShelfEntry {
   error?: { message: string };
 }
 
-/** One conversation's uploads: all that document_read can reach. */
+/** All that document_read can reach, such as a conversation's uploads or the files in a folder. */
 export interface Shelf {
   /** Oldest first, without deleted uploads. */
   readonly entries: readonly ShelfEntry[];
@@ -26,16 +25,24 @@ export interface Shelf {
   /** Pictures of a PDF's pages, in their order. Page 1 of an image is the image. */
   pictures(uploadId: string, pages: readonly number[]): Promise<Picture[]>;
   slice(uploadId: string, pages: readonly number[]): Promise<Uint8Array>;
-  /** The compacted turns as a document, if there are any. */
-  conversation(): Promise<ParsedDocument | undefined>;
+  /** On a conversation's shelf, the compacted turns as a document, if there are any. */
+  conversation?(): Promise<ParsedDocument | undefined>;
 }
 
 /** Page numbers by upload id. */
 export type PagesByUpload = Record<string, number[]>;
 
+/** What a read must know of the model that gets its result. */
+export interface ReadProfile extends TokenRates {
+  /** Whether it takes pictures at all. */
+  sees: boolean;
+  /** Whether it takes a PDF inside a tool result. */
+  takesPdfResults: boolean;
+}
+
 export interface ReadContext {
   shelf: Shelf;
-  profile: ModelProfile;
+  profile: ReadProfile;
   /** What the request still has room for. A result stays within it, but for a short notice that it is full. */
   room: Load;
   /** The pages that this turn has read so far. */

@@ -68,7 +68,7 @@ export async function openEntry({ uploadId, filename }: ShelfEntry, shelf: Shelf
 }
 
 export async function openUpload(name: string | undefined, shelf: Shelf): Promise<OpenUpload> {
-  if (name !== CONVERSATION_ID) return openEntry(findEntry(name, shelf.entries), shelf);
+  if (name !== CONVERSATION_ID || !shelf.conversation) return openEntry(findEntry(name, shelf.entries), shelf);
   const document = await shelf.conversation();
   if (!document) throw new ReadError('No turns have been compacted: the whole conversation is in front of you.');
   return { uploadId: CONVERSATION_ID, filename: CONVERSATION_ID, document };

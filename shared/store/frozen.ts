@@ -1,4 +1,4 @@
-import { sizeOfText, type TextSize } from '../model/room.ts';
+import { sizeOfText, type TextSize } from '../text/room.ts';
 import { folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
 

@@ -3,7 +3,7 @@ import type { Digest, Format, Unit } from '../documents/types.ts';
 import type { Failure } from '../errors.ts';
 import type { CallRecord } from '../ledger/records.ts';
 import { LIMITS } from '../limits.ts';
-import type { TextSize } from '../model/room.ts';
+import type { TextSize } from '../text/room.ts';
 import { FORM_SECONDS } from './bucket.ts';
 import type { Condition } from './expression.ts';
 import { conversationPartition } from './keys.ts';

@@ -9,6 +9,18 @@ export function formatRanges(numbers: Iterable<number>): string {
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(',');
 }
 
+/** Reads the short form, and "7-" as 7 onward. Gives nothing for any other text. */
+export function parseRanges(text: string): [first: number, last: number][] | undefined {
+  const runs: [number, number][] = [];
+  for (const item of text.split(/[,;]/).filter((item) => item.trim())) {
+    const [, start, dash, end] = /^(\d+)\s*(?:(\p{Pd})\s*(\d+)?)?$/u.exec(item.trim()) ?? [];
+    if (!start) return undefined;
+    const ends = [Number(start), Number(end ?? (dash ? Infinity : start))];
+    runs.push([Math.min(...ends), Math.max(...ends)]);
+  }
+  return runs.length ? runs : undefined;
+}
+
 /** Pages as people cite them: "p. 7", "pp. 12–14, 20" or "slides 2–3". */
 export function formatPages(pages: readonly number[], unit = 'page'): string {
   const [one, many] = unit === 'page' ? ['p.', 'pp.'] : [unit, `${unit}s`];

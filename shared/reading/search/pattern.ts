@@ -1,5 +1,6 @@
 import type { RE2JS } from 're2js';
 import { type Answer, callOf, counted, listing } from '../answer.ts';
+import { choiceOf, spanOf } from '../page-span.ts';
 import type { Span } from '../snippet.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
@@ -47,9 +48,9 @@ function findMatches(regex: RE2JS, { uploads, covers }: Scope): { matches: Match
   return { matches };
 }
 
-function stopNotice({ upload, page }: Place, { pattern, page_range }: ReadInput): string {
-  const rest = { start: page, end: page_range?.end ?? upload.document.pages.length };
-  const call = callOf({ upload_id: upload.uploadId, pattern, page_range: rest });
+function stopNotice({ upload, page }: Place, input: ReadInput): string {
+  const rest = spanOf(upload, input).numbers.filter((number) => number >= page);
+  const call = callOf({ upload_id: upload.uploadId, pattern: input.pattern, ...choiceOf(rest, input) });
   return `That count is incomplete: the pattern is too broad or too slow. Narrow it, or go on with ${call}`;
 }
 

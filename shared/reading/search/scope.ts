@@ -40,21 +40,21 @@ export function ocrNotices(uploads: readonly OpenUpload[]): string[] {
   return waiting ? [`Left out: ${counted(waiting, 'scanned page')} awaiting OCR, which can be read as pictures.`] : [];
 }
 
-export async function scopeOf({ upload_id, page_range }: ReadInput, shelf: Shelf): Promise<Scope> {
-  if (upload_id === undefined && !page_range && shelf.entries.length > 1) {
+export async function scopeOf({ upload_id, pages, page_range }: ReadInput, shelf: Shelf): Promise<Scope> {
+  if (upload_id === undefined && !pages && !page_range && shelf.entries.length > 1) {
     const { uploads, notices } = await openSearchable(shelf.entries, shelf);
     const unready = shelf.entries.filter(({ status }) => status === 'pending' || status === 'processing').length;
     const waiting = unready ? [`Not searched: ${counted(unready, 'upload')} not ready yet.`] : [];
     return { uploads, covers: () => true, notices: [...waiting, ...notices] };
   }
   const upload = await openUpload(upload_id, shelf);
-  const { first, last } = spanOf(upload, page_range);
+  const covered = new Set(spanOf(upload, { pages, page_range }).numbers);
   const notices = isImage(upload.document.format)
     ? ['An image has no text to search. Give its upload_id alone to see it.']
     : [];
   return {
     uploads: [upload],
-    covers: (page) => page >= first && page <= last,
+    covers: (page) => covered.has(page),
     notices: [...notices, ...ocrNotices([upload])],
   };
 }

@@ -123,3 +123,46 @@ describe('pictures and slices', () => {
     );
   });
 });
+
+describe('a list of pages', () => {
+  const book = upload(
+    'book',
+    Array.from({ length: 30 }, (_, index) => `The heron of page ${index + 1}.`),
+  );
+  const numbersOf = ({ shown }) => shown.map(({ number }) => Number(number));
+
+  it.each([
+    ['2,7-8,21', [2, 7, 8, 21]],
+    [' 21; 8 – 7, 2, 7,', [2, 7, 8, 21]],
+    [
+      [2, '7-8'],
+      [2, 7, 8],
+    ],
+    [7, [7]],
+    ['0', [1]],
+    ['28-', [28, 29, 30]],
+    ['29-99999999999', [29, 30]],
+  ])('reads %j', async (pages, expected) => {
+    expect(numbersOf(await read([book], { pages }))).toEqual(expected);
+  });
+
+  it('continues a cut result with the rest of the list', async () => {
+    const results = await readThrough([book], { pages: '1,3-6,9,20-21', max_pages: 3 });
+    expect(results.map(numbersOf)).toEqual([
+      [1, 3, 4],
+      [5, 6, 9],
+      [20, 21],
+    ]);
+  });
+
+  it('says so where a page is past the end, or the list is not one', async () => {
+    expect((await read([book], { pages: '2,31' })).text).toMatch(/page 2\.[\s\S]*only 30 pages/);
+    expect((await read([book], { pages: '31' })).text).toMatch(/^It has only 30 pages/);
+    expect((await read([book], { pages: 'ii' })).text).toContain('use page_label');
+  });
+
+  it.each(['query', 'pattern'])('limits a %s', async (mode) => {
+    const { hits } = await read([book], { [mode]: 'heron', pages: '4,9' });
+    expect(hits.map(({ page }) => page).sort()).toEqual(['4', '9']);
+  });
+});

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../../../shared/model/room.ts';
 import { range } from '../../../shared/numbers.ts';
 import { documentReadTool } from '../../../shared/reading/tool-spec.ts';
+import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../../../shared/text/room.ts';
 import { estimateTokens } from '../../../shared/text/tokens.ts';
 import { elementsOf, filler, profile, read, readThrough, sheet, upload } from './shelf.ts';
 
@@ -112,9 +112,9 @@ describe("a model's habits", () => {
   });
 
   it('a wrong field is named, beside the right ones', async () => {
-    const { status, mode, text } = await read([lease], { pages: 3, as: 'video' });
+    const { status, mode, text } = await read([lease], { sheets: 3, as: 'video' });
     expect({ status, mode }).toEqual({ status: 'error', mode: 'invalid' });
-    expect(text).toMatch(/as: .*"auto".*"pages".*page_range/);
+    expect(text).toMatch(/as: .*"auto".*"sheets".*page_range/);
   });
 });
 

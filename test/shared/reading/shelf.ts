@@ -1,5 +1,4 @@
-import { profileOf } from '../../../shared/model/profiles.ts';
-import { emptyRoom } from '../../../shared/model/room.ts';
+import { emptyRoom, profileOf } from '../../../shared/model/profiles.ts';
 import { readDocument } from '../../../shared/reading/read.ts';
 import { unescapeText } from '../../../shared/text/markup.ts';
 

@@ -66,7 +66,7 @@ it('refuses a pattern that compiles to thousands of steps', async () => {
 
 it('stops counting at 200,000 matches, and says where', async () => {
   const { text } = await search('a', ...range(1, 5).map(() => 'a'.repeat(90_000)));
-  expect(text).toMatch(/incomplete.*"page_range":\{"start":3,"end":5\}/);
+  expect(text).toMatch(/incomplete.*"pages":"3-5"/);
 });
 
 it('folding keeps every character in its place', () => {

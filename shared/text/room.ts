@@ -1,5 +1,4 @@
-import { estimateTokens } from '../text/tokens.ts';
-import { type ModelProfile, REQUEST_LIMITS } from './profiles.ts';
+import { estimateTokens } from './tokens.ts';
 
 /** What some content takes up in a request. The room left in one has the same shape. */
 export interface Load {
@@ -27,10 +26,12 @@ export const roomAfter = (room: Load, load: Load): Load => combine(room, load, -
 export const fits = (load: Load, room: Load): boolean =>
   (Object.keys(NO_LOAD) as (keyof Load)[]).every((key) => load[key] === 0 || load[key] <= room[key]);
 
-/** The room in an empty request that may fill `tokens` of the window. */
-export function emptyRoom(profile: ModelProfile, tokens: number): Load {
-  const { bytes, documents, pdfPages, images } = REQUEST_LIMITS;
-  return profile.sees ? { tokens, bytes, documents, pdfPages, images } : { ...NO_LOAD, tokens, bytes };
+/** How a model counts what it is given. */
+export interface TokenRates {
+  /** The model's own count of a text, over `estimateTokens`. */
+  textRate: number;
+  /** The most that a picture costs, which is also the cost of a native PDF page beside its text. */
+  pictureTokens: number;
 }
 
 /** The size of a text, as it is stored: the same for every model. */
@@ -44,18 +45,18 @@ export const sizeOfText = (text: string): TextSize => ({
   bytes: Buffer.byteLength(text),
 });
 
-export function textLoad(text: string | TextSize, profile: ModelProfile): Load {
+export function textLoad(text: string | TextSize, rates: TokenRates): Load {
   const { tokens, bytes } = typeof text === 'string' ? sizeOfText(text) : text;
-  return { ...NO_LOAD, tokens: Math.ceil(tokens * profile.textRate), bytes };
+  return { ...NO_LOAD, tokens: Math.ceil(tokens * rates.textRate), bytes };
 }
 
-export function pictureLoad(picture: { width: number; height: number; bytes: number }, profile: ModelProfile): Load {
-  const tokens = Math.min(profile.pictureTokens, Math.ceil((picture.width * picture.height) / 750));
+export function pictureLoad(picture: { width: number; height: number; bytes: number }, rates: TokenRates): Load {
+  const tokens = Math.min(rates.pictureTokens, Math.ceil((picture.width * picture.height) / 750));
   return { ...NO_LOAD, tokens, bytes: picture.bytes, images: 1 };
 }
 
 /** A native PDF is billed for its text and a picture of every page, and Bedrock counts it among the images too. */
-export function pdfLoad(pdf: { pages: number; textTokens: number; bytes: number }, profile: ModelProfile): Load {
-  const tokens = Math.ceil(pdf.textTokens * profile.textRate) + pdf.pages * profile.pictureTokens;
+export function pdfLoad(pdf: { pages: number; textTokens: number; bytes: number }, rates: TokenRates): Load {
+  const tokens = Math.ceil(pdf.textTokens * rates.textRate) + pdf.pages * rates.pictureTokens;
   return { tokens, bytes: pdf.bytes, documents: 1, pdfPages: pdf.pages, images: 1 };
 }
