@@ -22,13 +22,8 @@ export const paragraph = (text: string): Block => ({ kind: 'text', text });
 export const aside = (label: string, text: string): Block[] =>
   text.trim() ? [paragraph(`[${label}: ${oneLine(text)}]`)] : [];
 
-export const comment = (author: string | undefined, text: string) =>
-  aside(author ? `Comment by ${author}` : 'Comment', text);
-
 /** Raised digits are marked, or ten to the sixth would read as 106. */
 export const superscript = (text: string) => (/^[-−+]?\d/.test(text) ? `^${text}` : text);
-
-export const struckOut = (text: string) => (text.trim() ? `~~${text}~~` : text);
 
 export function heading(text: string, level: number): Block {
   const title = oneLine(text);

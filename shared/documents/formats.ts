@@ -1,5 +1,6 @@
 import { decode } from './decode.ts';
 import { refuseIfTooLong } from './length-limit.ts';
+import type { ImageSource } from './page-images.ts';
 import { nothingToRead } from './refusals.ts';
 import { type Format, isImage, type ParsedFile } from './types.ts';
 
@@ -35,4 +36,16 @@ export async function parseFormat(
   const parsed = await read(format, bytes, filename);
   if (parsed.document.pages.length === 0) throw nothingToRead();
   return parsed;
+}
+
+/** Finds the images that a format's reader has named in its pages. */
+export async function imageSourceOf(format: Format, bytes: Uint8Array): Promise<ImageSource> {
+  switch (format) {
+    case 'docx':
+    case 'pptx':
+    case 'xlsx':
+      return (await import('./office/archive.ts')).officeImages(bytes);
+    default:
+      return async () => undefined;
+  }
 }

@@ -1,6 +1,7 @@
-import { aside, type Block, heading, oneLine, paragraph, struckOut, superscript, textOf } from './blocks.ts';
+import { aside, type Block, heading, oneLine, paragraph, superscript, textOf } from './blocks.ts';
 import { type GridCell, gridBlocks } from './cell-grid.ts';
 import { hidesContent } from './html-parser.ts';
+import { struckOut } from './marks.ts';
 import { childrenOf, type Element, elementParser, findAll, isElement } from './markup-tree.ts';
 import { spellCounter } from './office/counters.ts';
 import { flowingDocument } from './parts.ts';

@@ -3,6 +3,7 @@ import { spread, sumOf } from '../numbers.ts';
 import { type Block, textOf } from './blocks.ts';
 import { PART_CHARACTERS } from './length-limit.ts';
 import { outlineTitle, topSections } from './outline.ts';
+import { ImageList } from './page-images.ts';
 import { tooManyPages } from './refusals.ts';
 import type { Caption, Format, ParsedDocument, Section } from './types.ts';
 
@@ -12,6 +13,8 @@ const SHORTEST_PART = 600;
 const LONGEST_REPEATED_HEADER = 12_000;
 const LONGEST_HEADINGS = 200;
 const LONGEST_OUTLINE = 10_000;
+/** A little over one, since shares such as ninths do not add up exactly. */
+const FULL_PICTURE = 1.01;
 const CUT_POINTS = ['\n', '. ', '。', ' '];
 const CAPTION =
   /^[*_]{0,2}(?:Table|Figure|Fig\.|Chart|Exhibit) [A-Z]?\d+(?:[.-]\d+)*(?:[.:]| [-–—])\W{0,2}\s.{1,300}$/i;
@@ -39,7 +42,12 @@ function* piecesOf(text: string): Generator<string> {
 /** Fills parts one after the other. */
 class Layout {
   readonly parts: string[] = [];
+  private readonly images: ImageList;
   private current = '';
+
+  constructor(images: ImageList) {
+    this.images = images;
+  }
 
   /** The number of the part that is being filled. */
   get page(): number {
@@ -54,6 +62,12 @@ class Layout {
 
   makeRoom(characters: number): void {
     if (this.current.length >= SHORTEST_PART && this.current.length + characters > PART_CHARACTERS) this.endPart();
+  }
+
+  /** A part has one picture, which holds only so many images legibly. */
+  isTooFullFor(text: string): boolean {
+    if (this.images.shareIn(text) === 0 || this.images.shareIn(this.current) === 0) return false;
+    return this.images.shareIn(this.current + text) > FULL_PICTURE;
   }
 
   addText(text: string): void {
@@ -71,7 +85,7 @@ class Layout {
     else this.addText(header);
     for (const [index, row] of rows.entries()) {
       for (const [cut, piece] of [...piecesOf(row)].entries()) {
-        if (cut > 0 || (index > 0 && this.current.length + piece.length >= size)) {
+        if (cut > 0 || (index > 0 && (this.current.length + piece.length >= size || this.isTooFullFor(piece)))) {
           this.endPart();
           this.current = repeated;
         }
@@ -105,8 +119,8 @@ function* withTheirHeadings(blocks: Iterable<Block>): Generator<Block[]> {
 }
 
 /** A flowing document as parts of about 3,000 characters, with the part on which each heading and caption stands. */
-export function flowingDocument(format: Format, blocks: Iterable<Block>): ParsedDocument {
-  const layout = new Layout();
+export function flowingDocument(format: Format, blocks: Iterable<Block>, images = new ImageList()): ParsedDocument {
+  const layout = new Layout(images);
   const sections: Section[] = [];
   const captions: Caption[] = [];
   const add = (block: Block) => {
@@ -120,13 +134,15 @@ export function flowingDocument(format: Format, blocks: Iterable<Block>): Parsed
   };
   for (const group of withTheirHeadings(blocks)) {
     layout.makeRoom(sumOf(group, roomFor));
+    const last = group.at(-1);
+    if (last && layout.isTooFullFor(last.kind === 'table' ? last.header + last.rows[0] : last.text)) layout.endPart();
     group.forEach(add);
   }
   layout.endPart();
   return {
     format,
     unit: 'part',
-    pages: layout.parts.map((text) => ({ text })),
+    pages: layout.parts.map((text) => images.pageOf(text)),
     sections: topSections(sections, LONGEST_OUTLINE),
     captions: spread(captions, LONGEST_OUTLINE),
     sheets: [],

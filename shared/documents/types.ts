@@ -12,6 +12,17 @@ export const isImage = (format: string | undefined): format is ImageFormat =>
 
 export const isSheet = (format: string | undefined) => format === 'csv' || format === 'xlsx';
 
+/** An image inside a file that is no PDF. It stands in its page's text as "[Image 3]". */
+export interface PageImage {
+  number: number;
+  /** Where it is in the file, such as the name of an entry in a zip. */
+  name: string;
+  /** The shares that the document cuts off at the left, top, right and bottom. */
+  crop?: number[];
+  /** An icon, a rule or a logo, which does not make its page visual. */
+  decoration?: true;
+}
+
 export interface Page {
   text: string;
   /** The printed page number, where it differs from the physical one. */
@@ -20,6 +31,8 @@ export interface Page {
   visual?: true;
   /** It shows something but has no text, and OCR has not been over it. */
   awaitsOcr?: true;
+  /** What the page's picture is made of, in a file that is no PDF. */
+  images?: PageImage[];
 }
 
 export interface Section {
@@ -67,6 +80,10 @@ export interface Table {
   rows: Cell[][];
   /** A CSV's separator, which is evidence for how its numbers are spelled. */
   separator?: string;
+  /** The indexes in `rows` of those that the sheet hides or filters out. */
+  hiddenRows?: number[];
+  /** The indexes in `rows` of those that are struck out, whole or in any cell. */
+  struckRows?: number[];
 }
 
 /** Upright, and within what Bedrock accepts. */
@@ -87,8 +104,10 @@ export interface ParsedFile {
 /** The work that runs in child processes. A file's own faults are thrown as `DogearError`s. */
 export interface Parsers {
   parse(bytes: Uint8Array, filename: string): Promise<ParsedFile>;
-  /** A picture of each of these pages, in their order. */
+  /** A picture of each of these pages of a PDF, in their order. */
   pictures(pdf: Uint8Array, pages: readonly number[]): Promise<Picture[]>;
+  /** For any other file, a picture of the images on each of these pages, where it has any that can be drawn. */
+  imagePictures(file: Uint8Array, format: Format, pages: readonly Page[]): Promise<(Picture | undefined)[]>;
   /** An unencrypted PDF of just these pages. */
   slice(pdf: Uint8Array, pages: readonly number[]): Promise<Uint8Array>;
   /** The document with OCR run over these pages, none of which awaits it any more, and its outline brought up to date. */

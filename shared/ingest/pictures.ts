@@ -1,4 +1,5 @@
 import { pagesFlagged } from '../documents/outline.ts';
+import { drawPictures } from '../documents/page-images.ts';
 import type { Picture } from '../documents/types.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
@@ -7,21 +8,20 @@ import type { ReadyUpload } from '../store/uploads.ts';
 const MAX_STORED_PICTURES = 200;
 const BATCH_PAGES = 16;
 
-/** Stores pictures ahead of the reads that will want them. A failure only means that those reads open the PDF. */
+/** Stores pictures ahead of the reads that will want them. A failure only means that those reads open the file. */
 export async function storeVisualPages(
   { parsers, log }: Services,
   { files }: ConversationStore,
   upload: ReadyUpload,
 ): Promise<void> {
-  if (upload.format !== 'pdf') return;
   try {
-    const { pages } = await files.document(upload);
-    const visual = pagesFlagged(pages, 'visual').slice(0, MAX_STORED_PICTURES);
+    const document = await files.document(upload);
+    const visual = pagesFlagged(document.pages, 'visual').slice(0, MAX_STORED_PICTURES);
     if (visual.length === 0) return;
-    const pdf = await files.original(upload);
+    const original = await files.original(upload);
     while (visual.length > 0) {
       const batch = visual.splice(0, BATCH_PAGES);
-      const pictures = await parsers.pictures(pdf, batch);
+      const pictures = await drawPictures(parsers, original, document, batch);
       await Promise.all(batch.map((page, index) => pictures[index] && files.putPicture(upload, page, pictures[index])));
     }
   } catch (error) {
@@ -35,9 +35,11 @@ export async function picturesOf(
   { files }: ConversationStore,
   upload: ReadyUpload,
   pages: readonly number[],
-): Promise<Picture[]> {
+): Promise<(Picture | undefined)[]> {
   const stored = await Promise.all(pages.map((page) => files.picture(upload, page)));
   const missing = pages.filter((_, index) => !stored[index]);
-  const rendered = missing.length ? await parsers.pictures(await files.original(upload), missing) : [];
-  return stored.flatMap((picture) => picture ?? rendered.shift() ?? []);
+  if (missing.length === 0) return stored;
+  const [original, document] = await Promise.all([files.original(upload), files.document(upload)]);
+  const drawn = await drawPictures(parsers, original, document, missing);
+  return stored.map((picture) => picture ?? drawn.shift());
 }

@@ -1,4 +1,5 @@
-import { isImage, type Picture } from '../documents/types.ts';
+import { hasPicture, imagesShown } from '../documents/page-images.ts';
+import type { Picture } from '../documents/types.ts';
 import { DogearError } from '../errors.ts';
 import { sumOf } from '../numbers.ts';
 import { formatRanges } from '../text/ranges.ts';
@@ -44,19 +45,26 @@ export async function takePictures(
   const pictures = new Map<number, Picture>();
   const done = (reason: string) => ({ pictures, missing: numbers.filter((page) => !pictures.has(page)), reason });
   if (!profile.sees) return done('this model takes no pictures');
-  if (document.format !== 'pdf' && !isImage(document.format)) return done('only PDFs and images have pictures');
 
-  const wanted = numbers.slice(0, Math.max(0, budget.room.images));
+  const wanted = numbers.filter((page) => hasPicture(document, page)).slice(0, Math.max(0, budget.room.images));
   const fetched = wanted.length ? await shelf.pictures(uploadId, wanted).catch(unlessStorageFault) : [];
   if (!fetched) return done(NOT_RENDERED);
   for (const [index, page] of wanted.entries()) {
     const picture = fetched[index];
-    if (!picture) return done(NOT_RENDERED);
+    if (!picture) continue;
     const size = { ...picture, bytes: picture.bytes.length };
-    if (!budget.take(totalLoad([pictureLoad(size, profile), textLoad(pictureLabel(uploadId, page), profile)]))) break;
+    const load = totalLoad([pictureLoad(size, profile), textLoad(pictureLabel(uploadId, page), profile)]);
+    if (!budget.take(load)) return done(FULL);
     pictures.set(page, picture);
   }
-  return done(FULL);
+  return done(pictures.size < wanted.length ? NOT_RENDERED : FULL);
+}
+
+/** Says which image is which, where a page's picture is made of several. */
+export function pictureKey({ document }: OpenUpload, page: number): string | undefined {
+  const numbers = imagesShown(document.pages[page - 1] ?? { text: '' }).map(({ number }) => number);
+  if (numbers.length < 2) return undefined;
+  return `The picture of ${document.unit} ${page} shows images ${numbers.join(', ')}, in rows from the top left.`;
 }
 
 /** These pages as a native PDF, or the reason why not. */

@@ -1,7 +1,8 @@
+import { hasPicture } from '../documents/page-images.ts';
 import { isImage } from '../documents/types.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { type Answer, Budget, callOf, counted, NO_ROOM, textBlock } from './answer.ts';
-import { pictureBlocks, takePictures, takeSlice } from './page-media.ts';
+import { pictureBlocks, pictureKey, takePictures, takeSlice } from './page-media.ts';
 import { choiceOf, labelledPages, type PageSpan, spanOf } from './page-span.ts';
 import { takeTexts } from './page-text.ts';
 import { ReadError } from './read-error.ts';
@@ -58,11 +59,16 @@ async function show(upload: OpenUpload, numbers: number[], input: ReadInput, con
   if (slice.blocks) return { blocks: slice.blocks, whole: numbers, notices: [] };
 
   // Asked for by name, pictures get the room first. Otherwise the text does, as it is the cheaper of the two.
-  const asked = as === 'image' ? await takePictures(upload, numbers, budget, context) : undefined;
+  // A picture of a page's images does not hold the page's text, and so never stands in for it.
+  const showsWholePages = document.format === 'pdf' || isImage(document.format);
+  const asked = as === 'image' && showsWholePages ? await takePictures(upload, numbers, budget, context) : undefined;
   const offset = asked?.pictures.size ? undefined : (input.offset ?? 0);
   const { elements, cutAt } = takeTexts(upload, asked?.missing ?? numbers, budget, offset);
   const whole = cutAt ? [] : numbers.filter((number) => elements.has(number) || asked?.pictures.has(number));
-  const visual = as === 'text' ? [] : whole.filter((number) => document.pages[number - 1]?.visual);
+  const wantsPicture = (number: number) =>
+    as === 'image' ? hasPicture(document, number) : document.pages[number - 1]?.visual;
+  const visual = as === 'text' ? [] : whole.filter(wantsPicture);
+  const imageless = as === 'image' ? formatRanges(whole.filter((number) => !wantsPicture(number))) : '';
   const { pictures, missing, reason } = asked ?? (await takePictures(upload, visual, budget, context));
 
   const blocks = numbers.flatMap((number) => {
@@ -73,6 +79,8 @@ async function show(upload: OpenUpload, numbers: number[], input: ReadInput, con
   const notices = [
     slice.reason && `Not as a PDF: ${slice.reason}.`,
     unseen && `No picture of ${document.unit} ${unseen}, only text: ${reason}.`,
+    imageless && `No picture of ${document.unit} ${imageless}, only text: it holds no image that can be shown.`,
+    ...[...pictures.keys()].map((number) => pictureKey(upload, number)),
   ];
   return { blocks, whole, cutAt, notices };
 }

@@ -22,8 +22,8 @@ export interface Shelf {
   /** The same object comes back for as long as it is cached, and must not be changed. */
   document(uploadId: string): Promise<ParsedDocument>;
   tables(uploadId: string): Promise<Table[]>;
-  /** Pictures of a PDF's pages, in their order. Page 1 of an image is the image. */
-  pictures(uploadId: string, pages: readonly number[]): Promise<Picture[]>;
+  /** Pictures of pages, in their order, with a gap for any that cannot be drawn. Page 1 of an image is the image. */
+  pictures(uploadId: string, pages: readonly number[]): Promise<(Picture | undefined)[]>;
   slice(uploadId: string, pages: readonly number[]): Promise<Uint8Array>;
   /** On a conversation's shelf, the compacted turns as a document, if there are any. */
   conversation?(): Promise<ParsedDocument | undefined>;

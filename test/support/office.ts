@@ -15,12 +15,13 @@ const NAMESPACES = Object.entries({
   .map(([prefix, uri]) => `xmlns:${prefix}="${uri}"`)
   .join(' ');
 
-/** A part that another refers to by `id`. Without `xml` it is a link to `path`. */
+/** A part that another refers to by `id`. Without `xml` or `bytes` it is a link to `path`. */
 export interface RelatedPart {
   id?: string;
   type: string;
   path: string;
   xml?: string;
+  bytes?: Uint8Array;
   related?: RelatedPart[];
 }
 
@@ -37,15 +38,16 @@ function makePackage(kind: string, main: Omit<RelatedPart, 'type'>, vocabulary =
     '[Content_Types].xml': strToU8(`<Types xmlns="${SCHEMAS}/package/2006/content-types">${types}</Types>`),
   };
   const add = (from: string, parts: RelatedPart[]) => {
-    const relationships = parts.map(({ id, type, path, xml }, index) => {
-      const target = xml === undefined ? `"${escapeXml(path)}" TargetMode="External"` : `"/${path}"`;
+    const relationships = parts.map(({ id, type, path, xml, bytes }, index) => {
+      const target = xml === undefined && !bytes ? `"${escapeXml(path)}" TargetMode="External"` : `"/${path}"`;
       return `<Relationship Id="${id ?? `auto${index}`}" Type="${vocabulary}/${type}" Target=${target}/>`;
     });
     files[from.replace(/[^/]*$/, '_rels/$&.rels')] = strToU8(
       `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${relationships.join('')}</Relationships>`,
     );
-    for (const { path, xml, related } of parts) {
+    for (const { path, xml, bytes, related } of parts) {
       if (xml !== undefined) files[path] = strToU8(xml);
+      if (bytes) files[path] = bytes;
       if (related) add(path, related);
     }
   };
@@ -199,3 +201,16 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
     ],
   });
 }
+
+export const imagePart = (id: string, bytes: Uint8Array): RelatedPart => ({
+  id,
+  type: 'image',
+  path: `media/${id}.png`,
+  bytes,
+});
+
+const EMU_PER_INCH = 914_400;
+
+/** The picture of an `imagePart`, this many inches square. `fill` holds settings such as a crop. */
+export const wordPicture = (id: string, inches = 4, fill = '') =>
+  `<w:r><w:drawing><wp:inline><wp:extent cx="${inches * EMU_PER_INCH}" cy="${inches * EMU_PER_INCH}"/><wp:docPr/><pic:pic><pic:blipFill><a:blip r:embed="${id}"/>${fill}</pic:blipFill></pic:pic></wp:inline></w:drawing></w:r>`;

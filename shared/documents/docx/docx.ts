@@ -4,6 +4,7 @@ import { createLengthMeter } from '../length-limit.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { loadGraphics } from '../office/graphics.ts';
 import { paragraphsText } from '../office/run-text.ts';
+import { ImageList } from '../page-images.ts';
 import { flowingDocument } from '../parts.ts';
 import type { ParsedDocument } from '../types.ts';
 import { CONTENT, Content } from './content.ts';
@@ -26,18 +27,23 @@ export async function docxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
     const cause = 'The file holds content in another format, which Word converts when it opens it.';
     throw new DogearError('unsupported_format', `${cause} Open it in Word and save it again as .docx.`);
   }
+  const images = new ImageList();
   const body = new Content({
     styles: readStyles(await ofType(parts, 'styles')?.root()),
     numbering: readNumbering(await ofType(parts, 'numbering')?.root()),
     notes: await loadNotes(parts, createLengthMeter()),
-    graphics: await loadGraphics(parts),
+    graphics: await loadGraphics(parts, images),
     parts: indexById(parts),
     measure: createLengthMeter(),
   });
   await main.each(CONTENT, (element) => body.add(element));
-  return flowingDocument('docx', [
-    ...(await marginBlocks(parts, 'header')),
-    ...withFontHeadings(body.end(), body.fonts),
-    ...(await marginBlocks(parts, 'footer')),
-  ]);
+  return flowingDocument(
+    'docx',
+    [
+      ...(await marginBlocks(parts, 'header')),
+      ...withFontHeadings(body.end(), body.fonts),
+      ...(await marginBlocks(parts, 'footer')),
+    ],
+    images,
+  );
 }

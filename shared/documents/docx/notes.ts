@@ -1,5 +1,6 @@
-import { type Block, comment, oneLine, paragraph } from '../blocks.ts';
+import { type Block, oneLine, paragraph } from '../blocks.ts';
 import type { LengthMeter } from '../length-limit.ts';
+import { comment } from '../marks.ts';
 import { attribute, type Element } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { paragraphsText } from '../office/run-text.ts';

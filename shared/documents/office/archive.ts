@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { buffer as readAll } from 'node:stream/consumers';
 import { StringDecoder } from 'node:string_decoder';
 import { type Entry, fromBufferPromise } from 'yauzl';
 import { LIMITS } from '../../limits.ts';
 import { sumOf } from '../../numbers.ts';
 import { childrenOf, type Element, elementParser } from '../markup-tree.ts';
+import type { ImageSource } from '../page-images.ts';
 import { damaged, tooLargeUnzipped, understatedSize } from '../refusals.ts';
 
 /** One XML file inside an Office file, or the target of a link. */
@@ -14,10 +16,13 @@ export interface Part {
   type: string;
   /** As its parent wrote it: for a link, the address. */
   target: string;
+  /** Its name in the zip, if it is there. A link is not. */
+  path?: string;
   /** Streams the outermost elements with these names, so that memory follows the largest of them, not the file. */
   each(names: readonly string[], visit: (element: Element) => void): Promise<void>;
   root(): Promise<Element | undefined>;
   related(): Promise<Part[]>;
+  bytes(): Promise<Uint8Array | undefined>;
 }
 
 export const ofType = (parts: readonly Part[], type: string) => parts.find((part) => part.type === type);
@@ -29,8 +34,7 @@ export const indexById = (parts: readonly Part[]): PartsById => new Map(parts.ma
 /** Names in a package ignore case, and may be percent-encoded on either side. */
 const keyOf = (path: string) => path.replace(/^\//, '').replaceAll('%20', ' ').toLowerCase();
 
-/** The main part of an Office file: its document, presentation or workbook. */
-export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
+async function openZip(bytes: Uint8Array) {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const zip = await fromBufferPromise(buffer, { validateEntrySizes: false });
   const entries = new Map<string, Entry>();
@@ -39,17 +43,36 @@ export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
 
   // A part counts each time it is read, since many slides can point at one chart.
   let unzipped = 0;
-  async function parse(path: string, wanted: (name: string) => boolean, visit: (element: Element) => void) {
+  async function* chunksOf(path: string): AsyncGenerator<Buffer> {
     const entry = entries.get(keyOf(path));
     if (!entry) return;
     unzipped += entry.uncompressedSize;
     if (unzipped > LIMITS.unzippedBytes) throw tooLargeUnzipped();
-    const parser = elementParser('xml', wanted, visit);
-    let decoder: StringDecoder | undefined;
     let left = entry.uncompressedSize;
     for await (const chunk of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
       left -= chunk.length;
       if (left < 0) throw understatedSize();
+      yield chunk;
+    }
+  }
+  const bytesOf = async (path: string) => {
+    const size = entries.get(keyOf(path))?.uncompressedSize;
+    return size === undefined || size > LIMITS.fileBytes ? undefined : readAll(chunksOf(path));
+  };
+  return { has: (path: string) => entries.has(keyOf(path)), chunksOf, bytesOf };
+}
+
+/** An image in an Office file is named by its path in the zip. */
+export const officeImages = async (bytes: Uint8Array): Promise<ImageSource> => (await openZip(bytes)).bytesOf;
+
+/** The main part of an Office file: its document, presentation or workbook. */
+export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
+  const zip = await openZip(bytes);
+
+  async function parse(path: string, wanted: (name: string) => boolean, visit: (element: Element) => void) {
+    const parser = elementParser('xml', wanted, visit);
+    let decoder: StringDecoder | undefined;
+    for await (const chunk of zip.chunksOf(path)) {
       decoder ??= new StringDecoder(chunk[0] === 0xff ? 'utf16le' : 'utf8');
       parser.write(decoder.write(chunk));
     }
@@ -77,8 +100,10 @@ export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
         id: Id,
         type: posix.basename(Type),
         target: Target,
+        path: zip.has(targetPath) ? keyOf(targetPath) : undefined,
+        bytes: () => zip.bytesOf(targetPath),
         async each(names, visit) {
-          if (!entries.has(keyOf(targetPath))) throw damaged();
+          if (!zip.has(targetPath)) throw damaged();
           await parse(targetPath, (name) => names.includes(name), visit);
         },
         root: () => rootOf(targetPath),

@@ -2,7 +2,8 @@ import { aside, type Block, oneLine, paragraph, table } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
-import type { Part } from './archive.ts';
+import type { ImageList } from '../page-images.ts';
+import { indexById, type Part } from './archive.ts';
 import { numberFormat } from './number-formats.ts';
 import { paragraphsText } from './run-text.ts';
 
@@ -69,7 +70,8 @@ function diagramBlocks(root: Element | undefined): Block[] {
 export type Graphics = (element: Element) => Block[];
 
 /** Reads the charts and diagrams among these parts, each of which is then given once. */
-export async function loadGraphics(parts: readonly Part[]): Promise<Graphics> {
+export async function loadGraphics(parts: readonly Part[], images: ImageList): Promise<Graphics> {
+  const byId = indexById(parts);
   const unshown = new Map<string | undefined, Block[]>();
   for (const part of parts) {
     if (part.type === 'chart' || part.type === 'chartEx') unshown.set(part.id, chartBlocks(await part.root()));
@@ -79,9 +81,12 @@ export async function loadGraphics(parts: readonly Part[]): Promise<Graphics> {
     const references = findAll(element, 'chart', 'relIds').map((to) => attribute(to, 'dm') ?? attribute(to, 'id'));
     const blocks = references.flatMap((id) => unshown.get(id) ?? []);
     for (const id of references) unshown.delete(id);
-    if (references.length > 0 || findAll(element, 'blip', 'imagedata').length === 0) return blocks;
-    const described = aside('Image', findAll(element, 'docPr', 'cNvPr')[0]?.attributes.descr ?? '');
-    return described.length > 0 ? described : [paragraph('[Image]')];
+    const description = findAll(element, 'docPr', 'cNvPr')[0]?.attributes.descr;
+    const markers = findAll(element, 'blip', 'imagedata').map((image) => {
+      const name = byId.get(attribute(image, 'embed') ?? attribute(image, 'id'))?.path;
+      return name ? images.add({ name, description }) : `[Image${description ? `: ${description}` : ''}]`;
+    });
+    return references.length > 0 ? blocks : markers.map(paragraph);
   };
 }
 

@@ -1,5 +1,6 @@
 import { hex as dingbat } from 'dingbat-to-unicode';
-import { struckOut, superscript } from '../blocks.ts';
+import { superscript } from '../blocks.ts';
+import { struckOut } from '../marks.ts';
 import { attribute, childAt, type Element, findAll, isElement, rawText, valueAt } from '../markup-tree.ts';
 
 /** Tracked deletions, pronunciation guides, and settings that hold elements named like content. */

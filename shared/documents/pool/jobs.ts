@@ -1,6 +1,6 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
 import type { Catalog, PageReading } from '../pdf/types.ts';
-import type { ParsedDocument, ParsedFile } from '../types.ts';
+import type { Format, PageImage, ParsedDocument, ParsedFile } from '../types.ts';
 
 type Pages = readonly number[];
 
@@ -24,6 +24,13 @@ export const JOBS = {
   },
   async pictures(pdf: Uint8Array, pages: Pages) {
     return (await import('../pdf/render.ts')).picturesOf(pdf, pages);
+  },
+  async imagePictures(file: Uint8Array, format: Format, pages: readonly PageImage[][]) {
+    const source = await (await import('../formats.ts')).imageSourceOf(format, file);
+    const { drawImages } = await import('../image-sheet.ts');
+    const pictures = [];
+    for (const images of pages) pictures.push(await drawImages(images, source));
+    return pictures;
   },
   async slice(pdf: Uint8Array, pages: Pages) {
     return (await import('../pdf/slice.ts')).sliceOf(pdf, pages);

@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { range, sumOf } from '../../numbers.ts';
+import { imagesShown } from '../page-images.ts';
 import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
@@ -56,6 +57,11 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     },
     pictures: (pdf, pages) =>
       inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),
+    imagePictures: (file, format, pages) =>
+      inShares(range(0, pages.length - 1), { processes, ...PICTURE_SHARE }, (share) => {
+        const images = share.map((index) => imagesShown(pages[index] ?? { text: '' }));
+        return pool.run('imagePictures', file, format, images);
+      }),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(pdf, document, pages) {
       const recognize = (share: number[]) => ocrPool.run('recognize', pdf, share);

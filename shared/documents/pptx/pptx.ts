@@ -1,11 +1,13 @@
 import { LIMITS } from '../../limits.ts';
-import { aside, type Block, comment, paragraph, textOf } from '../blocks.ts';
+import { aside, type Block, paragraph, textOf } from '../blocks.ts';
 import { createLengthMeter } from '../length-limit.ts';
+import { comment } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { linkBlocks, loadGraphics } from '../office/graphics.ts';
 import { paragraphsText, runText } from '../office/run-text.ts';
 import { outlineTitle } from '../outline.ts';
+import { ImageList } from '../page-images.ts';
 import { damaged, tooManyPages } from '../refusals.ts';
 import type { ParsedDocument } from '../types.ts';
 import { roleOf, slideBlocks } from './shapes.ts';
@@ -29,7 +31,7 @@ function commentBlocks(list: Element | undefined, authors: Authors): Block[] {
     });
 }
 
-async function readSlide(part: Part | undefined, authors: Authors): Promise<Block[]> {
+async function readSlide(part: Part | undefined, authors: Authors, images: ImageList): Promise<Block[]> {
   const slide = await part?.root();
   if (!part || !slide) throw damaged();
   const related = await part.related();
@@ -39,7 +41,7 @@ async function readSlide(part: Part | undefined, authors: Authors): Promise<Bloc
     (shape) => (roleOf(shape) ?? 'body') === 'body',
   );
   return [
-    ...slideBlocks(slide, await loadGraphics(related)),
+    ...slideBlocks(slide, await loadGraphics(related, images)),
     ...findAll(slide, 'r').flatMap((run) => linkBlocks(runText(run), linkOf(run))),
     ...aside('Speaker notes', notes.map(paragraphsText).join(' ')),
     ...commentBlocks(await ofType(related, 'comments')?.root(), authors),
@@ -63,14 +65,15 @@ export async function pptxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
   const parts = await main.related();
   const byId = indexById(parts);
   const authors = await authorsOf(parts);
+  const images = new ImageList();
   const measure = createLengthMeter();
 
   const deck: ParsedDocument = { format: 'pptx', unit: 'slide', pages: [], sections: [], captions: [], sheets: [] };
   for (const entry of order) {
-    const blocks = await readSlide(byId.get(attribute(entry, 'id')), authors);
+    const blocks = await readSlide(byId.get(attribute(entry, 'id')), authors, images);
     const text = blocks.map(textOf).join('\n\n');
     measure(text.length);
-    const page = deck.pages.push({ text });
+    const page = deck.pages.push(images.pageOf(text));
     const title = titleOf(blocks);
     // A title that goes on over several slides is one section.
     if (title && title !== deck.sections.at(-1)?.title) deck.sections.push({ title, page, level: 1 });

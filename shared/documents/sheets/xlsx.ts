@@ -5,6 +5,7 @@ import { attribute, childAt, childrenOf, findAll, rawText } from '../markup-tree
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { loadGraphics } from '../office/graphics.ts';
 import { paragraphsText } from '../office/run-text.ts';
+import { ImageList } from '../page-images.ts';
 import { damaged } from '../refusals.ts';
 import type { Cell, ParsedFile } from '../types.ts';
 import { type Sheet, workbookFile } from './workbook.ts';
@@ -71,7 +72,7 @@ async function extrasOf(part: Part): Promise<Block[]> {
     ({ attributes }) => !threaded.has(attributes.ref),
   );
   const drawing = ofType(related, 'drawing');
-  const graphics = await loadGraphics((await drawing?.related()) ?? []);
+  const graphics = await loadGraphics((await drawing?.related()) ?? [], new ImageList());
   const shapes = findAll(await drawing?.root(), 'sp', 'pic', 'graphicFrame');
   return [
     ...[...notes, ...threads].flatMap((note) => {

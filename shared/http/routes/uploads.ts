@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
+import { hasPicture } from '../../documents/page-images.ts';
 import { DogearError } from '../../errors.ts';
 import { createUploadForm } from '../../ingest/create-upload.ts';
 import { deleteUpload } from '../../ingest/deletion.ts';
@@ -111,15 +112,16 @@ export const uploadRoutes = createRouter()
     {
       method: 'get',
       path: `${UPLOAD}/pages/{page}/image`,
-      summary: "A PDF page's picture. Page 1 of an image is the image.",
+      summary: "A PDF page's picture, or the images on a page of another file.",
       request: { params: params.extend({ page: z.coerce.number().int().min(1) }) },
       responses: { 200: { description: 'The picture.' }, ...ERROR },
     },
     async (c) => {
       const { page, ...names } = c.req.valid('param');
       const upload = ready(await uploadOf(c, names));
-      const hasPicture = page <= upload.pages && (upload.format === 'pdf' || upload.picture);
-      const [picture] = hasPicture ? await picturesOf(c.var.services, conversationOf(c, names.id), upload, [page]) : [];
+      const conversation = conversationOf(c, names.id);
+      const exists = hasPicture(await conversation.files.document(upload), page);
+      const [picture] = exists ? await picturesOf(c.var.services, conversation, upload, [page]) : [];
       if (!picture) throw notFound('page with a picture');
       return c.body(new Uint8Array(picture.bytes), 200, { 'content-type': `image/${picture.format}` });
     },
