@@ -1,5 +1,5 @@
 import { fold } from '../../shared/reading/search/fold.ts';
-import { parseQuery } from '../../shared/reading/search/terms.ts';
+import { parseQuery, type Term } from '../../shared/reading/search/terms.ts';
 import type { Reply } from '../bedrock/reply.ts';
 import { isSamePage, type Place, placesIn } from './elements.ts';
 import { bestPassage, isContents, ranked, sentencesOf } from './passages.ts';
@@ -27,7 +27,9 @@ export function answerQuestion(situation: Situation, documents: readonly Attachm
   const passageOf = ({ text }: Place) => bestPassage(question, text);
   function isComplete(place: Place): boolean {
     const passage = fold(passageOf(place).join(' '));
-    return !isContents(place.text) && parseQuery(question).terms.every(({ prefix }) => passage.includes(prefix));
+    const has = (term: Term) =>
+      term.kind === 'word' ? passage.includes(term.prefix) : new RegExp(term.pattern, 'i').test(passage);
+    return !isContents(place.text) && parseQuery(question).terms.every(has);
   }
 
   const hits = placesIn(results, 'hit').slice(0, QUOTES);

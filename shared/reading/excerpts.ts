@@ -2,6 +2,7 @@ import { pageElement } from '../documents/page-markup.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { hitElement } from './search/hit.ts';
 import { type RankedPage, rankPages } from './search/rank.ts';
+import { namesPage } from './search/references.ts';
 import { openSearchable } from './search/scope.ts';
 import { parseQuery } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf } from './types.ts';
@@ -52,9 +53,10 @@ export async function findExcerpts({
   shownPages,
   shownHits,
 }: ExcerptRequest): Promise<Excerpts | undefined> {
-  const query = parseQuery(message);
-  if (!query.terms.length) return undefined;
-  const entries = shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId));
+  const query = parseQuery(message, shelf.entries);
+  if (!query.terms.length && !namesPage(query.text)) return undefined;
+  const named = query.files.some(({ certain }) => certain) ? query.files.map(({ uploadId }) => uploadId) : uploadIds;
+  const entries = shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId) && named.includes(uploadId));
   const { uploads, notices } = await openSearchable(entries, shelf);
   const best = rankPages(query, uploads).slice(0, PLACES);
   const ranking = best.filter(({ score }) => score >= LEAST_SHARE * (best[0]?.score ?? 0));

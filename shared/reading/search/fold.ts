@@ -1,5 +1,7 @@
 import { groupBy } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
+import { spread } from '../../numbers.ts';
+import type { Span } from '../snippet.ts';
 
 const PLAIN: Record<string, string> = {
   '‘': "'",
@@ -7,15 +9,29 @@ const PLAIN: Record<string, string> = {
   '“': '"',
   '”': '"',
   '−': '-',
-  ς: 'σ',
-  ı: 'i',
-  ё: 'е',
-  Ё: 'е',
+  ...Object.fromEntries(
+    // Each letter that Unicode does not take apart into a plain one and an accent, followed by the plain one.
+    'ςσ ıi łl Łl øo Øo đd Đd ёе Ёе ٱا ىي یي کك ةه ٬, ٫. ךכ םמ ןנ ףפ ץצ'.split(' ').map((pair) => [...pair]),
+  ),
 };
 
-/** Accented Latin and Greek, typographic spaces, dashes and quotes, and full-width forms. */
+/** Accented Latin and Greek, the variants of Hebrew and Arabic letters, typography, and full-width forms. */
 const FOLDABLE =
-  /[\xa0\xc0-\u024f\u0386-\u0390\u03aa-\u03b0\u03c2\u03a3\u03ca-\u03ceёЁ\u1e00-\u1fff\u2000-\u201d\u202f−\u3000\uff01-\uff5e]/g;
+  /[\xa0\xc0-\u024f\u0386-\u0390\u03aa-\u03b0\u03c2\u03a3\u03ca-\u03ceёЁ\u05da-\u05e5\u0622-\u0626\u0629\u0649\u066b\u066c\u0671\u06a9\u06cc\u1e00-\u1fff\u2000-\u201d\u202f−\u3000\uff01-\uff5e]/g;
+
+/** Arabic, Persian, Devanagari, Bengali and Thai digits, each with the code of its zero. */
+const OTHER_DIGITS = /[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59]/g;
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+
+/** What nobody types in a search: soft hyphens, joiners, stress marks, and the vowel marks of Hebrew and Arabic. */
+const UNTYPED =
+  /\xad\n?|[\u0640\u200b-\u200f\u202a-\u202e\u2060\ufeff]|[\u0301\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]/g;
+
+/** Ligatures, the shaped forms of Hebrew and Arabic letters, and half-width katakana. */
+const SHAPED = /[\ufb00-\ufdff\ufe70-\ufefc\uff66-\uff9f]+/g;
+
+/** Most pages have nothing in these ranges, and are spared the three passes that look for such characters. */
+const RARE = /[\u0300-\u11ff\xad\u200b-\u200f\u202a-\u202e\u2060-\u212b\u3000-\u309a\uf900-\uff9f]/;
 
 /** The scripts in which a line may break after any character, as the inside of a character class. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -25,28 +41,78 @@ function plainForm(character: string): string {
   return PLAIN[character] ?? character.normalize('NFKD').charAt(0).toLowerCase();
 }
 
+function plainDigit(digit: string): string {
+  const code = digit.charCodeAt(0);
+  return String(code - (ZEROS.findLast((zero) => zero <= code) ?? 0));
+}
+
 /** Text without case, accents or typography. Each character keeps its place, so a match here is a match there. */
-export const fold = (text: string): string => text.replace(FOLDABLE, plainForm).toLowerCase();
+export const fold = (text: string): string =>
+  text.replace(FOLDABLE, plainForm).replace(OTHER_DIGITS, plainDigit).toLowerCase();
 
 /** One character for each letter: accents joined to theirs, and ligatures taken apart. */
-export const composed = (text: string): string =>
-  text.normalize('NFC').replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize('NFKC'));
+export const composed = (text: string): string => text.normalize('NFC').replace(SHAPED, (run) => run.normalize('NFKC'));
 
-export interface SearchText {
+/** Text as a person would type it. */
+export const typed = (text: string): string => composed(text).replace(UNTYPED, '');
+
+export interface FoldedText {
+  /** As it is shown. */
   text: string;
+  /** As it would be typed. Each character has the same place in `folded`. */
+  cased: string;
   folded: string;
-  /** The titles of the sections that start on the page, folded. */
-  headings: string;
+}
+
+export function foldedText(source: string): FoldedText {
+  if (!RARE.test(source)) {
+    return { text: source, cased: source, folded: source.replace(FOLDABLE, plainForm).toLowerCase() };
+  }
+  const text = composed(source);
+  const cased = text.replace(UNTYPED, '');
+  return { text, cased, folded: fold(cased) };
+}
+
+/** Where a span of the folded text stands in the text that is shown. */
+export function shownSpan({ text, cased }: FoldedText, { start, end }: Span): Span {
+  const span = { start, end };
+  for (const { index, 0: dropped } of text.length === cased.length ? [] : text.matchAll(UNTYPED)) {
+    if (index > span.end) break;
+    if (index <= span.start) span.start += dropped.length;
+    span.end += dropped.length;
+  }
+  return span;
+}
+
+export interface SearchText extends FoldedText {
+  /** The titles of the sections that start on the page. */
+  headings: FoldedText;
+  /** Whether its document is in English, which is the one language that the stemmer knows. */
+  english: boolean;
+}
+
+const SAMPLE = { pages: 12, characters: 1500 };
+const ENGLISH_WORDS = /\b(?:the|and|with|that|this|from|are)\b/g;
+
+/** English prose has one of those words in every 60 characters, and a report full of tables one in 300. */
+const CHARACTERS_PER_ENGLISH_WORD = 600;
+
+function isEnglish(pages: readonly FoldedText[]): boolean {
+  const sample = spread(pages, SAMPLE.pages)
+    .map(({ folded }) => folded.slice(0, SAMPLE.characters))
+    .join(' ');
+  return (sample.match(ENGLISH_WORDS)?.length ?? 0) * CHARACTERS_PER_ENGLISH_WORD >= sample.length;
 }
 
 const cache = new WeakMap<ParsedDocument, SearchText[]>();
 
 function prepare({ pages, sections }: ParsedDocument): SearchText[] {
   const starting = groupBy(sections, ({ page }) => page);
-  return pages.map((page, index) => {
-    const text = composed(page.text);
+  const texts = pages.map(({ text }) => foldedText(text));
+  const english = isEnglish(texts);
+  return texts.map(({ text, cased, folded }, index) => {
     const titles = starting.get(index + 1)?.map(({ title }) => title) ?? [];
-    return { text, folded: fold(text), headings: fold(titles.join('\n')) };
+    return { text, cased, folded, headings: foldedText(titles.join('\n')), english };
   });
 }
 

@@ -16,7 +16,7 @@ const NOTHING_FOUND =
 export async function readQuery(input: ReadInput, context: ReadContext): Promise<Answer> {
   const { uploads, covers, notices } = await scopeOf(input, context.shelf);
   const query = shortened(input.query ?? '', QUERY_CHARACTERS);
-  const items = rankPages(parseQuery(query, { orAny: true }), uploads).filter(({ page }) => covers(page));
+  const items = rankPages(parseQuery(query, uploads, { orAny: true }), uploads).filter(({ page }) => covers(page));
   const head = [items.length ? 'Best pages first:' : NOTHING_FOUND, ...notices];
   const render = ({ upload, page, locate }: RankedPage) => hitElement(upload, page, locate(), HIT_CHARACTERS);
   return listing({ head, items, render, most: HITS_PER_RESULT }, { ...input, query }, context);

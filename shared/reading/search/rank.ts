@@ -24,6 +24,9 @@ const SAMPLE_STEP = 7;
 /** Added to a page's score. A subject runs on over the page break, so the better neighbour lends some of its own. */
 const BONUS = { named: 1.5, mention: 1, picture: 0.25, neighbour: 0.25 };
 
+/** What a page keeps of its score when the query names other files. */
+const UNNAMED_FILE = 0.5;
+
 function numbersLift({ folded }: SearchText): number {
   let digits = 0;
   for (let index = 0; index < folded.length; index += SAMPLE_STEP) {
@@ -34,7 +37,7 @@ function numbersLift({ folded }: SearchText): number {
 }
 
 /** The pages of these uploads that bear on a query, best first. */
-export function rankPages({ text, terms }: Query, uploads: readonly OpenUpload[]): RankedPage[] {
+export function rankPages({ text, terms, files }: Query, uploads: readonly OpenUpload[]): RankedPage[] {
   const pages = uploads.flatMap((upload) => {
     const named = namedPages(text, upload.document);
     return searchTextOf(upload.document).map((content, index) => ({
@@ -48,7 +51,10 @@ export function rankPages({ text, terms }: Query, uploads: readonly OpenUpload[]
     terms,
     pages.map(({ content }) => content),
   );
-  const lifted = pages.map(({ content }, index) => (scores[index] ? scores[index] * numbersLift(content) : 0));
+  const isPassedOver = ({ uploadId }: OpenUpload) => files.length && !files.some((file) => file.uploadId === uploadId);
+  const lifted = pages.map(({ upload, content }, index) =>
+    scores[index] ? scores[index] * numbersLift(content) * (isPassedOver(upload) ? UNNAMED_FILE : 1) : 0,
+  );
   const best = lifted.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
   const fitAt = (index: number, upload: OpenUpload) =>
     pages[index]?.upload === upload ? (lifted[index] ?? 0) / best : 0;
@@ -65,7 +71,7 @@ export function rankPages({ text, terms }: Query, uploads: readonly OpenUpload[]
         (named ? BONUS.named : 0) +
         BONUS.mention * (mention?.strength ?? 0) +
         (wantsPicture && upload.document.pages[page - 1]?.visual ? BONUS.picture : 0);
-      return { upload, page, score, locate: () => mention ?? passageOf(content) ?? { start: 0, end: 0 } };
+      return { upload, page, score, locate: () => mention ?? passageOf(index) ?? { start: 0, end: 0 } };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);

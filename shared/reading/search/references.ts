@@ -19,6 +19,8 @@ const NUMBERED = new RegExp(`\\b(${KINDS})(?:ure)?s?\\.?(?:\\s*(\\d+(?:\\.\\d+)*
 
 const firstMatches = (query: string, pattern: RegExp) => [...query.matchAll(pattern)].slice(0, MOST_REFERENCES);
 
+export const namesPage = (query: string): boolean => query.search(BY_NUMBER) >= 0 || query.search(BY_PLACE) >= 0;
+
 /** The pages that a query names. The user may be counting pages, or reading the number off one. */
 export function namedPages(query: string, { pages }: ParsedDocument): Set<number> {
   const numbered = firstMatches(query, BY_NUMBER).flatMap(([, first, last = first]) =>
@@ -29,6 +31,10 @@ export function namedPages(query: string, { pages }: ParsedDocument): Set<number
   );
   return new Set([...placed, ...numbered.flatMap((number) => [number, ...pagesPrinting(String(number), pages)])]);
 }
+
+/** The query with blanks in place of "last page" and the like, which are no words to look for. */
+export const withoutPageNames = (query: string): string =>
+  query.replace(BY_PLACE, (name, place) => (place ? ' '.repeat(name.length) : name));
 
 export interface Mention extends Span {
   /** 1 for a caption or a heading, and less for what may be only a cross-reference. */

@@ -1,6 +1,6 @@
 import { RE2JS, RE2JSException } from 're2js';
 import { ReadError } from '../read-error.ts';
-import { composed, fold, UNSPACED } from './fold.ts';
+import { fold, typed, UNSPACED } from './fold.ts';
 
 /** Time is linear in the text, and also in the compiled pattern, where `.{500}` is 500 steps. */
 const LONGEST_PATTERN = 1000;
@@ -22,7 +22,7 @@ const classMember = (member: string) => (member.startsWith('\\') ? member : memb
 const REWRITES: [RegExp, (token: string) => string][] = [
   [/^(?: +|\\[s ])$/, () => '(?:\\s+)'],
   // A line may break after a hyphen, and anywhere in a script without spaces.
-  [new RegExp(`^(?:\\\\?-|[${UNSPACED}])$`, 'u'), (token) => `(?:${token}\\n?)`],
+  [new RegExp(`^(?:\\\\?-|[${UNSPACED}])$`, 'u'), (token) => `(?:${token.length > 1 ? token : literalOf(token)}\\n?)`],
   // A dot crosses line wraps, so a greedy one would run to the end of the page.
   [/^\.[*+]$/, (token) => `${token}?`],
   [/^\(\?i$/, () => '(?s'],
@@ -37,7 +37,7 @@ function compile(pattern: string): RE2JS {
   const boundary = /[^\P{L}a-z]/u.test(fold(pattern)) ? '' : '\\b';
   const rewrite = (token: string) =>
     token === '\\b' ? boundary : (REWRITES.find(([rule]) => rule.test(token))?.[1](token) ?? token);
-  return RE2JS.compile(composed(pattern).replace(TOKENS, rewrite), RE2JS.DOTALL | RE2JS.MULTILINE);
+  return RE2JS.compile(typed(pattern).replace(TOKENS, rewrite), RE2JS.DOTALL | RE2JS.MULTILINE);
 }
 
 const tooLarge = () =>

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { range } from '../../../shared/numbers.ts';
 import { findExcerpts } from '../../../shared/reading/excerpts.ts';
 import { elementsOf, filler, shelfOf, upload } from './shelf.ts';
@@ -62,4 +62,22 @@ it('finds the question at the end of a very long message', async () => {
     .map((number) => `x${number}`)
     .join(' ');
   expect((await excerptsFor(`${pasted} Who trims the lantern?`)).pages).toEqual({ log: [7] });
+});
+
+describe('among files that are alike', () => {
+  const leases = [1, 3, 30].map((number) =>
+    upload(`u${number}`, [pageWith('fee', 1)], { filename: `lease-${number}.pdf` }),
+  );
+
+  it('searches only the file that the message names', async () => {
+    expect((await excerptsFor('What is the fee in Lease-3.pdf?', leases)).sources).toEqual(['u3']);
+  });
+
+  it('puts first the file that it names without its ending', async () => {
+    expect((await excerptsFor('What is the fee in lease 30?', leases)).sources[0]).toBe('u30');
+  });
+
+  it('brings nothing of the others when the named one is whole in the prompt', async () => {
+    expect(await excerptsFor('The fee in lease-3.pdf?', leases, { uploadIds: ['u1', 'u30'] })).toBeUndefined();
+  });
 });

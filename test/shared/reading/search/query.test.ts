@@ -21,8 +21,59 @@ describe('a query finds', () => {
     ['Korean with another particle', '보증금은', '보증금을 반환한다'],
     ['Russian in another case', 'договора', 'По Договору'],
     ['Arabic with an article', 'إيجار', 'قيمة الإيجار'],
+    ['Arabic with vowel marks', 'الشركة', 'تَدْفَعُ الشَّرِكَةُ'],
+    ['Arabic without its hamza, and with another article', 'الاجور', 'جدول للأجور'],
+    ['Arabic in shaped letters', 'كتاب', 'ﻛﺘﺎﺏ'],
+    ['Arabic digits', '450', 'المبلغ ٤٥٠'],
+    ['Hebrew with points, in the plural', 'החוזה', 'חוֹזִים'],
+    ['Hindi in another case', 'किराया', 'किराए की राशि'],
+    ['Korean with a long particle', '계약서에서는', '계약서를 작성한다'],
+    ['Chinese across a line break', '保险', '本合同的保\n险条款'],
+    ['Japanese across a line break', 'サービス', '本サー\nビスの'],
+    ['the first part of a compound', 'Lieferung', 'Die Lieferungsbedingungen gelten.'],
+    ['the last part of a compound', 'Miete', 'Die Kaltmiete beträgt'],
+    ['a compound that the text takes apart', 'Zahlungsfristen', 'Die Frist läuft ab.'],
+    ['German spelled without its own letters', 'Strasse', 'Die Straße'],
+    ['German with an umlaut spelled out', 'Gebuehr', 'Die Gebühr'],
+    ['Polish in another case', 'opłata', 'o oplacie'],
+    ['a short Russian word in another case', 'цена', 'по цене'],
+    ['Finnish in another case', 'sopimus', 'Sopimuksen ehdot'],
+    ['Turkish with several endings', 'sözleşme', 'Sözleşmesinin süresi'],
+    ['a word with soft hyphens', 'Haftpflicht', 'Haft\u00adpflicht'],
+    ['a word that a soft hyphen breaks over two lines', 'liability', 'lia\u00ad\nbility'],
+    ['an abbreviation with its dots', 'US sales', 'In the U.S. alone'],
+    ['an abbreviation without its dots', 'U.K.', 'In the UK alone'],
   ])('%s', async (_, query, text) => {
     expect(await ranking(query, [filler(40), text, filler(40, 2)])).toEqual([2]);
+  });
+
+  it('a number however it is grouped, and no other', async () => {
+    const same = ['3400000', '3,400,000', '3.400.000', '3\u202f400\u202f000', '3’400’000', '34,00,000', '3,400,000.00'];
+    const others = ['3,400', '13,400,000', '3,400,000,000', '340,000'];
+    for (const query of same) {
+      const results = await readThrough([upload('doc', [...same, ...others])], { query });
+      const found = results.flatMap(({ hits }) => hits.map(({ text }) => text.replace(/\s/g, '\u202f')));
+      expect(found.sort(), query).toEqual(same.toSorted());
+    }
+    expect(await ranking('1250.5', ['1.250,50', '12505', '1,250.55'])).toEqual([1]);
+  });
+
+  it('a word of another language in an English document', async () => {
+    expect(await ranking('Haftung', ['This is the text and the rest.', 'Der Haftungsausschluss'])).toEqual([2]);
+  });
+
+  it('a word with marks, and shows it with them', async () => {
+    const text = `${'وَقَالَ '.repeat(90)}تَدْفَعُ الشَّرِكَةُ ${'وَقَالَ '.repeat(90)}`.normalize();
+    const [hit] = (await read([upload('doc', [text])], { query: 'الشركة' })).hits;
+    expect(hit.text).toContain('تَدْفَعُ الشَّرِكَةُ'.normalize());
+  });
+
+  it.each([
+    ['US revenue', 'Revenue gave us hope.', 'Revenue in the US rose.'],
+    ['What did IT spend?', 'It is what we spend.', 'This is what IT spends.'],
+    ['the fee in May', 'The fee may rise.', 'The fee of May rose.'],
+  ])('a name that is spelled like a stop word: %s', async (query, worse, better) => {
+    expect(await ranking(query, [worse, filler(9), better])).toEqual([3, 1]);
   });
 
   it('every word itself, whatever the stemmer does to its ending', async () => {
@@ -105,7 +156,7 @@ it('covers every ready upload, and says what it could not', async () => {
   const uploads = [
     upload('one', ['heron']),
     upload('two', ['heron', { text: '', awaitsOcr: true }]),
-    { entry: { uploadId: 'late', status: 'processing' } },
+    { entry: { uploadId: 'late', filename: 'late.pdf', status: 'processing' } },
   ];
   const { sources, text } = await read(uploads, { query: 'heron' });
   expect(sources).toEqual(['one', 'two']);
