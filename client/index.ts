@@ -46,7 +46,8 @@ function conversationCalls(transport: Transport, id: string) {
     ask: (text: string, options?: AskOptions) => streamTurn(transport, id, text, options),
     /** Ends the running turn, which keeps what it has written. */
     stop: async (): Promise<void> => void (await send('POST', `${path}/stop`)),
-    rate: async (messageId: string, value: 1 | -1): Promise<void> =>
+    /** `null` takes a rating back. */
+    rate: async (messageId: string, value: 1 | -1 | null): Promise<void> =>
       void (await send('PUT', `${path}/messages/${encodeURIComponent(messageId)}/feedback`, { value })),
     messages: (cursor?: string) => json<ConversationView>('GET', paged(path, cursor)),
     context: () => json<ContextView>('GET', `${path}/context`),

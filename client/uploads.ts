@@ -1,5 +1,5 @@
 import { type Abortable, ApiError, type Transport } from './transport.ts';
-import type { Upload, UploadForm } from './types.ts';
+import type { Outline, PageView, PageWords, Upload, UploadForm } from './types.ts';
 
 export interface WaitOptions extends Abortable {
   /** What to wait for beyond `ready`. `(upload) => upload.enriched` also waits for OCR and the abstract. */
@@ -49,6 +49,10 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
     original: async (uploadId: string) => (await send('GET', `${pathOf(uploadId)}/file`)).blob(),
     picture: async (uploadId: string, page: number) =>
       (await send('GET', `${pathOf(uploadId)}/pages/${page}/image`)).blob(),
+    outline: (uploadId: string) => json<Outline>('GET', `${pathOf(uploadId)}/outline`),
+    page: (uploadId: string, page: number) => json<PageView>('GET', `${pathOf(uploadId)}/pages/${page}`),
+    words: async (uploadId: string, page: number) =>
+      (await json<PageWords>('GET', `${pathOf(uploadId)}/pages/${page}/words`)).words,
     getUpload: (uploadId: string) => json<Upload>('GET', pathOf(uploadId)),
     listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${conversation}/uploads`)).uploads,
     /** With `draft`, an upload that a turn has attached is kept, and the error's code is `upload_sent`. */

@@ -21,12 +21,13 @@ export function openLogFile(path: string): { path: string; write: LineWriter; cl
   };
 }
 
-/** The newest EMF records of the log, oldest first. */
-export async function readMetrics(path: string): Promise<object[]> {
+/** The newest EMF records of the log, oldest first, and whether older ones are left out. */
+export async function readMetrics(path: string): Promise<{ records: object[]; isCut: boolean }> {
   const file = await open(path);
   const start = Math.max(0, (await file.stat()).size - TAIL_BYTES);
   const lines = (await readText(file.createReadStream({ start }))).split('\n');
-  return lines.flatMap(metricRecordIn).slice(-MAX_RECORDS);
+  const records = lines.flatMap(metricRecordIn);
+  return { records: records.slice(-MAX_RECORDS), isCut: start > 0 || records.length > MAX_RECORDS };
 }
 
 function metricRecordIn(line: string): object[] {

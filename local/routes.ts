@@ -21,7 +21,10 @@ export function localRoutes({ model, origins, logPath, tokenFor, advanceClock, n
   return new Hono()
     .use(cors({ origin: origins }))
     .get('/info', (c) => c.json({ model }))
-    .get('/metrics', async (c) => c.json(await readMetrics(logPath)))
+    .get('/metrics', async (c) => {
+      const { records, isCut } = await readMetrics(logPath);
+      return c.json(records, 200, { 'dogear-older-records': String(isCut) });
+    })
     .post('/token', async (c) => c.json({ token: await tokenFor((await bodyOf(c, tokenRequest)).user) }))
     .post('/clock', async (c) => {
       advanceClock((await bodyOf(c, clockRequest)).advanceSeconds);

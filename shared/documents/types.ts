@@ -94,6 +94,15 @@ export interface Picture {
   height: number;
 }
 
+/** A word on a page's picture. Its edges are shares of the picture's width and height. */
+export interface PlacedWord {
+  text: string;
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
 export interface ParsedFile {
   document: ParsedDocument;
   tables?: Table[];
@@ -108,6 +117,8 @@ export interface Parsers {
   pictures(pdf: Uint8Array, pages: readonly number[]): Promise<Picture[]>;
   /** For any other file, a picture of the images on each of these pages, where it has any that can be drawn. */
   imagePictures(file: Uint8Array, format: Format, pages: readonly Page[]): Promise<(Picture | undefined)[]>;
+  /** The words of a PDF page's text layer. */
+  words(pdf: Uint8Array, page: number): Promise<PlacedWord[]>;
   /** An unencrypted PDF of just these pages. */
   slice(pdf: Uint8Array, pages: readonly number[]): Promise<Uint8Array>;
   /** The document with OCR run over these pages, none of which awaits it any more, and its outline brought up to date. */

@@ -7,6 +7,7 @@ import type { Authenticate } from './auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { insightRoutes } from './routes/insight.ts';
+import { pageRoutes } from './routes/pages.ts';
 import { readRoutes } from './routes/read.ts';
 import { uploadRoutes } from './routes/uploads.ts';
 import { createRouter, notFound } from './routing.ts';
@@ -27,7 +28,7 @@ export function createRoutes() {
     scheme: 'bearer',
     bearerFormat: 'JWT',
   });
-  for (const group of [chatRoutes, conversationRoutes, uploadRoutes, readRoutes, insightRoutes])
+  for (const group of [chatRoutes, conversationRoutes, uploadRoutes, pageRoutes, readRoutes, insightRoutes])
     routes.route('/', group);
   return routes;
 }

@@ -41,6 +41,19 @@ export const uploadSchema = z
   })
   .meta({ id: 'Upload' });
 
+export const outlineSchema = z.object({
+  sections: z.array(z.object({ title: z.string(), page: z.number(), level: z.number() })),
+  sheets: z.array(z.object({ name: z.string(), page: z.number(), rows: z.number() })),
+});
+
+export const pageSchema = z.object({ text: z.string(), hasPicture: z.boolean() });
+
+export const pageWordsSchema = z.object({
+  words: z
+    .array(z.object({ text: z.string(), left: z.number(), top: z.number(), right: z.number(), bottom: z.number() }))
+    .describe("The edges are shares of the picture's width and height, from its top left corner."),
+});
+
 const media = z.object({ format: z.string(), name: z.string().optional(), source: z.object({ bytes: z.base64() }) });
 
 export const readResultSchema = z.object({
@@ -121,6 +134,9 @@ export const ledgerSchema = z.object({
 
 export type UploadForm = z.infer<typeof uploadFormSchema>;
 export type UploadView = z.infer<typeof uploadSchema>;
+export type Outline = z.infer<typeof outlineSchema>;
+export type PageView = z.infer<typeof pageSchema>;
+export type PageWords = z.infer<typeof pageWordsSchema>;
 export type ReadResponse = z.infer<typeof readResultSchema>;
 export type ConversationList = z.infer<typeof conversationListSchema>;
 export type ConversationView = z.infer<typeof conversationSchema>;

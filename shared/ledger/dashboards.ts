@@ -51,7 +51,8 @@ const figures = chart('figures');
 const lines = chart('lines');
 const stacked = chart('stacked');
 
-const saved = minus(sum('TurnResendCostUsd'), sum('TurnCostUsd'));
+/** Abstracts and notes are part of what offloading costs, so all the spend counts, as in a conversation's totals. */
+const saved = minus(sum('TurnResendCostUsd'), sum('ModelCostUsd'));
 const inputTokens = plus(sum('CacheReadTokens'), sum('CacheWriteTokens'), sum('UncachedInputTokens'));
 const cacheHitRate = over(sum('CacheReadTokens'), inputTokens);
 

@@ -49,7 +49,7 @@ test('the overview comes first, and shows the saving as a percentage of the cost
     expect.objectContaining({
       label: 'Saved against resending',
       expression:
-        '100 * ((FILL(sum_TurnResendCostUsd, 0) - FILL(sum_TurnCostUsd, 0)) / FILL(sum_TurnResendCostUsd, 0))',
+        '100 * ((FILL(sum_TurnResendCostUsd, 0) - FILL(sum_ModelCostUsd, 0)) / FILL(sum_TurnResendCostUsd, 0))',
     }),
   ]);
 });

@@ -32,6 +32,9 @@ export const JOBS = {
     for (const images of pages) pictures.push(await drawImages(images, source));
     return pictures;
   },
+  async words(pdf: Uint8Array, page: number) {
+    return (await import('../pdf/words.ts')).wordsOf(pdf, page);
+  },
   async slice(pdf: Uint8Array, pages: Pages) {
     return (await import('../pdf/slice.ts')).sliceOf(pdf, pages);
   },

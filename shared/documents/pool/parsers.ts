@@ -62,6 +62,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
         const images = share.map((index) => imagesShown(pages[index] ?? { text: '' }));
         return pool.run('imagePictures', file, format, images);
       }),
+    words: (pdf, page) => pool.run('words', pdf, page),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(pdf, document, pages) {
       const recognize = (share: number[]) => ocrPool.run('recognize', pdf, share);

@@ -59,26 +59,26 @@ export const insightRoutes = createRouter()
     {
       method: 'put',
       path: `${CONVERSATION}/messages/{messageId}/feedback`,
-      summary: "Rate a reply. The rating joins its turn's ledger.",
+      summary: "Rate a reply with 1 or -1, or take the rating back with `null`. The rating joins its turn's ledger.",
       request: {
         params: conversationParams.extend({ messageId: z.string() }),
-        body: jsonBody(z.object({ value: z.literal([1, -1]) })),
+        body: jsonBody(z.object({ value: z.literal([1, -1]).nullable() })),
       },
       responses: { 204: { description: 'Stored.' }, ...ERROR },
     },
     async (c) => {
       const { id, messageId } = c.req.valid('param');
-      const { value } = c.req.valid('json');
+      const value = c.req.valid('json').value ?? undefined;
       const conversation = conversationOf(c, id);
       const turns = conversation.turns((await existingHead(conversation)).epoch);
       const turn = await turns.find(messageId);
       if (!turn || turn.status === 'running') throw notFound('finished message');
       await turns.annotate(turn.number, { feedback: value });
       if (turn.feedback !== value) {
-        await c.var.services.metrics.emit([{ values: value === 1 ? { FeedbackUp: 1 } : { FeedbackDown: 1 } }], {
-          conversation: id,
-          turn: turn.number,
-        });
+        // The rating that is replaced counts as -1, so that the sums are those of the ratings that stand.
+        const change = (rating: 1 | -1) => Number(value === rating) - Number(turn.feedback === rating);
+        const values = { FeedbackUp: change(1), FeedbackDown: change(-1) };
+        await c.var.services.metrics.emit([{ values }], { conversation: id, turn: turn.number });
       }
       return c.body(null, 204);
     },

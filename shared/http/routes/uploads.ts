@@ -22,8 +22,10 @@ import {
 } from '../routing.ts';
 import { type UploadView, uploadFormSchema, uploadSchema } from '../schemas.ts';
 
-const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
+export const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
 const params = conversationParams.extend({ uploadId: z.string().max(100) });
+
+export { params as uploadParams };
 
 function viewOf(upload: Upload): UploadView {
   const { uploadId, filename, size, status, sha256, draft } = upload;
@@ -52,6 +54,8 @@ function ready(upload: Upload): ReadyUpload {
   if (upload.status !== 'ready') throw new DogearError('upload_not_ready', `The upload is ${upload.status}.`);
   return upload;
 }
+
+export const readyUploadOf = async (c: Context<Env>, names: z.infer<typeof params>) => ready(await uploadOf(c, names));
 
 export const uploadRoutes = createRouter()
   .openapi(
@@ -105,7 +109,7 @@ export const uploadRoutes = createRouter()
     },
     async (c) => {
       const names = c.req.valid('param');
-      return c.redirect(await conversationOf(c, names.id).files.downloadLink(ready(await uploadOf(c, names))), 302);
+      return c.redirect(await conversationOf(c, names.id).files.downloadLink(await readyUploadOf(c, names)), 302);
     },
   )
   .openapi(
@@ -118,7 +122,7 @@ export const uploadRoutes = createRouter()
     },
     async (c) => {
       const { page, ...names } = c.req.valid('param');
-      const upload = ready(await uploadOf(c, names));
+      const upload = await readyUploadOf(c, names);
       const conversation = conversationOf(c, names.id);
       const exists = hasPicture(await conversation.files.document(upload), page);
       const [picture] = exists ? await picturesOf(c.var.services, conversation, upload, [page]) : [];

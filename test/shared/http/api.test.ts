@@ -36,6 +36,7 @@ describe('the API', () => {
         'GET',
         path,
       ]),
+      ...['outline', 'pages/1', 'pages/1/words'].map((path) => ['GET', `${upload}/${path}`]),
       ['POST', '/read', {}],
       ['POST', '/stop'],
       ['PUT', `/messages/${replyId}/feedback`, { value: 1 }],
@@ -117,13 +118,15 @@ describe('the API', () => {
     });
   });
 
-  it("gives back an upload's bytes and a page's picture", async () => {
+  it("gives back an upload's bytes and a page's picture and text", async () => {
     const { chat } = await startProduct();
     const bytes = makePdf(['Fees']);
     const path = `/uploads/${(await chat.upload('fees.pdf', bytes)).uploadId}`;
     expect(Buffer.from(await (await chat.request('GET', `${path}/file`)).arrayBuffer())).toEqual(bytes);
     expect((await chat.request('GET', `${path}/pages/1/image`)).headers.get('content-type')).toMatch(/^image\//);
-    expect((await chat.request('GET', `${path}/pages/2/image`)).status).toBe(404);
+    expect(await chat.call('GET', `${path}/pages/1`)).toEqual({ text: 'Fees', hasPicture: true });
+    for (const rest of ['', '/image', '/words'])
+      expect((await chat.request('GET', `${path}/pages/2${rest}`)).status).toBe(404);
   });
 
   it('lists conversations with the latest first, in pages', async () => {
@@ -183,5 +186,8 @@ describe('the API', () => {
       totals: { feedback: { up: 0, down: 1 } },
     });
     expect((await chat.request('PUT', `/messages/${replyId}/feedback`, { value: 5 })).status).toBe(400);
+
+    await chat.call('PUT', `/messages/${replyId}/feedback`, { value: null });
+    expect((await chat.call('GET', '/ledger')).totals.feedback).toEqual({ up: 0, down: 0 });
   });
 });
