@@ -26,7 +26,7 @@ const CRASH_PERIOD = Duration.minutes(15);
 function rulesFor({
   deployment,
   api,
-  ingest: { complete, enrich },
+  ingest: { complete, enrich, cleanup },
   hourlySpendUsd,
 }: AlarmsProps): Record<string, Rule> {
   const sum = (metric: MetricName, options: { only?: Measure['only']; period?: Duration } = {}) =>
@@ -40,7 +40,7 @@ function rulesFor({
     });
   const functions = [api.function, complete.function, enrich.function];
   const crashes = functions.map((each) => each.metricErrors({ period: CRASH_PERIOD }));
-  const deadLetters = [complete, enrich].map((step) => step.deadLetters.metricApproximateNumberOfMessagesVisible());
+  const deadLetters = [complete, enrich, cleanup].map((step) => step.deadLetters.metricApproximateNumberOfMessagesVisible());
 
   return {
     ApiErrors: [api.restApi.metricServerError(), 5, 'The API is answering with 5xx.'],
@@ -53,7 +53,8 @@ function rulesFor({
     DocumentsLost: [sum('DocumentStripped'), 1, 'The model was shown a placeholder in place of a document.'],
     UploadsFailing: [sum('UploadsFailed'), 1, 'An upload failed for a cause on our side.'],
     UploadsWaiting: [complete.queue.metricApproximateAgeOfOldestMessage(), 900, 'An upload has waited 15 minutes.'],
-    DeadLetters: [total(deadLetters), 1, "An upload's event was given up on."],
+    DeletionsWaiting: [cleanup.queue.metricApproximateAgeOfOldestMessage(), 3600, 'A deletion is an hour old, and not finished.'],
+    DeadLetters: [total(deadLetters), 1, "An upload's or a deletion's event was given up on."],
     OcrFailing: [sum('OcrFailed', hourly), 5, 'Scanned pages are being left without text.'],
     AbstractsFailing: [sum('AbstractsFailed', hourly), 5, 'Digests are being left without an abstract.'],
     SummariesFailing: [sum('CompactionFailed', hourly), 3, 'Compaction is going without summaries.'],
@@ -85,7 +86,9 @@ export class Alarms extends Construct {
         alarmDescription: `${meaning} See ${name} in Dogear's docs/runbook.md.`,
         metric,
         threshold,
-        evaluationPeriods: 1,
+        // FILL puts a zero where data is late. An alarm on the latest period alone could see nothing but those zeros.
+        evaluationPeriods: metric instanceof MathExpression ? 2 : 1,
+        datapointsToAlarm: 1,
         treatMissingData: TreatMissingData.NOT_BREACHING,
       });
       alarm.addAlarmAction(new SnsAction(this.topic));

@@ -54,7 +54,7 @@ export class Api extends Construct {
     this.function = new Handler(this, 'Handler', backend, {
       name: 'chat',
       timeout: TURN_TIMEOUT,
-      objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.data] },
+      objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.cleanup, PREFIXES.data] },
       models: props.models,
     }).function;
 

@@ -12,46 +12,63 @@ import type { Model } from './models.ts';
 /** upload-complete marks a file as failed at its fourth delivery. The fifth is spare, in case that write fails. */
 const DELIVERIES = 5;
 
-interface StepProps extends HandlerProps {
+/** The longest delay that SQS allows, and longer than any of the Lambdas runs. */
+const CLEANUP_DELAY = Duration.minutes(15);
+
+/** Nobody is waiting for a deletion's second pass, so it is tried for a day, and takes little of the concurrency. */
+const CLEANUP_DELIVERY = { deliveryDelay: CLEANUP_DELAY, retryAfter: CLEANUP_DELAY, deliveries: 96, maxConcurrency: 5 };
+
+interface Delivery {
   prefix: string;
+  deliveryDelay?: Duration;
+  retryAfter: Duration;
+  deliveries: number;
   maxConcurrency: number;
 }
 
-/** An object that appears under a prefix reaches a Lambda through a queue. */
-class IngestStep extends Construct {
-  readonly function: LambdaFunction;
-  readonly queue: Queue;
-  readonly deadLetters: Queue;
-
-  constructor(scope: Construct, id: string, backend: Backend, { prefix, maxConcurrency, ...handler }: StepProps) {
-    super(scope, id);
-    const secured = { enforceSSL: true, encryption: QueueEncryption.SQS_MANAGED };
-    this.deadLetters = new Queue(this, 'DeadLetters', { ...secured, retentionPeriod: Duration.days(14) });
-    this.queue = new Queue(this, 'Queue', {
-      ...secured,
-      // AWS advises six timeouts, to outlast throttling. A user is waiting, and `maxConcurrency` avoids throttling.
-      visibilityTimeout: handler.timeout.plus(Duration.seconds(30)),
-      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: DELIVERIES },
-    });
-    backend.storage.bucket.addObjectCreatedNotification(new SqsDestination(this.queue), { prefix });
-
-    this.function = new Handler(this, 'Handler', backend, handler).function;
-    // One file at a time: a file that takes its function down then takes no other with it.
-    this.function.addEventSource(
-      new SqsEventSource(this.queue, { batchSize: 1, reportBatchItemFailures: true, maxConcurrency }),
-    );
-  }
+interface Queues {
+  queue: Queue;
+  deadLetters: Queue;
 }
 
-/** An upload's way from the bucket to ready, and on to its abstract, OCR and pictures. */
+/** An object that appears under a prefix reaches a Lambda through a queue. */
+function connect(scope: Construct, { storage }: Backend, target: LambdaFunction, delivery: Delivery): Queues {
+  const { prefix, deliveryDelay, retryAfter, deliveries, maxConcurrency } = delivery;
+  const secured = { enforceSSL: true, encryption: QueueEncryption.SQS_MANAGED };
+  const deadLetters = new Queue(scope, 'DeadLetters', { ...secured, retentionPeriod: Duration.days(14) });
+  const queue = new Queue(scope, 'Queue', {
+    ...secured,
+    deliveryDelay,
+    visibilityTimeout: retryAfter,
+    deadLetterQueue: { queue: deadLetters, maxReceiveCount: deliveries },
+  });
+  storage.bucket.addObjectCreatedNotification(new SqsDestination(queue), { prefix });
+  // One file at a time: a file that takes its function down then takes no other with it.
+  target.addEventSource(new SqsEventSource(queue, { batchSize: 1, reportBatchItemFailures: true, maxConcurrency }));
+  return { queue, deadLetters };
+}
+
+type StepProps = HandlerProps & Pick<Delivery, 'prefix' | 'maxConcurrency'>;
+type Step = Queues & { function: LambdaFunction };
+
+function createStep(scope: Construct, backend: Backend, { prefix, maxConcurrency, ...handler }: StepProps): Step {
+  const target = new Handler(scope, 'Handler', backend, handler).function;
+  // AWS advises six timeouts, to outlast throttling. A user is waiting, and `maxConcurrency` avoids throttling.
+  const retryAfter = handler.timeout.plus(Duration.seconds(30));
+  const queues = connect(scope, backend, target, { prefix, retryAfter, deliveries: DELIVERIES, maxConcurrency });
+  return { ...queues, function: target };
+}
+
+/** An upload's way from the bucket to ready, and on to its abstract, OCR and pictures. Also the end of deletions. */
 export class Ingest extends Construct {
-  readonly complete: IngestStep;
-  readonly enrich: IngestStep;
+  readonly complete: Step;
+  readonly enrich: Step;
+  readonly cleanup: Queues;
 
   constructor(scope: Construct, id: string, backend: Backend, props: { smallModel: Model; maxConcurrency: number }) {
     super(scope, id);
     const { smallModel, maxConcurrency } = props;
-    this.complete = new IngestStep(this, 'Complete', backend, {
+    this.complete = createStep(new Construct(this, 'Complete'), backend, {
       name: 'upload-complete',
       prefix: PREFIXES.incoming,
       timeout: Duration.minutes(5),
@@ -59,13 +76,17 @@ export class Ingest extends Construct {
       objects: { reads: [PREFIXES.incoming], writes: [PREFIXES.enrich, PREFIXES.data] },
       models: [],
     });
-    this.enrich = new IngestStep(this, 'Enrich', backend, {
+    this.enrich = createStep(new Construct(this, 'Enrich'), backend, {
       name: 'upload-enrich',
       prefix: PREFIXES.enrich,
       timeout: Duration.minutes(10),
       maxConcurrency,
       objects: { reads: [PREFIXES.data], writes: [PREFIXES.enrich, PREFIXES.data] },
       models: [smallModel],
+    });
+    this.cleanup = connect(new Construct(this, 'Cleanup'), backend, this.complete.function, {
+      ...CLEANUP_DELIVERY,
+      prefix: PREFIXES.cleanup,
     });
 
     for (const child of Stack.of(this).node.children) {

@@ -5,8 +5,11 @@ import { createApp } from '../shared/http/app.ts';
 import type { Authenticate } from '../shared/http/auth.ts';
 import { createServices, type ServiceOptions } from '../shared/services.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
-import { Queue } from './queue.ts';
+import { Queue, type QueueHandler } from './queue.ts';
 import type { LambdaName, StackOptions } from './stack-options.ts';
+
+/** A deletion that keeps failing is tried again this often, for as long as the server runs. */
+const CLEANUP_RETRY_MS = 15_000;
 
 interface LambdaOptions extends Pick<StackOptions, 'timeoutMs' | 'rewire'> {
   wiring: ServiceOptions;
@@ -27,11 +30,29 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
 
   const services = { chat: servicesOf('chat'), complete: servicesOf('complete'), enrich: servicesOf('enrich') };
   const { log } = services.chat;
+
+  const invocations = new Set<Promise<unknown>>();
+  function track<T>(invocation: Promise<T>): Promise<T> {
+    const ended = Promise.allSettled([invocation]).then(() => invocations.delete(ended));
+    invocations.add(ended);
+    return invocation;
+  }
+  /** On AWS a marker waits 15 minutes, so as to outlast every invocation that is running. Here their ends are known. */
+  async function outlastInvocations(): Promise<void> {
+    await Promise.all(invocations);
+    // Those requests may have started turns.
+    await Promise.all(running);
+  }
+
   const delivery = { bucket: wiring.bucketName, log, startInvocation };
+  const queueFor = (handler: QueueHandler) => new Queue({ ...delivery, handler: (...call) => track(handler(...call)) });
+  const complete = createCompleteHandler(services.complete);
   const queues = {
-    complete: new Queue({ ...delivery, handler: createCompleteHandler(services.complete) }),
-    enrich: new Queue({ ...delivery, handler: createEnrichHandler(services.enrich) }),
+    complete: queueFor(complete),
+    enrich: queueFor(createEnrichHandler(services.enrich)),
+    cleanup: new Queue({ ...delivery, handler: complete, delay: outlastInvocations }),
   };
+  const retries = setInterval(() => queues.cleanup.redrive(), CLEANUP_RETRY_MS).unref();
 
   const app = createApp(services.chat, authenticate);
   const running = new Set<Promise<unknown>>();
@@ -48,19 +69,22 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
     services,
     queues,
     turnsEnded,
-    fetch: (request: Request) => app.fetch(request, { waitUntil, remainingMs: startInvocation() }),
+    fetch: (request: Request) => track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() }))),
     /** The bucket's notification of a new object. */
     notify(key: string): void {
       if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);
       if (key.startsWith(PREFIXES.enrich)) void queues.enrich.send(key);
+      if (key.startsWith(PREFIXES.cleanup)) void queues.cleanup.send(key);
     },
     /** Settles when no Lambda is running and no message waits. */
     async idle(): Promise<void> {
       await turnsEnded();
       await queues.complete.idle();
       await queues.enrich.idle();
+      await queues.cleanup.idle();
     },
     async close(): Promise<void> {
+      clearInterval(retries);
       for (const queue of Object.values(queues)) queue.close();
       await Promise.all(Object.values(services).map((each) => each.close()));
     },

@@ -19,6 +19,8 @@ export interface QueueOptions {
   log: Log;
   /** Starts an invocation's clock, and gives the time that it has left. */
   startInvocation(): () => number;
+  /** A message is not delivered before this has settled. */
+  delay?(): Promise<void>;
 }
 
 /** Stands in for a bucket notification, an SQS queue and the event source of one Lambda. */
@@ -26,6 +28,7 @@ export class Queue {
   readonly #options: QueueOptions;
   readonly #invocations = new PQueue({ concurrency: CONCURRENCY });
   readonly #messages = new Set<Promise<void>>();
+  readonly #deadLetters: string[] = [];
   #isClosed = false;
 
   constructor(options: QueueOptions) {
@@ -37,6 +40,11 @@ export class Queue {
     const message = this.#deliver(key).finally(() => this.#messages.delete(message));
     this.#messages.add(message);
     return message;
+  }
+
+  /** Sends again the messages that were given up. */
+  redrive(): void {
+    for (const key of this.#deadLetters.splice(0)) void this.send(key);
   }
 
   async idle(): Promise<void> {
@@ -60,11 +68,13 @@ export class Queue {
 
   async #deliver(key: string): Promise<void> {
     const messageId = randomUUID();
+    await this.#options.delay?.();
     for (let receives = 1; receives <= MAX_RECEIVES; receives++) {
       const event = eventOf(this.#options.bucket, key, messageId, receives);
       if (await this.#invocations.add(async () => this.#isClosed || this.#succeeds(event))) return;
       await sleep(BACK_OFF_MS * receives);
     }
+    this.#deadLetters.push(key);
     this.#options.log.info('message_abandoned', { messageId });
   }
 

@@ -2,9 +2,11 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { DogearError } from '../errors.ts';
+import type { Deletion } from '../ingest/deletion.ts';
 import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
+import type { Upload } from '../store/uploads.ts';
 import { errorSchema } from './schemas.ts';
 
 export interface Invocation {
@@ -54,5 +56,19 @@ export async function existingHead(conversation: ConversationStore): Promise<Hea
   if (!head || head.deletingSince) throw notFound('conversation');
   return head;
 }
+
+/** The head is read too, because a deleted conversation's rows may outlast the request that hid it. */
+export async function existingUpload(conversation: ConversationStore, uploadId: string): Promise<Upload> {
+  const [upload] = await Promise.all([conversation.uploads.get(uploadId), existingHead(conversation)]);
+  if (!upload || upload.status === 'deleted') throw notFound('upload');
+  return upload;
+}
+
+export const DELETED = {
+  204: { description: 'Deleted.' },
+  202: { description: 'Hidden. Storage failed, and what is left will be removed without another request.' },
+};
+
+export const deletionResponse = (c: Context<Env>, deletion: Deletion) => c.body(null, deletion === 'removed' ? 204 : 202);
 
 export const isoDate = (time: number): string => new Date(time).toISOString();

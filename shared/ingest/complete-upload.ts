@@ -3,7 +3,7 @@ import type { Services } from '../services.ts';
 import { sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { Upload, UploadRow } from '../store/uploads.ts';
-import { checkSize } from './create-upload.ts';
+import { chargeUpload, checkSize } from './create-upload.ts';
 import { digestOf, factsOfPicture, measureDigest, storePages } from './describe.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 
@@ -57,6 +57,7 @@ async function makeReady(services: Services, conversation: ConversationStore, up
   const started = performance.now();
   if (!bytes) throw new Error('The posted bytes are gone.');
   checkSize(bytes.length);
+  await chargeUpload(services, conversation, upload, bytes.length);
 
   const file = { uploadId, sha256: sha256Of(bytes) };
   // Both must have ended before a failure is handled, or the original could be stored after the clean-up.

@@ -2,6 +2,7 @@ import type { PresignedPost } from '@aws-sdk/s3-presigned-post';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
+import type { Head } from '../store/head.ts';
 import { newUploadId, sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { liveUploads, type Upload, type Uploads } from '../store/uploads.ts';
@@ -37,34 +38,51 @@ async function createUpload(
     const message = `Dogear does not read ${ending} files. Attach documents, spreadsheets, text or images, unpacked.`;
     throw new DogearError('unsupported_format', message);
   }
-  const settle = await store.reserve(conversation.address.user, declared.size, UPLOAD_ALLOWANCE);
+  // Reserving nothing against a lower limit refuses a file that cannot fit today, and holds no room for it.
+  await store.reserve(conversation.address.user, 0, { ...UPLOAD_ALLOWANCE, limit: UPLOAD_ALLOWANCE.limit - declared.size });
+  const writer = leaseToken ?? (await conversation.head.ensure());
   const upload: Upload = { ...declared, uploadId: newUploadId(), status: 'pending', createdAt: Date.now() };
-  // The row comes before the head, so a deletion of the conversation either sweeps the row or refuses the head.
+  // The row comes before the count, so a deletion of the conversation either sweeps the row or refuses the count.
   if (!(await conversation.uploads.create(upload))) throw new Error('Two uploads drew the same id.');
   try {
-    await countUpload(conversation, upload.uploadId, leaseToken);
+    await countUpload(conversation, upload.uploadId, writer);
   } catch (error) {
-    await Promise.all([conversation.uploads.remove(upload.uploadId), settle(0)]);
+    await conversation.uploads.remove(upload.uploadId);
     throw error;
   }
   return upload;
+}
+
+/**
+ * Bytes count against the user's day when they have arrived, so a form that is never posted costs nothing.
+ * The row remembers them, so that another attempt does not count them again.
+ */
+export async function chargeUpload(
+  { store }: Services,
+  conversation: ConversationStore,
+  { uploadId, chargedBytes = 0 }: Upload,
+  size: number,
+): Promise<void> {
+  if (size <= chargedBytes) return;
+  await store.reserve(conversation.address.user, size - chargedBytes, UPLOAD_ALLOWANCE);
+  await conversation.uploads.markCharged(uploadId, size);
 }
 
 /** Expired uploads leave the head's count only when their places are needed. */
 async function countUpload(
   { head, uploads }: ConversationStore,
   uploadId: string,
-  leaseToken?: string,
+  writer: Head | string,
 ): Promise<unknown> {
   try {
-    return await head.countUpload(uploadId, leaseToken);
+    return await head.countUpload(uploadId, writer);
   } catch (error) {
     const counted = (await head.get())?.uploadIds ?? [];
     const rows = await uploads.all();
     const expired = [...counted].filter((id) => !rows.has(id));
     if (expired.length === 0) throw error;
     await head.uncountUploads(expired);
-    return head.countUpload(uploadId, leaseToken);
+    return head.countUpload(uploadId, writer);
   }
 }
 
@@ -85,7 +103,7 @@ export async function uploadBytes(
   { known, leaseToken }: { known: Uploads; leaseToken: string },
 ): Promise<Upload> {
   const sha256 = sha256Of(bytes);
-  const isWorthAnotherTry = (row: Upload) => row.status === 'failed' && row.error.code === 'upload_incomplete';
+  const isWorthAnotherTry = (row: Upload) => row.status === 'failed' && ['upload_incomplete', 'daily_limit'].includes(row.error.code);
   const upload =
     liveUploads(known).findLast((row) => row.sha256 === sha256 && !isWorthAnotherTry(row)) ??
     (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }, leaseToken));

@@ -16,6 +16,7 @@ import { assertReadable, VERSIONS } from './format.ts';
 export const FORM_SECONDS = 3600;
 const LINK_SECONDS = 60;
 const BODY_ATTEMPTS = 3;
+const DELETE_BATCH = 1000;
 
 /** Counted as stored. Parsed JSON takes up to about three times that. */
 const CACHE_BYTES = 128e6;
@@ -41,6 +42,24 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
     });
   }
 
+  async function keysUnder(Prefix: string): Promise<string[]> {
+    const keys: string[] = [];
+    for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket, Prefix })) {
+      keys.push(...Contents.flatMap(({ Key }) => Key ?? []));
+    }
+    return keys;
+  }
+
+  async function deleteAll(keys: readonly string[]): Promise<void> {
+    for (const key of keys) cache.delete(key);
+    for (let start = 0; start < keys.length; start += DELETE_BATCH) {
+      const Objects = keys.slice(start, start + DELETE_BATCH).map((Key) => ({ Key }));
+      // S3 answers 200 even where some keys were not deleted.
+      const { Errors } = await client.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
+      if (Errors?.length) throw new Error(`S3 did not delete ${Errors.length} objects.`);
+    }
+  }
+
   return {
     get: (key: string) => get(key),
     remember,
@@ -64,16 +83,10 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
       await client.send(new DeleteObjectCommand({ Bucket, Key }));
     },
 
-    async deleteUnder(Prefix: string, matches: (key: string) => boolean = () => true): Promise<void> {
-      for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket, Prefix })) {
-        const Objects = Contents.flatMap(({ Key }) => (Key && matches(Key) ? { Key } : []));
-        if (Objects.length === 0) continue;
-        for (const { Key } of Objects) cache.delete(Key);
-        // S3 answers 200 even where some keys were not deleted.
-        const { Errors } = await client.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
-        if (Errors?.length) throw new Error(`S3 did not delete ${Errors.length} objects.`);
-      }
-    },
+    keysUnder,
+    deleteAll,
+    deleteUnder: async (prefix: string, matches: (key: string) => boolean = () => true): Promise<void> =>
+      deleteAll((await keysUnder(prefix)).filter(matches)),
 
     uploadForm: (Key: string, maxBytes: number): Promise<PresignedPost> =>
       createPresignedPost(client, {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { sizeOfText, type TextSize } from '../text/room.ts';
 import { folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
@@ -15,7 +16,11 @@ const MANY = 'many';
 
 export function frozenOf(content: string | Uint8Array, sources: readonly string[]): Frozen {
   const size = typeof content === 'string' ? sizeOfText(content) : { tokens: 0, bytes: content.length };
-  return { hash: sha256Of(content).slice(0, 24), sources: [...new Set(sources)], ...size };
+  const distinct = [...new Set(sources)];
+  // A key that names no upload could recur in a later conversation of the same id, where a late deletion would hit it.
+  const namesAnUpload = distinct.length > 0 && distinct.length <= MOST_NAMED_SOURCES;
+  const hash = namesAnUpload ? sha256Of(content).slice(0, 24) : randomBytes(12).toString('hex');
+  return { hash, sources: distinct, ...size };
 }
 
 export type FrozenStore = ReturnType<typeof frozenStore>;
@@ -51,12 +56,13 @@ export function frozenStore({ address, bucket }: Scope) {
 
     remove: (frozen: Frozen) => bucket.deleteUnder(keyOf(frozen)),
 
-    removeDrawnFrom: (uploadId: string) =>
+    /** `withUnnamed` also removes what drew on too many uploads to name them. */
+    removeDrawnFrom: (uploadId: string, { withUnnamed = true } = {}) =>
       bucket.deleteUnder(folder, (key) =>
         key
           .slice(folder.length)
           .split('.')
-          .some((source) => source === uploadId || source === MANY),
+          .some((source) => source === uploadId || (withUnnamed && source === MANY)),
       ),
   };
 }

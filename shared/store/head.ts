@@ -36,11 +36,18 @@ export interface Head {
 
 export const UNLEASED = { leaseToken: undefined, leaseUntil: undefined, stopToken: undefined };
 
+export const isLive = (head: Head | undefined): boolean => head !== undefined && !head.deletingSince;
+
 export const newEpoch = (): string => randomUUID().slice(0, 8);
 
 const PREFIX = 'HEAD#';
 const NOT_DELETING = 'attribute_not_exists(#deletingSince)';
 const holding = (token: string): Condition => ({ when: '#leaseToken = :token', values: { token } });
+
+/** An id can be used again, and an import changes the epoch, so it is the time of creation that tells heads apart. */
+const sameAs = ({ createdAt }: Head): Condition => ({ when: '#createdAt = :createdAt', values: { createdAt } });
+
+const beingDeleted = () => new DogearError('conversation_deleting', 'This conversation is being deleted.');
 
 export const listHeads = (table: Table, user: string): Promise<Head[]> =>
   collect(table.query<Head>({ pk: userPartition(user), prefix: PREFIX }));
@@ -62,8 +69,7 @@ export function headStore({ address, table, now, expiry }: Scope) {
       );
     const head = (await update()) ?? ((await table.put({ ...key, ...created }, expired)) && (await update()));
     if (head) return head;
-    if (!(await get())?.deletingSince) throw otherwise;
-    throw new DogearError('conversation_deleting', 'This conversation is being deleted.');
+    throw isLive(await get()) ? otherwise : beingDeleted();
   }
 
   return {
@@ -80,15 +86,16 @@ export function headStore({ address, table, now, expiry }: Scope) {
         new DogearError('turn_running', 'Another turn of this conversation is running. Wait for it, or stop it.'),
       ),
 
-    /** A lease's holder passes its token, so that it cannot bring back a head that was deleted under it. */
-    countUpload(uploadId: string, token?: string) {
+    /** Nothing is stored for a conversation before it has a head, or a deletion would take it for a leftover. */
+    ensure: () => touch({}, { when: NOT_DELETING }, beingDeleted()),
+
+    /** The writer names the head that it saw, or its lease, so that it cannot bring back one that was deleted under it. */
+    countUpload(uploadId: string, writer: Head | string) {
       const hasRoom = 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)';
+      const { when, values } = typeof writer === 'string' ? holding(writer) : sameAs(writer);
       return touch(
         { add: { uploadIds: new Set([uploadId]) } },
-        {
-          when: token ? `#leaseToken = :token AND (${hasRoom})` : hasRoom,
-          values: { most: LIMITS.filesPerConversation, uploadId, token },
-        },
+        { when: `${when} AND (${hasRoom})`, values: { ...values, most: LIMITS.filesPerConversation, uploadId } },
         new DogearError('too_many_files', `A conversation holds at most ${LIMITS.filesPerConversation} files.`),
       );
     },
@@ -102,13 +109,9 @@ export function headStore({ address, table, now, expiry }: Scope) {
     requestStop: (token: string) => table.update<Head>(key, { set: { stopToken: token } }, holding(token)),
 
     /** Hides the conversation, and takes the lease from a turn that is running. */
-    markDeleting: () =>
-      table.update<Head>(
-        key,
-        { set: { deletingSince: now(), title: undefined, ...UNLEASED } },
-        { when: 'attribute_exists(#pk)' },
-      ),
+    markDeleting: (head: Head) =>
+      table.update<Head>(key, { set: { deletingSince: now(), title: undefined, ...UNLEASED } }, sameAs(head)),
 
-    remove: () => table.deleteAll([key]),
+    remove: (head: Head) => table.delete(key, sameAs(head)),
   };
 }

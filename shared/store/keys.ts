@@ -28,8 +28,14 @@ export const conversationPartition = ({ user, conversationId }: Address): string
 export const folderOf = (area: keyof typeof PREFIXES, { user, conversationId }: Address): string =>
   `${PREFIXES[area]}${user}/${conversationId}/`;
 
-/** The upload that an object under `incoming/` or `enrich/` stands for. */
-export function uploadAt(key: string): { address: Address; uploadId: string } | undefined {
-  const [, user, conversationId, uploadId] = /^\w+\/(\w+)\/([\w-]+)\/(\w+)$/.exec(key) ?? [];
-  return user && conversationId && uploadId ? { address: { user, conversationId }, uploadId } : undefined;
+/** An object that starts a Lambda. Its name is an upload's id, or under `cleanup/` a marker's. */
+export interface NamedObject {
+  area: string;
+  address: Address;
+  name: string;
+}
+
+export function objectAt(key: string): NamedObject | undefined {
+  const [, area, user, conversationId, name] = /^(\w+)\/(\w+)\/([\w-]+)\/(\w+)$/.exec(key) ?? [];
+  return area && user && conversationId && name ? { area, address: { user, conversationId }, name } : undefined;
 }

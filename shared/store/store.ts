@@ -2,9 +2,10 @@ import type { DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
 import { CONNECTIONS } from '../connections.ts';
 import { openBucket } from './bucket.ts';
+import { cleanupStore } from './cleanups.ts';
 import { fileStore } from './files.ts';
 import { frozenStore } from './frozen.ts';
-import { headStore, listHeads } from './head.ts';
+import { headStore, isLive, listHeads } from './head.ts';
 import { type Address, conversationPartition, folderOf } from './keys.ts';
 import { type Allowance, reserve } from './quotas.ts';
 import type { Scope } from './scope.ts';
@@ -45,25 +46,29 @@ export function openStore({ tableName, bucketName, dynamo, s3, retentionDays, no
 
 function conversationStore(scope: Scope) {
   const { address, table, bucket } = scope;
+  const head = headStore(scope);
   return {
     address,
-    head: headStore(scope),
+    head,
     uploads: uploadStore(scope),
     files: fileStore(scope),
     frozen: frozenStore(scope),
+    cleanups: cleanupStore(scope),
     turns: (epoch: string) => turnStore(scope, epoch),
 
-    /** All but the head. Rows go first: a writer that then finds its row gone removes its own objects. */
+    /**
+     * Removes all but the head of a deleted conversation. Keys are listed first, and removed only if there is still no
+     * live head afterwards. So however long this stalls, it takes nothing from a new conversation of the same id.
+     */
     async removeContents(): Promise<void> {
-      const rows = table.query<Key>({
-        pk: conversationPartition(address),
-        attributes: ['pk', 'sk'],
-        withExpired: true,
-      });
-      await table.deleteAll(await collect(rows));
-      await Promise.all(
-        (['data', 'incoming', 'enrich'] as const).map((area) => bucket.deleteUnder(folderOf(area, address))),
-      );
+      const isLeftOver = async (keys: readonly unknown[]) => keys.length > 0 && !isLive(await head.get());
+      // Rows go first: a writer that then finds its row gone removes its own objects.
+      const pk = conversationPartition(address);
+      const rows = await collect(table.query<Key>({ pk, attributes: ['pk', 'sk'], withExpired: true }));
+      if (await isLeftOver(rows)) await table.deleteAll(rows);
+      const areas = ['data', 'incoming', 'enrich'] as const;
+      const objects = (await Promise.all(areas.map((area) => bucket.keysUnder(folderOf(area, address))))).flat();
+      if (await isLeftOver(objects)) await bucket.deleteAll(objects);
     },
   };
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type AttributeValue,
   BatchWriteItemCommand,
+  DeleteItemCommand,
   DynamoDBClient,
   type DynamoDBClientConfig,
   GetItemCommand,
@@ -87,6 +88,12 @@ export function openTable(TableName: string, config: DynamoDBClientConfig, now: 
       const command = new UpdateItemCommand({ TableName, Key: attributesOf(key), ReturnValues: 'ALL_NEW', ...update });
       const updated = (await unlessRefused(client.send(command)))?.Attributes;
       return updated && itemOf<T>(updated);
+    },
+
+    /** Does nothing where the condition does not hold. */
+    async delete(key: Key, { when, values }: Condition): Promise<void> {
+      const input = { TableName, Key: attributesOf(key), ConditionExpression: when, ...placeholdersOf([when], values) };
+      await unlessRefused(client.send(new DeleteItemCommand(input)));
     },
 
     async *query<T>({ pk, prefix, upTo = `${prefix}~`, ...options }: Query): AsyncGenerator<T> {

@@ -22,6 +22,8 @@ interface Identity {
   draft?: true;
   /** Deliveries of the current step's event that have begun. */
   attempts?: number;
+  /** What has been counted against the user's daily limit. */
+  chargedBytes?: number;
 }
 
 /** What follows from the pages. OCR changes it. */
@@ -119,9 +121,12 @@ export function uploadStore({ address, table, expiry }: Scope) {
         { when: 'attribute_not_exists(#pk) OR #createdAt = :createdAt', values: { createdAt: upload.createdAt } },
       ),
 
-    /** These three give nothing once the upload has settled, or is deleted. */
+    /** These four give nothing once the upload has settled, or is deleted. */
     claim: (uploadId: string) =>
       table.update<Upload>(keyOf(uploadId), { set: { status: 'processing' }, add: { attempts: 1 } }, UNSETTLED),
+
+    markCharged: (uploadId: string, chargedBytes: number) =>
+      table.update<Upload>(keyOf(uploadId), { set: { chargedBytes } }, UNSETTLED),
 
     markReady: (uploadId: string, facts: Omit<ReadyUpload, 'status' | 'uploadId' | 'filename' | 'createdAt'>) =>
       table.update<ReadyUpload>(keyOf(uploadId), { set: { ...facts, status: 'ready', attempts: 0 } }, UNSETTLED),

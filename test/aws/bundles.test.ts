@@ -116,6 +116,8 @@ test('a deletion answers with an empty 204, and leaves no object', async () => {
   expect(String(await deployment.keys())).toContain(uploadId);
   expect((await call('DELETE', '/conversations/doomed')).status).toBe(204);
   expect(String(await deployment.keys())).not.toContain(uploadId);
+  await deployment.deliverEvents();
+  expect(String(await deployment.keys())).not.toContain('/doomed/');
 });
 
 test('a preflight needs no token, and any other request does', async () => {

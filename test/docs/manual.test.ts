@@ -21,7 +21,7 @@ function reference() {
   const routes = Object.entries(createRoutes().getOpenAPI31Document(API_DOCUMENT).paths).flatMap(([path, methods]) =>
     Object.entries<any>(methods).map(([method, { summary, responses }]) => [
       code(`${method.toUpperCase()} ${path.replace('/api/conversations/{id}', 'C')}`),
-      Object.keys(responses)[0],
+      Object.keys(responses).filter(Number).join(', '),
       summary,
     ]),
   );

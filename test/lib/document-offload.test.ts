@@ -86,8 +86,20 @@ describe('by default', () => {
     expect(source).toMatchObject({ BatchSize: 1, FunctionResponseTypes: ['ReportBatchItemFailures'] });
   });
 
+  test("a deletion's marker reaches its Lambda only when every earlier invocation has ended, and is tried for a day", () => {
+    const [{ DelaySeconds, VisibilityTimeout, RedrivePolicy }] = propertiesOf(template, 'SQS::Queue', 'CleanupQueue');
+    const timeouts = propertiesOf(template, 'Lambda::Function', 'Offload').map(({ Timeout }) => Timeout);
+    expect(Math.min(DelaySeconds, VisibilityTimeout)).toBeGreaterThan(Math.max(...timeouts));
+    expect(VisibilityTimeout * RedrivePolicy.maxReceiveCount).toBe(86_400);
+  });
+
+  test('an alarm on a filled series looks at more than the latest period, whose data may be late', () => {
+    const filled = propertiesOf(template, 'CloudWatch::Alarm').filter((alarm) => /FILL/.test(JSON.stringify(alarm)));
+    expect(new Set(filled.map((alarm) => `${alarm.DatapointsToAlarm} of ${alarm.EvaluationPeriods}`))).toEqual(new Set(['1 of 2']));
+  });
+
   test.each([
-    ['Api', ['incoming', 'data'], ['claude-sonnet-4-6', 'nova-micro']],
+    ['Api', ['incoming', 'cleanup', 'data'], ['claude-sonnet-4-6', 'nova-micro']],
     ['Complete', ['enrich', 'data'], []],
     ['Enrich', ['enrich', 'data'], ['nova-micro']],
   ])('%s writes only under %j, calls only %j, and has no open wildcard', (role, folders, models) => {

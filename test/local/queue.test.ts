@@ -27,6 +27,9 @@ it('redelivers after a reported failure or a throw, five times in all', async ()
   await queue.send('incoming/a');
   expect(counts).toEqual(['1', '2', '3', '4', '5']);
   expect(lines.at(-1)).toContain('message_abandoned');
+  queue.redrive();
+  await vi.waitFor(() => expect(counts[5]).toBe('1'));
+  queue.close();
 });
 
 it('runs four invocations at once, and none after it is closed', async () => {

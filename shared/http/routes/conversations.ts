@@ -11,6 +11,8 @@ import {
   conversationOf,
   conversationParams,
   createRouter,
+  DELETED,
+  deletionResponse,
   type Env,
   ERROR,
   existingHead,
@@ -31,13 +33,13 @@ const ABANDONED_DELETION_MS = 900_000;
 /** Sorts as text in the order of the list, so it also serves as the cursor. */
 const rankOf = (head: Head) => `${String(head.updatedAt).padStart(15, '0')}-${head.conversationId}`;
 
-/** The user can no longer see these to try again. The list neither waits for them nor fails with them. */
+/** A head that is still marked has no marker, or one that was given up on. The list neither waits nor fails for it. */
 function finishAbandonedDeletions(c: Context<Env>, heads: readonly Head[]): void {
-  const { now, log } = c.var.services;
-  for (const { conversationId, deletingSince = Infinity } of heads) {
-    if (now() - deletingSince <= ABANDONED_DELETION_MS) continue;
-    const deletion = deleteConversation(conversationOf(c, conversationId));
-    c.env.waitUntil(deletion.catch((error) => log.error('deletion_failed', error)));
+  const { services } = c.var;
+  for (const head of heads) {
+    if (services.now() - (head.deletingSince ?? Infinity) <= ABANDONED_DELETION_MS) continue;
+    const deletion = deleteConversation(services, conversationOf(c, head.conversationId), head);
+    c.env.waitUntil(deletion.catch((error) => services.log.error('deletion_failed', error)));
   }
 }
 
@@ -130,11 +132,14 @@ export const conversationRoutes = createRouter()
       path: CONVERSATION,
       summary: 'Delete the conversation and all its uploads.',
       request: { params: conversationParams },
-      responses: { 204: { description: 'Deleted.' }, ...ERROR },
+      responses: { ...DELETED, ...ERROR },
     },
     async (c) => {
-      if (!(await deleteConversation(conversationOf(c, c.req.valid('param').id)))) throw notFound('conversation');
-      return c.body(null, 204);
+      const conversation = conversationOf(c, c.req.valid('param').id);
+      // A head that is marked already will do, so that a repeated request finishes the work at once.
+      const head = await conversation.head.get();
+      if (!head) throw notFound('conversation');
+      return deletionResponse(c, await deleteConversation(c.var.services, conversation, head));
     },
   )
   .openapi(

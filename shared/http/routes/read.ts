@@ -39,8 +39,7 @@ export const readRoutes = createRouter().openapi(
   async (c) => {
     const { services } = c.var;
     const conversation = conversationOf(c, c.req.valid('param').id);
-    const uploads = await conversation.uploads.all();
-    if (uploads.size === 0) await existingHead(conversation);
+    const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
     const profile = services.chatProfile;
     const shelf = shelfOf(services, conversation, uploads);
     const { status, blocks } = await readDocument(c.req.valid('json'), {

@@ -14,11 +14,12 @@ export async function createResources(endpoint: string, name: string) {
   await dynamo.createTable({ TableName: name, KeySchema, AttributeDefinitions, BillingMode });
   await s3.createBucket({ Bucket: name });
 
-  /** Each queue's URL, by the logical id of the function that it feeds. */
-  const queues = new Map<string, string>();
+  /** Each queue's URL, with the logical id of the function that it feeds. None has the template's delay. */
+  const queues: { QueueUrl?: string; feeds: string }[] = [];
   const queueName = (arn: any) => `${name}-${arn['Fn::GetAtt'][0]}`;
   for (const { EventSourceArn, FunctionName } of propertiesOf('AWS::Lambda::EventSourceMapping')) {
-    queues.set(FunctionName.Ref, (await sqs.createQueue({ QueueName: queueName(EventSourceArn) })).QueueUrl!);
+    const { QueueUrl } = await sqs.createQueue({ QueueName: queueName(EventSourceArn) });
+    queues.push({ QueueUrl, feeds: FunctionName.Ref });
   }
   const [{ NotificationConfiguration }] = propertiesOf('Custom::S3BucketNotifications');
   const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map((rule: any) => ({
@@ -27,20 +28,23 @@ export async function createResources(endpoint: string, name: string) {
   }));
   await s3.putBucketNotificationConfiguration({ Bucket: name, NotificationConfiguration: { QueueConfigurations } });
 
+  async function drainQueue(QueueUrl: string | undefined, runtime: Runtime): Promise<void> {
+    for (;;) {
+      const [message] = (await sqs.receiveMessage({ QueueUrl, MessageSystemAttributeNames: ['All'] })).Messages ?? [];
+      if (!message) return;
+      const { MessageId: messageId, Body: body, Attributes: attributes, ReceiptHandle } = message;
+      const result: any = await json(await runtime.invoke({ Records: [{ messageId, body, attributes }] }));
+      if (result.batchItemFailures.length > 0) throw new Error(`A message failed:\n${runtime.output()}`);
+      await sqs.deleteMessage({ QueueUrl, ReceiptHandle });
+    }
+  }
+
   return {
     keys: async () => (await s3.listObjectsV2({ Bucket: name })).Contents?.map(({ Key }) => Key) ?? [],
 
-    /** Hands a function its queue's messages until none is left, as an event source mapping does. */
+    /** Hands a function its queues' messages until none is left, as an event source mapping does. */
     async drain(functionId: string, runtime: Runtime): Promise<void> {
-      const QueueUrl = queues.get(functionId);
-      for (;;) {
-        const [message] = (await sqs.receiveMessage({ QueueUrl, MessageSystemAttributeNames: ['All'] })).Messages ?? [];
-        if (!message) return;
-        const { MessageId: messageId, Body: body, Attributes: attributes, ReceiptHandle } = message;
-        const result: any = await json(await runtime.invoke({ Records: [{ messageId, body, attributes }] }));
-        if (result.batchItemFailures.length > 0) throw new Error(`A message failed:\n${runtime.output()}`);
-        await sqs.deleteMessage({ QueueUrl, ReceiptHandle });
-      }
+      for (const { QueueUrl, feeds } of queues) if (feeds === functionId) await drainQueue(QueueUrl, runtime);
     },
   };
 }

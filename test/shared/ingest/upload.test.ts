@@ -135,6 +135,32 @@ describe('an upload', () => {
   });
 });
 
+describe("the day's 2 GB", () => {
+  const useUp = ({ stack }, chat, bytes) =>
+    stack.services.chat.store.reserve(userKeyOf(chat.user), bytes, { counter: 'uploadBytes', limit: 2e9, wording: '' });
+
+  it('is not used by forms that were never posted, and holds for forms that are posted together', async () => {
+    const { product, chat } = await startProduct();
+    await useUp(product, chat, 2e9 - 25);
+    const newForm = (size) => chat.call('POST', '/uploads', { filename: 'a.txt', size });
+    const forms = await Promise.all(range(1, 5).map(() => newForm(20)));
+    await Promise.all(forms.slice(1).map((form) => postForm(form, 'Ten bytes.')));
+    await product.stack.idle();
+    const { uploads } = await chat.call('GET', '/uploads');
+    expect(uploads.map(({ status, error }) => error?.code ?? status).sort()).toEqual(['daily_limit', 'daily_limit', 'pending', 'ready', 'ready']);
+    expect(product.stack.objects.keys('').filter((key) => /original|incoming/.test(key))).toHaveLength(2);
+    await expect(newForm(6)).rejects.toThrow(/429.*2 GB/);
+    await newForm(5);
+  });
+
+  it('counts a file once, however many attempts it takes', async () => {
+    const parse = vi.fn(parsers.parse).mockRejectedValueOnce(new Error('Out of memory.'));
+    const { product, chat } = await startProduct({}, { parsers: { ...parsers, parse } });
+    await useUp(product, chat, 2e9 - 10);
+    expect(await chat.upload('a.txt', 'Ten bytes.')).toMatchObject({ status: 'ready' });
+  });
+});
+
 describe('a scan', () => {
   it('is ready before its OCR, says so in its digest, and can be searched after it', async () => {
     const { product, chat } = await startProduct();

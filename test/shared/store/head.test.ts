@@ -24,21 +24,34 @@ describe('the head row', () => {
 
   it('counts at most 200 uploads, each once, and frees the place of a deleted one', async () => {
     const head = newHead();
-    for (let index = 0; index < 200; index++) await head.countUpload(`u${index}`);
-    await head.countUpload('u7');
-    await expect(head.countUpload('extra')).rejects.toMatchObject({ code: 'too_many_files' });
+    const seen = await head.ensure();
+    for (let index = 0; index < 200; index++) await head.countUpload(`u${index}`, seen);
+    await head.countUpload('u7', seen);
+    await expect(head.countUpload('extra', seen)).rejects.toMatchObject({ code: 'too_many_files' });
     await head.uncountUploads(['u7']);
-    await head.countUpload('extra');
+    await head.countUpload('extra', seen);
   });
 
   it('refuses turns and uploads while it is being deleted, and starts a new epoch afterwards', async () => {
     const head = newHead();
     const before = await head.acquire('first');
-    await head.markDeleting();
+    await head.markDeleting(before);
     await expect(head.acquire('second')).rejects.toMatchObject({ code: 'conversation_deleting' });
-    await expect(head.countUpload('u1')).rejects.toMatchObject({ code: 'conversation_deleting' });
-    await head.remove();
+    await expect(head.ensure()).rejects.toMatchObject({ code: 'conversation_deleting' });
+    await head.remove(before);
+    await expect(head.countUpload('u1', before)).rejects.toMatchObject({ code: 'conversation_deleting' });
     expect((await head.acquire('second')).epoch).not.toBe(before.epoch);
+  });
+
+  it('is not marked or removed on behalf of an earlier head of the same id', async () => {
+    const head = newHead();
+    const before = await head.ensure();
+    await head.remove(before);
+    clock.now++;
+    const after = await head.ensure();
+    await head.markDeleting(before);
+    await head.remove(before);
+    expect(await head.get()).toEqual(after);
   });
 
   it('is listed for its own user alone', async () => {

@@ -41,9 +41,19 @@ describe('stored objects', () => {
     const texts = await Promise.all(
       [['u1'], ['u2', 'u1'], ['u2'], ['u11'], [], crowd].map((sources) => frozen.freeze('text', sources)),
     );
+    const left = async () => (await Promise.all(texts.map(open().conversation(address).frozen.get))).map(Boolean);
+    await frozen.removeDrawnFrom('u1', { withUnnamed: false });
+    expect(await left()).toEqual([false, false, true, true, true, true]);
     await frozen.removeDrawnFrom('u1');
-    const left = await Promise.all(texts.map(open().conversation(address).frozen.get));
-    expect(left.map(Boolean)).toEqual([false, false, true, true, true, false]);
+    expect(await left()).toEqual([false, false, true, true, true, false]);
+  });
+
+  it('that name no upload never share a key, so that removing an old one spares its like in a new conversation', async () => {
+    const address = newAddress();
+    const { frozen } = store.conversation(address);
+    const [old, recent] = [await frozen.freeze('A summary.', []), await frozen.freeze('A summary.', [])];
+    await frozen.remove(old);
+    expect(String(await open().conversation(address).frozen.get(recent))).toBe('A summary.');
   });
 
   it('of one conversation are removed without those of another whose id starts the same', async () => {
