@@ -4,6 +4,7 @@ import { streamHandle } from 'hono/aws-lambda';
 import { createApp } from '../../shared/http/app.ts';
 import { createAuthenticator } from '../../shared/http/auth.ts';
 import { servicesFromEnvironment } from '../environment.ts';
+import { neverEmpty } from './never-empty.ts';
 
 const services = servicesFromEnvironment();
 const app = createApp(services, createAuthenticator(services.settings));
@@ -16,9 +17,7 @@ const edge = new Hono<{ Bindings: { context: Context } }>().all('*', async (c) =
     waitUntil: (work: Promise<unknown>) => unfinished.push(work),
     remainingMs: () => c.env.context.getRemainingTimeInMillis(),
   });
-  // A streamed response of unknown length and without a byte is reported to leave its client waiting.
-  if (!response.body) response.headers.set('content-length', '0');
-  return response;
+  return neverEmpty(response, c.req.method);
 });
 const respond = streamHandle(edge) as unknown as (...args: unknown[]) => Promise<void>;
 

@@ -123,7 +123,7 @@ test('a deletion answers with an empty 204, and leaves no object', async () => {
 test('a preflight needs no token, and any other request does', async () => {
   const headers = { origin: ORIGIN, 'access-control-request-method': 'POST' };
   const preflight = await fetch(`${deployment.url}/api/chat`, { method: 'OPTIONS', headers });
-  expect([preflight.status, preflight.headers.get('access-control-allow-origin')]).toEqual([204, ORIGIN]);
+  expect([preflight.status, preflight.headers.get('access-control-allow-origin')]).toEqual([200, ORIGIN]);
   expect((await fetch(`${deployment.url}/api/conversations`)).status).toBe(401);
 });
 

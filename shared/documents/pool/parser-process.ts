@@ -26,6 +26,8 @@ const TICK_MS = 100;
 const BLOATED = 0.5;
 /** V8 collects hard only near its own limit, so that has to lie below ours. */
 const HEAP_SHARE = 0.75;
+/** Lambda sizes the young heap for one process that has all the memory, and a child would inherit that flag. */
+const YOUNG_HEAP = '--max-semi-space-size=16';
 /** Every core has a child, so whatever V8 collects or compiles on other threads only takes turns with one. */
 const FRUGAL_V8 = ['--single-threaded-gc', '--v8-pool-size=1', '--max-inlined-bytecode-size-cumulative=200'];
 
@@ -71,7 +73,7 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   const child = fork(entry, [String(memoryBytes)], {
     // No credentials. On Lambda, Node itself needs the library path.
     env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-    execArgv: [...process.execArgv, ...FRUGAL_V8, `--max-old-space-size=${heapMegabytes}`],
+    execArgv: [...process.execArgv, ...FRUGAL_V8, YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });

@@ -33,7 +33,9 @@ async function proxyEventOf(request: IncomingMessage) {
 /** The function writes its status and headers as JSON, then eight NUL bytes, then the body. */
 async function relay(output: IncomingMessage, response: ServerResponse): Promise<void> {
   let start = Buffer.alloc(0);
+  let bytes = 0;
   for await (const chunk of output) {
+    bytes += chunk.length;
     if (response.headersSent) {
       response.write(chunk);
       continue;
@@ -45,6 +47,7 @@ async function relay(output: IncomingMessage, response: ServerResponse): Promise
     response.writeHead(statusCode, headers).write(start.subarray(end + DELIMITER.length));
   }
   if (!response.headersSent) throw new Error('The function wrote no status.');
+  if (bytes === start.indexOf(DELIMITER) + DELIMITER.length) throw new Error('On AWS, an empty response may hang.');
   if (Object.keys(output.trailers).length > 0) throw new Error('The function failed in the middle of its response.');
   response.end();
 }

@@ -45,6 +45,13 @@ describe('a parser process', () => {
     expect((await pool.run('about')).pid).toBe(pid);
   });
 
+  it('keeps its whole heap within its memory, whatever sizes Lambda has given the parent', async () => {
+    const added = ['--max-semi-space-size=150', '--max-old-space-size=2707'];
+    process.execArgv.push(...added);
+    onTestFinished(() => void process.execArgv.splice(-added.length));
+    expect(await ownPool(1).run('heapLimit')).toBeLessThan(options.memoryBytes);
+  });
+
   it("turns a library's error into broken_file without its words, and is then replaced", async () => {
     const { pid } = await pool.run('about');
     const error: any = await pool.run('fault').catch((thrown) => thrown);

@@ -1,5 +1,6 @@
 // A child whose jobs go wrong in each way that a parser can.
 import { getPriority } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
 import { serve } from '../../../../shared/documents/pool/serve.ts';
 import { DogearError } from '../../../../shared/errors.ts';
 
@@ -13,6 +14,7 @@ function takeWasmMemory(megabytes: number) {
 
 const jobs = {
   about: async () => ({ pid: process.pid, env: Object.keys(process.env), priority: getPriority() }),
+  heapLimit: async () => getHeapStatistics().heap_size_limit,
   take: async (megabytes: number) => takeWasmMemory(megabytes),
   runAway: async () => {
     for (;;) hoard.length < 20 && takeWasmMemory(50);
