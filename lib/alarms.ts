@@ -40,7 +40,9 @@ function rulesFor({
     });
   const functions = [api.function, complete.function, enrich.function];
   const crashes = functions.map((each) => each.metricErrors({ period: CRASH_PERIOD }));
-  const deadLetters = [complete, enrich, cleanup].map((step) => step.deadLetters.metricApproximateNumberOfMessagesVisible());
+  const deadLetters = [complete, enrich, cleanup].map((step) =>
+    step.deadLetters.metricApproximateNumberOfMessagesVisible(),
+  );
 
   return {
     ApiErrors: [api.restApi.metricServerError(), 5, 'The API is answering with 5xx.'],
@@ -53,7 +55,11 @@ function rulesFor({
     DocumentsLost: [sum('DocumentStripped'), 1, 'The model was shown a placeholder in place of a document.'],
     UploadsFailing: [sum('UploadsFailed'), 1, 'An upload failed for a cause on our side.'],
     UploadsWaiting: [complete.queue.metricApproximateAgeOfOldestMessage(), 900, 'An upload has waited 15 minutes.'],
-    DeletionsWaiting: [cleanup.queue.metricApproximateAgeOfOldestMessage(), 3600, 'A deletion is an hour old, and not finished.'],
+    DeletionsWaiting: [
+      cleanup.queue.metricApproximateAgeOfOldestMessage(),
+      3600,
+      'A deletion is an hour old, and not finished.',
+    ],
     DeadLetters: [total(deadLetters), 1, "An upload's or a deletion's event was given up on."],
     OcrFailing: [sum('OcrFailed', hourly), 5, 'Scanned pages are being left without text.'],
     AbstractsFailing: [sum('AbstractsFailed', hourly), 5, 'Digests are being left without an abstract.'],

@@ -69,7 +69,8 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
     services,
     queues,
     turnsEnded,
-    fetch: (request: Request) => track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() }))),
+    fetch: (request: Request) =>
+      track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() }))),
     /** The bucket's notification of a new object. */
     notify(key: string): void {
       if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);

@@ -90,7 +90,8 @@ async function assemble(options: StackOptions, resources: Resources) {
   const { fetch, notify, ...lambdas } = resources.keep(
     hostLambdas({ ...options, wiring, pools, authenticate: createAuthenticator(settings, jwks) }),
   );
-  if (resume) [PREFIXES.incoming, PREFIXES.enrich, PREFIXES.cleanup].flatMap((prefix) => objects.keys(prefix)).forEach(notify);
+  if (resume)
+    [PREFIXES.incoming, PREFIXES.enrich, PREFIXES.cleanup].flatMap((prefix) => objects.keys(prefix)).forEach(notify);
 
   const controls = { tokenFor, advanceClock, now, logPath };
   const app = new Hono()

@@ -69,6 +69,7 @@ export const DELETED = {
   202: { description: 'Hidden. Storage failed, and what is left will be removed without another request.' },
 };
 
-export const deletionResponse = (c: Context<Env>, deletion: Deletion) => c.body(null, deletion === 'removed' ? 204 : 202);
+export const deletionResponse = (c: Context<Env>, deletion: Deletion) =>
+  c.body(null, deletion === 'removed' ? 204 : 202);
 
 export const isoDate = (time: number): string => new Date(time).toISOString();

@@ -39,7 +39,10 @@ async function createUpload(
     throw new DogearError('unsupported_format', message);
   }
   // Reserving nothing against a lower limit refuses a file that cannot fit today, and holds no room for it.
-  await store.reserve(conversation.address.user, 0, { ...UPLOAD_ALLOWANCE, limit: UPLOAD_ALLOWANCE.limit - declared.size });
+  await store.reserve(conversation.address.user, 0, {
+    ...UPLOAD_ALLOWANCE,
+    limit: UPLOAD_ALLOWANCE.limit - declared.size,
+  });
   const writer = leaseToken ?? (await conversation.head.ensure());
   const upload: Upload = { ...declared, uploadId: newUploadId(), status: 'pending', createdAt: Date.now() };
   // The row comes before the count, so a deletion of the conversation either sweeps the row or refuses the count.
@@ -103,7 +106,8 @@ export async function uploadBytes(
   { known, leaseToken }: { known: Uploads; leaseToken: string },
 ): Promise<Upload> {
   const sha256 = sha256Of(bytes);
-  const isWorthAnotherTry = (row: Upload) => row.status === 'failed' && ['upload_incomplete', 'daily_limit'].includes(row.error.code);
+  const isWorthAnotherTry = (row: Upload) =>
+    row.status === 'failed' && ['upload_incomplete', 'daily_limit'].includes(row.error.code);
   const upload =
     liveUploads(known).findLast((row) => row.sha256 === sha256 && !isWorthAnotherTry(row)) ??
     (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }, leaseToken));

@@ -95,7 +95,9 @@ describe('by default', () => {
 
   test('an alarm on a filled series looks at more than the latest period, whose data may be late', () => {
     const filled = propertiesOf(template, 'CloudWatch::Alarm').filter((alarm) => /FILL/.test(JSON.stringify(alarm)));
-    expect(new Set(filled.map((alarm) => `${alarm.DatapointsToAlarm} of ${alarm.EvaluationPeriods}`))).toEqual(new Set(['1 of 2']));
+    expect(new Set(filled.map((alarm) => `${alarm.DatapointsToAlarm} of ${alarm.EvaluationPeriods}`))).toEqual(
+      new Set(['1 of 2']),
+    );
   });
 
   test.each([

@@ -12,9 +12,12 @@ import {
   conversationOf,
   conversationParams,
   createRouter,
+  DELETED,
+  deletionResponse,
   type Env,
   ERROR,
   existingHead,
+  existingUpload,
   isoDate,
   json,
   jsonBody,
@@ -44,11 +47,8 @@ function viewOf(upload: Upload): UploadView {
   return { ...view, enriched, format, pages, pagesAwaitingOcr, unit, digest };
 }
 
-async function uploadOf(c: Context<Env>, { id, uploadId }: z.infer<typeof params>): Promise<Upload> {
-  const upload = await conversationOf(c, id).uploads.get(uploadId);
-  if (!upload || upload.status === 'deleted') throw notFound('upload');
-  return upload;
-}
+const uploadOf = (c: Context<Env>, { id, uploadId }: z.infer<typeof params>): Promise<Upload> =>
+  existingUpload(conversationOf(c, id), uploadId);
 
 function ready(upload: Upload): ReadyUpload {
   if (upload.status !== 'ready') throw new DogearError('upload_not_ready', `The upload is ${upload.status}.`);
@@ -137,14 +137,15 @@ export const uploadRoutes = createRouter()
       summary:
         'Delete an upload, and everything that was drawn from it. With `?draft=true`, only if no turn has attached it.',
       request: { params, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
-      responses: { 204: { description: 'Deleted.' }, ...ERROR },
+      responses: { ...DELETED, ...ERROR },
     },
     async (c) => {
       const { id, uploadId } = c.req.valid('param');
       const conversation = conversationOf(c, id);
-      const row = await conversation.uploads.get(uploadId);
+      // A tombstone will do, so that a repeated request finishes the work at once.
+      const [row] = await Promise.all([conversation.uploads.get(uploadId), existingHead(conversation)]);
       if (!row) throw notFound('upload');
-      await deleteUpload(conversation, row, { onlyDraft: c.req.valid('query').draft === 'true' });
-      return c.body(null, 204);
+      const onlyDraft = c.req.valid('query').draft === 'true';
+      return deletionResponse(c, await deleteUpload(c.var.services, conversation, row, { onlyDraft }));
     },
   );

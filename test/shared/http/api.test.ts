@@ -85,12 +85,6 @@ describe('the API', () => {
     expect((await chat.request('GET', '')).status, 'none of them made a conversation').toBe(404);
   });
 
-  it('refuses an upload past 2 GB in a day', async () => {
-    const { chat } = await startProduct();
-    for (const _ of range(1, 20)) await chat.call('POST', '/uploads', { filename: 'a.pdf', size: 100e6 });
-    await expect(chat.call('POST', '/uploads', { filename: 'a.pdf', size: 1 })).rejects.toThrow(/429.*2 GB/);
-  });
-
   it('lets only the allowed origins read its answers', async () => {
     const { product } = await startProduct({ ALLOWED_ORIGINS: 'https://app.test' });
     const app = createApp(product.stack.services.chat, async () => 'user');

@@ -96,9 +96,10 @@ describe('deleting a conversation', () => {
     const { product, chat } = await startProduct({}, faults.options);
     let deletion;
     faults.arm({
-      before({ name }) {
-        if (name === 'PUT') deletion ??= chat.call('DELETE', '');
-        return name === 'PUT' && deletion;
+      before({ name, path }) {
+        if (name !== 'PUT' || !path.includes('/incoming/')) return;
+        deletion ??= chat.call('DELETE', '');
+        return deletion;
       },
     });
     const document = (text) => ({

@@ -32,7 +32,10 @@ async function atEachCall(fault, { before, work, meanwhile, check }: any) {
     await idle();
     if (fault !== 'repeat') product.advance(91);
     if (fault === 'repeat' || !struck) expect(outcome, `call ${at}`).toBeTruthy();
-    expect(objects.keys('').filter((key) => !key.startsWith('data/')), `call ${at}`).toEqual([]);
+    expect(
+      objects.keys('').filter((key) => !key.startsWith('data/')),
+      `call ${at}`,
+    ).toEqual([]);
     await check(chat, seen ?? outcome, given, product);
 
     // Whatever the fault has left belongs to the conversation, and goes with it.

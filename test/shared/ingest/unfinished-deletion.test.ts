@@ -25,7 +25,9 @@ describe('a deletion that storage cut short', () => {
     const body = { filename: 'a.txt', size: 1, value: 1, messages: [{ role: 'user', content: [{ text: 'Hi.' }] }] };
     const routes = Object.entries(createRoutes().getOpenAPI31Document(API_DOCUMENT).paths)
       .flatMap(([path, methods]) => Object.keys(methods).map((method) => [method.toUpperCase(), path]))
-      .filter(([method, path]) => path.startsWith('/api/conversations/') && !(method === 'DELETE' && path.endsWith('{id}')));
+      .filter(
+        ([method, path]) => path.startsWith('/api/conversations/') && !(method === 'DELETE' && path.endsWith('{id}')),
+      );
     expect(routes.length).toBeGreaterThan(10);
     for (const [method, template] of routes) {
       const path = template.replace(/\{(\w+)\}/g, (_, name) => names[name]);
@@ -71,7 +73,10 @@ it('what a worker wrote after a deletion, and then died, is removed by the secon
   for (const path of [`/uploads/${file.uploadId}`, '']) {
     cleanup.pause();
     await chat.call('DELETE', path);
-    await Promise.all([store.files.putOriginal(file, Buffer.from(SECRET)), store.frozen.freeze(SECRET, [file.uploadId])]);
+    await Promise.all([
+      store.files.putOriginal(file, Buffer.from(SECRET)),
+      store.frozen.freeze(SECRET, [file.uploadId]),
+    ]);
     cleanup.resume();
     await product.stack.idle();
     expect(await product.everythingStored()).not.toContain('kittiwake');

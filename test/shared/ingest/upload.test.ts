@@ -147,7 +147,13 @@ describe("the day's 2 GB", () => {
     await Promise.all(forms.slice(1).map((form) => postForm(form, 'Ten bytes.')));
     await product.stack.idle();
     const { uploads } = await chat.call('GET', '/uploads');
-    expect(uploads.map(({ status, error }) => error?.code ?? status).sort()).toEqual(['daily_limit', 'daily_limit', 'pending', 'ready', 'ready']);
+    expect(uploads.map(({ status, error }) => error?.code ?? status).sort()).toEqual([
+      'daily_limit',
+      'daily_limit',
+      'pending',
+      'ready',
+      'ready',
+    ]);
     expect(product.stack.objects.keys('').filter((key) => /original|incoming/.test(key))).toHaveLength(2);
     await expect(newForm(6)).rejects.toThrow(/429.*2 GB/);
     await newForm(5);
