@@ -33,7 +33,7 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
 
   const invocations = new Set<Promise<unknown>>();
   function track<T>(invocation: Promise<T>): Promise<T> {
-    const ended = Promise.allSettled([invocation]).then(() => invocations.delete(ended));
+    const ended: Promise<unknown> = Promise.allSettled([invocation]).then(() => invocations.delete(ended));
     invocations.add(ended);
     return invocation;
   }

@@ -3,7 +3,6 @@ import { createApp } from '../../../shared/http/app.ts';
 import { range } from '../../../shared/numbers.ts';
 import { makePdf } from '../../support/pdf.ts';
 import { inline, startProduct } from '../../support/product.ts';
-import { storageFaults } from '../../support/storage-faults.ts';
 
 describe('the API', () => {
   it('describes its routes without a token, and serves nothing else without one', async () => {
@@ -136,23 +135,6 @@ describe('the API', () => {
     const second = await chat.call('GET', `/api/conversations?cursor=${first.nextCursor}`);
     expect(first.conversations.slice(0, 2)).toMatchObject([{ id: 'c7', title: 'What are the fees?' }, { id: 'c52' }]);
     expect([second.conversations.map(({ id }) => id), second.nextCursor]).toEqual([['c2', 'c1'], undefined]);
-  });
-
-  it('finishes an abandoned deletion when it lists conversations, and lists them even if that fails', async () => {
-    const faults = storageFaults();
-    const { product, chat } = await startProduct({}, faults.options);
-    await chat.say('The word is bollard.');
-    faults.arm({ matches: ({ name }) => name === 'BatchWriteItem' });
-    expect((await chat.request('DELETE', '')).status).toBe(500);
-    async function listLater() {
-      product.advance(901);
-      expect((await chat.call('GET', '/api/conversations')).conversations).toEqual([]);
-      await product.stack.idle();
-    }
-    await listLater();
-    faults.heal();
-    await listLater();
-    expect(await product.everythingStored()).not.toContain('bollard');
   });
 
   it("gives a conversation's latest messages first, and older ones by cursor", async () => {

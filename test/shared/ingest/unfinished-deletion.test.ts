@@ -58,9 +58,13 @@ describe('a deletion that storage cut short', () => {
   });
 
   it('is taken up by the list of conversations where it has no marker', async () => {
-    const { product, chat, store } = await startWithFile();
+    const { faults, product, chat, store } = await startWithFile();
     await store.head.markDeleting(await store.head.get());
     product.advance(901);
+    faults.arm({ matches: ({ name }) => name === 'PUT' });
+    expect((await chat.call('GET', '/api/conversations')).conversations).toEqual([]);
+    await product.stack.idle();
+    faults.heal();
     await chat.call('GET', '/api/conversations');
     await product.stack.idle();
     expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
