@@ -31,7 +31,8 @@ export async function uploadOnce(conversation: Conversation, files: readonly Loc
 async function uploadFile(conversation: Conversation, { name, bytes }: LocalFile, until: typeof hasAllText) {
   const progress = startProgress(name);
   try {
-    return await conversation.upload(name, bytes, { until, onProgress: progress.update });
+    const language = new Intl.DateTimeFormat().resolvedOptions().locale;
+    return await conversation.upload(name, bytes, { language, until, onProgress: progress.update });
   } catch (error) {
     throw error instanceof ApiError ? new ApiError({ code: error.code, message: `${name}: ${error.message}` }) : error;
   } finally {

@@ -27,10 +27,17 @@ export interface Abortable {
 export type Transport = ReturnType<typeof createTransport>;
 
 export function createTransport({ baseUrl, token, fetch = globalThis.fetch }: ClientOptions) {
-  async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+  async function send(
+    method: string,
+    path: string,
+    body?: unknown,
+    signal?: AbortSignal,
+    headers?: Record<string, string>,
+  ): Promise<Response> {
     const response = await fetch(`${baseUrl.replace(/\/$/, '')}/api${path}`, {
       method,
       headers: {
+        ...headers,
         authorization: `Bearer ${typeof token === 'string' ? token : await token()}`,
         ...(body !== undefined && { 'content-type': 'application/json' }),
       },

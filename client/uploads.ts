@@ -7,6 +7,14 @@ export interface WaitOptions extends Abortable {
   onProgress?: (upload: Upload) => void;
 }
 
+/** What helps to read a text file that is not Unicode. */
+export interface TextHints {
+  /** The sender's language, such as `pl`. A browser sends its own. */
+  language?: string;
+  /** The file's encoding, such as `windows-1250`, where it is known. */
+  encoding?: string;
+}
+
 /** The pause between polls is a tenth of the wait so far, so a small file is seen at once and a large one costs few. */
 const pauseAfter = (waitedMs: number) => Math.min(2000, 10 + waitedMs / 10);
 
@@ -26,11 +34,17 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
   }
 
   /** The presigned form, for a caller that posts the file itself, to show its progress. */
-  const startUpload = (filename: string, size: number, { signal }: Abortable = {}) =>
-    json<UploadForm>('POST', `${conversation}/uploads`, { filename, size }, signal);
+  const startUpload = (filename: string, size: number, { signal, language, encoding }: Abortable & TextHints = {}) => {
+    const headers = language ? { 'accept-language': language } : undefined;
+    return json<UploadForm>('POST', `${conversation}/uploads`, { filename, size, encoding }, signal, headers);
+  };
 
   /** Posts a file straight to the bucket, and waits until it can be read. */
-  async function upload(filename: string, content: Blob | Uint8Array, options: WaitOptions = {}): Promise<Upload> {
+  async function upload(
+    filename: string,
+    content: Blob | Uint8Array,
+    options: WaitOptions & TextHints = {},
+  ): Promise<Upload> {
     const { signal } = options;
     const file = new Blob([content as BlobPart]);
     const form = await startUpload(filename, file.size, options);

@@ -1,21 +1,67 @@
+import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
+import type { Hints } from './types.ts';
 
 const DETECTION = {
   encodingEra: chardet.EncodingEra.MODERN_WEB,
   preferSuperset: true,
+  compatNames: false,
+  ignoreThreshold: true,
   // A file's first accent may stand on its last line.
   maxBytes: Number.MAX_SAFE_INTEGER,
-  // iconv-lite knows none of these names. The first is then reported as plain UTF-8.
-  excludeEncodings: [
-    'utf-8-sig',
-    'euc_jis_2004',
-    'shift_jis_2004',
-    'iso2022_jp_2',
-    'iso2022_jp_2004',
-    'iso2022_jp_ext',
-  ],
 };
 
-export const decode = (bytes: Uint8Array): string =>
-  iconv.decode(Buffer.from(bytes), chardet.detect(bytes, DETECTION).encoding ?? 'utf8');
+/** Without the first, a file with a byte order mark is reported as plain UTF-8. */
+const UNKNOWN_TO_ICONV = [
+  'utf-8-sig',
+  'euc_jis_2004',
+  'shift_jis_2004',
+  'iso2022_jp_2',
+  'iso2022_jp_2004',
+  'iso2022_jp_ext',
+];
+
+/** The code page in which Windows, and so Excel, saves text: by the script of a language, or else by the language. */
+const CODE_PAGES = Object.entries({
+  cp1251: ['Cyrl'],
+  cp1253: ['Grek'],
+  cp1255: ['Hebr'],
+  cp1256: ['Arab'],
+  cp874: ['Thai'],
+  cp932: ['Jpan'],
+  gb18030: ['Hans'],
+  big5hkscs: ['Hant'],
+  cp949: ['Kore'],
+  cp1250: ['bs', 'cs', 'hr', 'hu', 'pl', 'ro', 'sk', 'sl', 'sq', 'sr'],
+  cp1254: ['az', 'tr', 'uz'],
+  cp1257: ['et', 'lt', 'lv'],
+  cp1258: ['vi'],
+});
+
+const WESTERN = 'cp1252';
+const LATIN = [WESTERN, 'cp1250', 'cp1254', 'cp1257', 'cp1258'];
+
+/** Added to the confidence in the sender's code page. The few accents of a table earn less, and a sentence more. */
+const HEAD_START = 0.05;
+
+function codePageOf(tag: string): string {
+  const { script = '', language } = new Intl.Locale(tag).maximize();
+  return CODE_PAGES.find(([, users]) => users.includes(script) || users.includes(language))?.[0] ?? WESTERN;
+}
+
+/** The encoding of a text, under a name that iconv-lite knows. */
+export function encodingOf(bytes: Uint8Array, { encoding, language }: Hints = {}): string {
+  if (encoding) return encoding;
+  const expected = language && codePageOf(language);
+  // English words in a table would vote for these. A Western sender rules out none, since browsers are in English anywhere.
+  const rivals = expected && expected !== WESTERN ? LATIN.filter((name) => name !== expected) : [];
+  const guesses = chardet.detectAll(bytes, { ...DETECTION, excludeEncodings: [...UNKNOWN_TO_ICONV, ...rivals] });
+  const score = (guess: chardet.DetectionResult) => guess.confidence + (guess.encoding === expected ? HEAD_START : 0);
+  const best = guesses.sort((a, b) => score(b) - score(a))[0]?.encoding ?? 'utf-8';
+  // Plain ASCII fits every code page, so naming one would suggest a doubt where there is none.
+  return best.startsWith('utf') || !isAscii(bytes) ? best : 'utf-8';
+}
+
+export const decode = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
+  iconv.decode(Buffer.from(bytes), encoding);

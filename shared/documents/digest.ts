@@ -2,8 +2,15 @@ import { element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { clip } from './blocks.ts';
-import { pagesFlagged, topSections } from './outline.ts';
-import type { Digest, Page, ParsedDocument, Section, SheetSummary } from './types.ts';
+import { type PageFlag, pagesFlagged, topSections } from './outline.ts';
+import {
+  type Digest,
+  notableEncoding,
+  type Page,
+  type ParsedDocument,
+  type Section,
+  type SheetSummary,
+} from './types.ts';
 
 /** No character weighs less than a quarter of a token, so this is also a bound of 6,000 characters. */
 export const MAX_DIGEST_TOKENS = 1500;
@@ -30,7 +37,7 @@ function listWithin(items: readonly string[], separator: string, tokens: number,
   return (shown < 0 ? items : [...items.slice(0, shown), left(shown)]).join(separator);
 }
 
-function pagesWhere(pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): string | undefined {
+function pagesWhere(pages: readonly Page[], flag: PageFlag): string | undefined {
   const numbers = pagesFlagged(pages, flag);
   if (numbers.length === 0) return undefined;
   return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
@@ -77,7 +84,12 @@ function render({ name, uploadId, document }: DigestInput, contents: Contents): 
   const handle = { name: clip(name, TOKENS.name), upload_id: uploadId, format, pages: pages.length, unit };
   const marks = contents.bare
     ? {}
-    : { visual: pagesWhere(pages, 'visual'), awaiting_ocr: pagesWhere(pages, 'awaitsOcr') };
+    : {
+        encoding: notableEncoding(document.encoding),
+        visual: pagesWhere(pages, 'visual'),
+        awaiting_ocr: pagesWhere(pages, 'awaitsOcr'),
+        ocr_failed: pagesWhere(pages, 'ocrFailed'),
+      };
   const { abstract } = contents;
   const sections = contents.sections.map((section) => ({ ...section, title: clip(section.title, TOKENS.title) }));
   const text = parentElement('document-digest', { ...handle, ...marks }, [

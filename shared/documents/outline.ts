@@ -16,6 +16,8 @@ export function topSections(sections: readonly Section[], count: number): Sectio
   return sections.filter((section) => kept.has(section));
 }
 
+export type PageFlag = 'visual' | 'awaitsOcr' | 'byOcr' | 'ocrFailed';
+
 /** The numbers of the pages that have this flag. */
-export const pagesFlagged = (pages: readonly Page[], flag: 'visual' | 'awaitsOcr'): number[] =>
+export const pagesFlagged = (pages: readonly Page[], flag: PageFlag): number[] =>
   pages.flatMap((page, index) => (page[flag] ? [index + 1] : []));

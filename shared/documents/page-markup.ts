@@ -8,7 +8,7 @@ export function pageElement(uploadId: string, number: number, page: Page): strin
     number,
     label: page.label,
     visual: page.visual && 'true',
-    ocr: page.awaitsOcr && 'pending',
+    ocr: (page.awaitsOcr && 'pending') ?? (page.ocrFailed && 'failed') ?? (page.byOcr && 'true'),
   };
   return element('page', attributes, page.text);
 }

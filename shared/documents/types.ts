@@ -31,6 +31,10 @@ export interface Page {
   visual?: true;
   /** It shows something but has no text, and OCR has not been over it. */
   awaitsOcr?: true;
+  /** OCR has been over it, so its text may hold misreadings. */
+  byOcr?: true;
+  /** OCR did not or could not read all of it. Its text says so. */
+  ocrFailed?: true;
   /** What the page's picture is made of, in a file that is no PDF. */
   images?: PageImage[];
 }
@@ -65,6 +69,19 @@ export interface ParsedDocument {
   sheets: SheetSummary[];
   /** A PDF with an owner password. It opens here, but Bedrock refuses it as a native block. */
   encrypted?: true;
+  /** Of a text format: what its bytes were read as. */
+  encoding?: string;
+}
+
+/** An encoding is worth a mention unless it is UTF-8, which leaves no doubt. */
+export const notableEncoding = (encoding: string | undefined) => (encoding === 'utf-8' ? undefined : encoding);
+
+/** What the sender says of a file. */
+export interface Hints {
+  /** The sender's language, as a valid tag such as "pl" or "zh-TW". */
+  language?: string;
+  /** It overrides all that the bytes and the language suggest. */
+  encoding?: string;
 }
 
 /** A workbook's number whose format says what it counts: 7% is `[7, '%']`. */
@@ -112,7 +129,7 @@ export interface ParsedFile {
 
 /** The work that runs in child processes. A file's own faults are thrown as `DogearError`s. */
 export interface Parsers {
-  parse(bytes: Uint8Array, filename: string): Promise<ParsedFile>;
+  parse(bytes: Uint8Array, filename: string, hints?: Hints): Promise<ParsedFile>;
   /** A picture of each of these pages of a PDF, in their order. */
   pictures(pdf: Uint8Array, pages: readonly number[]): Promise<Picture[]>;
   /** For any other file, a picture of the images on each of these pages, where it has any that can be drawn. */

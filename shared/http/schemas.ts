@@ -28,6 +28,8 @@ export const uploadSchema = z
     format: z.enum(FORMATS).optional(),
     pages: z.number().optional(),
     pagesAwaitingOcr: z.number().optional(),
+    pagesOcrFailed: z.number().optional().describe('Scanned pages that OCR did not read, or not whole.'),
+    encoding: z.string().optional().describe('What a text file was read as.'),
     unit: z.enum(['page', 'slide', 'part']).optional(),
     error: failure.optional(),
     digest: z

@@ -61,7 +61,10 @@ async function makeReady(services: Services, conversation: ConversationStore, up
 
   const file = { uploadId, sha256: sha256Of(bytes) };
   // Both must have ended before a failure is handled, or the original could be stored after the clean-up.
-  const [parsing, storing] = [services.parsers.parse(bytes, upload.filename), files.putOriginal(file, bytes)];
+  const [parsing, storing] = [
+    services.parsers.parse(bytes, upload.filename, upload.hints),
+    files.putOriginal(file, bytes),
+  ];
   await Promise.allSettled([parsing, storing]);
   const [{ document, tables, picture }] = await Promise.all([parsing, storing]);
   const digest = services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined;
@@ -72,7 +75,7 @@ async function makeReady(services: Services, conversation: ConversationStore, up
     picture && files.putPicture(file, 1, picture),
   ]);
 
-  const { format, unit, encrypted } = document;
+  const { format, unit, encrypted, encoding } = document;
   const row = await uploads.markReady(uploadId, {
     ...pageFacts,
     sha256: file.sha256,
@@ -80,6 +83,7 @@ async function makeReady(services: Services, conversation: ConversationStore, up
     format,
     unit,
     encrypted,
+    encoding,
     digest,
     picture: picture && factsOfPicture(picture),
     // An image has nothing to wait for.

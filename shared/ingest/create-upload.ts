@@ -16,7 +16,7 @@ const UPLOAD_ALLOWANCE = {
   wording: `${LIMITS.uploadBytesPerDay / 1e9} GB of uploads`,
 } as const;
 
-type Declared = Pick<Upload, 'filename' | 'size' | 'sha256' | 'draft'>;
+type Declared = Pick<Upload, 'filename' | 'size' | 'sha256' | 'draft' | 'hints'>;
 
 export function checkSize(size: number): void {
   if (size === 0) throw new DogearError('empty_file', 'The file is empty.');
@@ -92,7 +92,7 @@ async function countUpload(
 export async function createUploadForm(
   services: Services,
   conversation: ConversationStore,
-  declared: Pick<Declared, 'filename' | 'size'>,
+  declared: Pick<Declared, 'filename' | 'size' | 'hints'>,
 ): Promise<PresignedPost & { uploadId: string }> {
   const { uploadId } = await createUpload(services, conversation, { ...declared, draft: true });
   return { uploadId, ...(await conversation.files.incoming.form(uploadId, declared.size)) };

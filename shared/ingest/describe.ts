@@ -1,4 +1,5 @@
 import { buildDigest, MAX_DIGEST_TOKENS } from '../documents/digest.ts';
+import { pagesFlagged } from '../documents/outline.ts';
 import { allPageElements } from '../documents/page-markup.ts';
 import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
 import type { Measurement } from '../ledger/emf.ts';
@@ -18,7 +19,8 @@ export async function storePages(
   return {
     revision: await files.putDocument(file, document),
     pages: document.pages.length,
-    pagesAwaitingOcr: document.pages.filter((page) => page.awaitsOcr).length,
+    pagesAwaitingOcr: pagesFlagged(document.pages, 'awaitsOcr').length,
+    pagesOcrFailed: pagesFlagged(document.pages, 'ocrFailed').length,
     text: sizeOfText(allPageElements(file.uploadId, document.pages)),
   };
 }

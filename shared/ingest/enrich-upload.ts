@@ -1,3 +1,4 @@
+import { hasWords } from '../documents/ocr/progress.ts';
 import { measurementsOf } from '../ledger/measurements.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
@@ -5,7 +6,7 @@ import type { ReadyUpload } from '../store/uploads.ts';
 import { writeAbstract } from './abstract.ts';
 import { digestOf } from './describe.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
-import { pagesForOcr, recognizeNext } from './ocr.ts';
+import { readScans } from './ocr.ts';
 import { storeVisualPages } from './pictures.ts';
 
 /** Enough for one more stretch of OCR, even if its last batch hangs, or for the abstract and the pictures. */
@@ -16,16 +17,8 @@ export async function enrichUpload(services: Services, job: UploadJob): Promise<
   const { conversation, uploadId } = job;
   const { uploads, files } = conversation;
   let upload = await uploads.claimEnrichment(uploadId);
-  if (upload && (upload.attempts ?? 1) > MAX_ATTEMPTS) {
-    services.log.info('enrichment_abandoned', { uploadId });
-    upload = await uploads.revise(upload, { enriched: true });
-  }
   while (upload && !upload.enriched) {
-    const document = await files.document(upload);
-    const pages = pagesForOcr(upload, document);
-    upload = pages.length
-      ? await recognizeNext(services, conversation, upload, pages)
-      : await finish(services, conversation, upload);
+    upload = await (upload.pagesAwaitingOcr > 0 ? readScans : finish)(services, conversation, upload);
     // The marker's event resumes the work in an invocation with time for it.
     if (upload && !upload.enriched && job.remainingMs() < STEP_MS) return files.askForEnrichment(uploadId);
   }
@@ -34,15 +27,18 @@ export async function enrichUpload(services: Services, job: UploadJob): Promise<
   else if (row.status === 'ready' && row.enriched) await files.endEnrichment(uploadId);
 }
 
+/** Only this step is ever given up for its attempts. OCR runs in child processes, so what ends it is a restart. */
 async function finish(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
-  await Promise.all([addAbstract(services, conversation, upload), storeVisualPages(services, conversation, upload)]);
+  if ((upload.attempts ?? 1) > MAX_ATTEMPTS) services.log.info('enrichment_abandoned', { uploadId: upload.uploadId });
+  else
+    await Promise.all([addAbstract(services, conversation, upload), storeVisualPages(services, conversation, upload)]);
   return conversation.uploads.revise(upload, { enriched: true });
 }
 
 async function addAbstract(services: Services, conversation: ConversationStore, upload: ReadyUpload): Promise<void> {
   if (!services.settings.DOCUMENT_DIGEST_ENABLED || upload.abstractCall) return;
   const document = await conversation.files.document(upload);
-  if (!document.pages.some((page) => page.text.trim())) return;
+  if (!document.pages.some(hasWords)) return;
   const { text, call } = await writeAbstract(services, conversation.address.user, document);
   if (call)
     await conversation.uploads.revise(upload, {

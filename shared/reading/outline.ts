@@ -1,5 +1,5 @@
 import { pagesFlagged } from '../documents/outline.ts';
-import { isImage, type ParsedDocument } from '../documents/types.ts';
+import { isImage, notableEncoding, type ParsedDocument } from '../documents/types.ts';
 import { range } from '../numbers.ts';
 import { element } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
@@ -40,8 +40,10 @@ export async function readOutline(input: ReadInput, context: ReadContext): Promi
     format,
     pages: pages.length,
     unit,
+    encoding: notableEncoding(upload.document.encoding),
     visual: formatRanges(pagesFlagged(pages, 'visual')) || undefined,
     awaiting_ocr: formatRanges(pagesFlagged(pages, 'awaitsOcr')) || undefined,
+    ocr_failed: formatRanges(pagesFlagged(pages, 'ocrFailed')) || undefined,
   });
   const items = entriesOf(upload.document);
   return listing({ head: [head], items, render: (entry) => entry, most: ENTRIES_PER_RESULT }, input, context);

@@ -1,3 +1,5 @@
+import { withUnread } from '../documents/ocr/progress.ts';
+import { pagesFlagged } from '../documents/outline.ts';
 import type { ParsedDocument, Picture, Table } from '../documents/types.ts';
 import { decodeJson } from './bucket.ts';
 import { VERSIONS } from './format.ts';
@@ -44,8 +46,13 @@ export function fileStore({ address, bucket }: Scope) {
       await bucket.put(keyOf(file, `pages-${revision}.json`), json);
       return revision;
     },
-    document: (upload: ReadyUpload) =>
-      required(bucket.cached(keyOf(upload, `pages-${upload.revision}.json`), decodeJson<ParsedDocument>)),
+    async document(upload: ReadyUpload): Promise<ParsedDocument> {
+      const key = keyOf(upload, `pages-${upload.revision}.json`);
+      const document = await required(bucket.cached(key, decodeJson<ParsedDocument>));
+      // The row knows whether OCR ended before it reached all the pages that await it.
+      const missed = upload.enriched && upload.pagesOcrFailed ? pagesFlagged(document.pages, 'awaitsOcr') : [];
+      return missed.length > 0 ? withUnread(document, missed) : document;
+    },
 
     putTables: (file: FileId, tables: Table[]) =>
       bucket.put(keyOf(file, 'tables.json'), JSON.stringify(tables), VERSIONS.tablesWithUnits),

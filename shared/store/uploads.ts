@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import type { Digest, Format, Unit } from '../documents/types.ts';
+import type { Digest, Format, Hints, Unit } from '../documents/types.ts';
 import type { Failure } from '../errors.ts';
 import type { CallRecord } from '../ledger/records.ts';
 import { LIMITS } from '../limits.ts';
@@ -20,6 +20,7 @@ interface Identity {
   sha256?: string;
   /** The file came through a form, and no turn has attached it yet. */
   draft?: true;
+  hints?: Hints;
   /** Deliveries of the current step's event that have begun. */
   attempts?: number;
   /** What has been counted against the user's daily limit. */
@@ -32,6 +33,7 @@ export interface PageFacts {
   revision: string;
   pages: number;
   pagesAwaitingOcr: number;
+  pagesOcrFailed?: number;
   /** Of all the pages as text. */
   text: TextSize;
 }
@@ -42,11 +44,13 @@ export interface ReadyUpload extends Identity, PageFacts {
   format: Format;
   unit: Unit;
   encrypted?: true;
+  /** Of a text format: what it was read as. */
+  encoding?: string;
   picture?: PictureFacts;
   digest?: Digest;
   enriched?: true;
-  /** Where OCR resumes, and how many pages it has been over. */
-  ocr?: { through: number; pages: number };
+  /** When upload-enrich last took it up, by the wall clock. */
+  enrichingAt?: number;
   abstractCall?: CallRecord;
 }
 
@@ -87,8 +91,23 @@ const IS_DRAFT: Condition = { when: 'attribute_exists(#draft)' };
 /** Longer than a form lasts and all its deliveries take. */
 const ABANDONED_MS = 3 * FORM_SECONDS * 1000;
 
+/** Enrichment that nobody has taken up for hours has ended. The pages that OCR had not reached then await it no more. */
+function unlessEnrichmentEnded(upload: ReadyUpload): ReadyUpload {
+  const { enriched, enrichingAt, createdAt, pagesAwaitingOcr, pagesOcrFailed = 0, digest } = upload;
+  if (!enriched && Date.now() - (enrichingAt ?? createdAt) < ABANDONED_MS) return upload;
+  if (pagesAwaitingOcr === 0) return { ...upload, enriched: true };
+  return {
+    ...upload,
+    enriched: true,
+    pagesAwaitingOcr: 0,
+    pagesOcrFailed: pagesOcrFailed + pagesAwaitingOcr,
+    digest: digest && { ...digest, text: digest.text.replace(' awaiting_ocr="', ' ocr_stopped="') },
+  };
+}
+
 /** No row stays unsettled for ever, even if its event was lost. */
 function unlessAbandoned(row: UploadRow): UploadRow {
+  if (row.status === 'ready') return unlessEnrichmentEnded(row);
   if (row.status === 'deleted' || !isUnsettled(row) || Date.now() - row.createdAt < ABANDONED_MS) return row;
   const message = 'The file never arrived, or was never processed. Upload it again.';
   return { ...row, status: 'failed', error: { code: 'upload_incomplete', message } };
@@ -137,7 +156,7 @@ export function uploadStore({ address, table, expiry }: Scope) {
     claimEnrichment: (uploadId: string) =>
       table.update<ReadyUpload>(
         keyOf(uploadId),
-        { add: { attempts: 1 } },
+        { set: { enrichingAt: Date.now() }, add: { attempts: 1 } },
         { when: 'attribute_exists(#revision) AND attribute_not_exists(#enriched)' },
       ),
 

@@ -1,5 +1,5 @@
 import type { Upload } from '../../client/index.ts';
-import { isImage } from '../../shared/documents/types.ts';
+import { isImage, notableEncoding } from '../../shared/documents/types.ts';
 import { counted, formatBytes } from '../format.ts';
 
 export interface FileStatus {
@@ -11,10 +11,12 @@ export interface FileStatus {
 
 export function statusOf(upload: Upload | undefined): FileStatus {
   if (!upload) return { state: 'gone', text: 'Deleted' };
-  const { status, error, enriched, format, size, pages = 0, pagesAwaitingOcr = 0, unit = 'page' } = upload;
+  const { status, error, format, size, pages = 0, pagesAwaitingOcr = 0, unit = 'page' } = upload;
+  const { pagesOcrFailed = 0 } = upload;
+  const encoding = notableEncoding(upload.encoding);
   if (error) return { state: 'failed', text: error.message };
   if (status !== 'ready') return { state: 'working', text: status === 'pending' ? 'Waiting…' : 'Parsing…' };
-  if (pagesAwaitingOcr > 0 && !enriched) {
+  if (pagesAwaitingOcr > 0) {
     return {
       state: 'working',
       text: `OCR: ${counted(pagesAwaitingOcr, 'page')} to go`,
@@ -23,7 +25,8 @@ export function statusOf(upload: Upload | undefined): FileStatus {
   }
   const facts = [
     isImage(format) || unit === 'part' ? format?.toUpperCase() : counted(pages, unit),
-    pagesAwaitingOcr > 0 ? `${pagesAwaitingOcr} without text` : formatBytes(size),
+    pagesOcrFailed > 0 ? `OCR could not read ${pagesOcrFailed}` : formatBytes(size),
+    ...(encoding ? [`read as ${encoding}`] : []),
   ];
   return { state: 'ready', text: facts.join(' · ') };
 }

@@ -9,6 +9,7 @@ import { EMPTY_LAYOUT, marginsOf, readingOf } from '../pdf/page-reading.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import { STAMP_TEXT } from '../pdf/visual.ts';
 import type { Caption, Page, ParsedDocument } from '../types.ts';
+import { NOTICES } from './progress.ts';
 
 const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -31,6 +32,11 @@ function combine(own: string, recognized: string): string {
   return [own, ...added].join('\n').trim();
 }
 
+function withScanText(page: Page, recognized: string): Page {
+  const text = combine(page.text, recognized) || NOTICES.nothing;
+  return { ...page, text, byOcr: true, ...(text.includes(NOTICES.illegible) && { ocrFailed: true }) };
+}
+
 export function withRecognized(
   document: ParsedDocument,
   catalog: Catalog,
@@ -48,7 +54,7 @@ export function withRecognized(
   const pages = document.pages.map((page, index): Page => {
     const label = page.label ?? labels[index];
     const { awaitsOcr: _, ...read } = page;
-    const updated = recognized.has(index + 1) ? { ...read, text: combine(page.text, texts[index] ?? '') } : page;
+    const updated = recognized.has(index + 1) ? withScanText(read, texts[index] ?? '') : page;
     return label ? { ...updated, label } : updated;
   });
 

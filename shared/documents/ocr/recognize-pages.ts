@@ -4,6 +4,7 @@ import { type Bitmap, drawPages, imageOf } from '../pdf/render.ts';
 import type { PageReading } from '../pdf/types.ts';
 import { type OcrLine, readLines } from './engine.ts';
 import { layoutOf } from './layout.ts';
+import { NOTICES } from './progress.ts';
 
 /** On the long side: about 220 dots an inch, which a footnote needs. */
 const PIXELS = 2400;
@@ -13,9 +14,6 @@ const SURE = 70;
 const LEGIBLE = 55;
 /** A page with this many characters, hardly any of them sure, is text that is not upright. */
 const SOME_TEXT = 100;
-
-const UNREAD =
-  '[OCR could not read all of this page. It may be faint, handwritten or not in Latin script: see its picture.]';
 
 const charactersIn = (lines: readonly OcrLine[], confidence = 0) =>
   sumOf(lines, (line) => (line.confidence >= confidence ? line.text.length : 0));
@@ -36,7 +34,7 @@ export function readingOfLines(lines: readonly OcrLine[], width: number, height:
   const characters = charactersIn(lines);
   const isLegible = sumOf(lines, ({ confidence, text }) => confidence * text.length) >= LEGIBLE * characters;
   const kept = isLegible ? lines : lines.filter(({ confidence }) => confidence >= SURE);
-  return readingOf(layoutOf(kept, width, height), isLegible || characters < SOME_TEXT ? [] : [UNREAD]);
+  return readingOf(layoutOf(kept, width, height), isLegible || characters < SOME_TEXT ? [] : [NOTICES.illegible]);
 }
 
 /** Sheets get fed in sideways and upside down, so a page that reads badly is tried the other ways round. */

@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { constants, getPriority, setPriority } from 'node:os';
 import { DogearError } from '../../errors.ts';
-import type { Reply, Request } from './protocol.ts';
+import { ParserStopped, type Reply, type Request } from './protocol.ts';
 
 export interface ProcessOptions {
   entry: URL;
@@ -22,6 +22,7 @@ export interface ParserProcess {
 }
 
 const TICK_MS = 100;
+const SHUTDOWN_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 /** The share of its memory above which a child is replaced: WASM never gives any back. */
 const BLOATED = 0.5;
 /** V8 collects hard only near its own limit, so that has to lie below ours. */
@@ -46,7 +47,7 @@ function causeOfDeath(signal: NodeJS.Signals | null, { memoryBytes }: ProcessOpt
     const limit = `${Math.round(memoryBytes / 1e6).toLocaleString('en')} MB`;
     return new DogearError('file_too_large', `Reading the file takes more than ${limit} of memory. Split it.`);
   }
-  if (signal === 'SIGTERM' || signal === 'SIGINT') return new Error('The parser process was shut down.');
+  if (signal && SHUTDOWN_SIGNALS.includes(signal)) return new ParserStopped('The parser process was shut down.');
   return new DogearError('broken_file', 'The file crashed its parser, and is probably damaged. Save it again.');
 }
 
@@ -94,7 +95,7 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   });
   child.on('message', (reply: Reply) => awaited?.resolve(reply));
 
-  function stop(error = new Error('The parser process was stopped.')): Promise<void> {
+  function stop(error: Error = new ParserStopped('The parser process was stopped.')): Promise<void> {
     state = 'stopped';
     awaited?.reject(error);
     child.ref();
@@ -113,7 +114,9 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   const started = nextReply(Math.max(timeLimitMs, 60_000));
   return {
     async ask(request) {
-      await started.catch((cause) => Promise.reject(new Error('The parser process did not start.', { cause })));
+      await started.catch((cause) => {
+        throw cause instanceof ParserStopped ? cause : new Error('The parser process did not start.', { cause });
+      });
       const replied = nextReply(timeLimitMs);
       // A write fails only when the child has died, and its exit tells why.
       child.send(request, () => {});

@@ -51,8 +51,8 @@ export function createParsers(options: ParserOptions = {}): Parsers {
   }
 
   return {
-    async parse(bytes, filename) {
-      const opened = await pool.run('open', bytes, filename);
+    async parse(bytes, filename, hints) {
+      const opened = await pool.run('open', bytes, filename, hints);
       return 'document' in opened ? opened : { document: await parsePdf(bytes, opened) };
     },
     pictures: (pdf, pages) =>

@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { type ParserProcess, type ProcessOptions, startProcess } from './parser-process.ts';
-import type { JobTable, Request } from './protocol.ts';
+import { type JobTable, ParserStopped, type Request } from './protocol.ts';
 
 export interface Pool<Jobs extends JobTable> {
   run<Job extends keyof Jobs & string>(
@@ -18,7 +18,7 @@ export function createPool<Jobs extends JobTable>(size: number, options: Process
   let closed = false;
 
   async function ask(request: Request, used?: ParserProcess): Promise<unknown> {
-    if (closed) throw new Error('The parser pool is closed.');
+    if (closed) throw new ParserStopped('The parser pool is closed.');
     const child = used ?? startProcess(options);
     busy.add(child);
     try {

@@ -12,3 +12,8 @@ export type Outcome = { value: unknown } | { refusal: Failure } | { fault: strin
 
 /** A child sends one reply when it has started, and then one for each request. */
 export type Reply = Outcome & { memoryBytes: number };
+
+/** The pool was closed or its process told to end, as at a restart. The job itself may be sound. */
+export class ParserStopped extends Error {
+  override readonly name = 'ParserStopped';
+}

@@ -24,6 +24,7 @@ import {
   notFound,
 } from '../routing.ts';
 import { type UploadView, uploadFormSchema, uploadSchema } from '../schemas.ts';
+import { encodingSchema, languageOf } from '../upload-hints.ts';
 
 export const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
 const params = conversationParams.extend({ uploadId: z.string().max(100) });
@@ -43,8 +44,8 @@ function viewOf(upload: Upload): UploadView {
     enriched: false,
   };
   if (upload.status !== 'ready') return upload.status === 'failed' ? { ...view, error: upload.error } : view;
-  const { format, pages, pagesAwaitingOcr, unit, digest, enriched = false } = upload;
-  return { ...view, enriched, format, pages, pagesAwaitingOcr, unit, digest };
+  const { format, encoding, pages, pagesAwaitingOcr, pagesOcrFailed, unit, digest, enriched = false } = upload;
+  return { ...view, enriched, format, encoding, pages, pagesAwaitingOcr, pagesOcrFailed, unit, digest };
 }
 
 const uploadOf = (c: Context<Env>, { id, uploadId }: z.infer<typeof params>): Promise<Upload> =>
@@ -65,15 +66,17 @@ export const uploadRoutes = createRouter()
       summary: 'Start an upload. Post `fields`, and then the file as `file`, to `url` as a multipart form.',
       request: {
         params: conversationParams,
-        body: jsonBody(z.object({ filename: filenameSchema, size: z.int().min(0) })),
+        body: jsonBody(
+          z.object({ filename: filenameSchema, size: z.int().min(0), encoding: encodingSchema.optional() }),
+        ),
       },
       responses: { 201: json(uploadFormSchema, 'A presigned POST.'), ...ERROR },
     },
-    async (c) =>
-      c.json(
-        await createUploadForm(c.var.services, conversationOf(c, c.req.valid('param').id), c.req.valid('json')),
-        201,
-      ),
+    async (c) => {
+      const { encoding, ...file } = c.req.valid('json');
+      const declared = { ...file, hints: { encoding, language: languageOf(c) } };
+      return c.json(await createUploadForm(c.var.services, conversationOf(c, c.req.valid('param').id), declared), 201);
+    },
   )
   .openapi(
     {

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { pagesFlagged } from '../../documents/outline.ts';
+import { type PageFlag, pagesFlagged } from '../../documents/outline.ts';
 import { isImage } from '../../documents/types.ts';
 import { sumOf } from '../../numbers.ts';
 import { counted } from '../answer.ts';
@@ -36,8 +36,11 @@ export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shel
 }
 
 export function ocrNotices(uploads: readonly OpenUpload[]): string[] {
-  const waiting = sumOf(uploads, ({ document }) => pagesFlagged(document.pages, 'awaitsOcr').length);
-  return waiting ? [`Left out: ${counted(waiting, 'scanned page')} awaiting OCR, which can be read as pictures.`] : [];
+  const notice = (flag: PageFlag, why: string) => {
+    const count = sumOf(uploads, ({ document }) => pagesFlagged(document.pages, flag).length);
+    return count ? [`Left out: ${counted(count, 'scanned page')} ${why}, which can be read as pictures.`] : [];
+  };
+  return [...notice('awaitsOcr', 'awaiting OCR'), ...notice('ocrFailed', 'that OCR could not read')];
 }
 
 export async function scopeOf({ upload_id, pages, page_range }: ReadInput, shelf: Shelf): Promise<Scope> {

@@ -1,5 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
+import { decode, encodingOf } from '../../../shared/documents/decode.ts';
 import { textOfFile } from './read-file.ts';
 
 const SENTENCE = 'The tenant shall pay the rent and the deposit to the landlord in the café of the building';
@@ -45,4 +46,34 @@ it.each([
   ['windows-1251', 'Москва'],
 ])('reads a table in %s whose only special word is %s', async (encoding, city) => {
   expect(await textOfFile(iconv.encode(`City,Rent\n${city},900\nOslo,950`, encoding), 'rents.csv')).toContain(city);
+});
+
+it.each([
+  ['es-ES', 'cp1252', 'Ibáñez'],
+  ['en-GB', 'cp1252', '£35'],
+  ['cs', 'cp1250', 'Plzeň'],
+  ['tr-TR', 'cp1254', 'Muğla'],
+  ['lt', 'cp1257', 'Klaipėda'],
+  ['sr-Latn', 'cp1250', 'Niš Čačak'],
+  ['sr', 'cp1251', 'Ниш'],
+  ['he', 'cp1255', 'חיפה'],
+  ['ja', 'cp932', '京都'],
+  ['zh-TW', 'big5', '高雄'],
+  ['pl', 'utf8', 'Muñoz'],
+  ['pl', 'utf16', 'Muñoz'],
+])('reads a table from a sender of %s in %s, whose only special word is %s', (language, encoding, word) => {
+  for (const others of ['', `2,Oslo,${SENTENCE.replace('é', 'e')}\n`.repeat(50)]) {
+    const text = `id,name,note\n1,${word},none\n${others}`;
+    const bytes = iconv.encode(text, encoding);
+    expect(decode(bytes, encodingOf(bytes, { language }))).toBe(text);
+  }
+});
+
+it.each([
+  ['cp1251', 'Арендатор обязан вносить плату за помещение каждый месяц.'],
+  ['cp1250', 'Umowa została zawarta między stronami, które zgodziły się na wszystkie jej warunki.'],
+  ['cp932', '借主は毎月の家賃を月末までに支払わなければなりません。'],
+  ['utf-8', 'Nothing but ASCII.'],
+])('knows prose in %s from an English sender', (encoding, sentence) => {
+  expect(encodingOf(iconv.encode(sentence, encoding), { language: 'en-US' })).toBe(encoding);
 });

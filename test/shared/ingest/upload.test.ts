@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { ParserStopped } from '../../../shared/documents/pool/protocol.ts';
 import { range } from '../../../shared/numbers.ts';
 import { userKeyOf } from '../../../shared/store/keys.ts';
 import { makePdf, makeScannedPdf } from '../../support/pdf.ts';
@@ -9,6 +10,8 @@ import { postForm } from '../../support/storage.ts';
 
 const keyOf = (area, chat, { uploadId }) => `${area}/${userKeyOf(chat.user)}/${chat.id}/${uploadId}`;
 const rowOf = (chat, { uploadId }) => chat.call('GET', `/uploads/${uploadId}`);
+const storeOf = (product, chat) =>
+  product.stack.services.chat.store.conversation({ user: userKeyOf(chat.user), conversationId: chat.id });
 
 /** Parsers whose PDFs are `pages` scans, and whose OCR takes no time. */
 function scansOf(pages, recognize = (page) => `Scanned page ${page}`) {
@@ -25,7 +28,9 @@ function scansOf(pages, recognize = (page) => `Scanned page ${page}`) {
     parse: async () => ({ document }),
     recognize: async (_, before, numbers) => ({
       ...before,
-      pages: before.pages.map((page, index) => (numbers.includes(index + 1) ? { text: recognize(index + 1) } : page)),
+      pages: before.pages.map((page, index) =>
+        numbers.includes(index + 1) ? { text: recognize(index + 1), byOcr: true } : page,
+      ),
     }),
   };
 }
@@ -109,12 +114,12 @@ describe('an upload', () => {
     ['enrich', 'claimEnrichment', { status: 'ready', enriched: true }],
   ])('is not tried again after it has killed upload-%s three times', async (lambda, claim, outcome) => {
     const { product, chat } = await startProduct();
-    const { queues, services } = product.stack;
+    const { queues } = product.stack;
     queues[lambda].pause();
     const file = await chat.post('a.txt', 'The fee is 40.');
     if (lambda === 'enrich') await queues.complete.idle();
     // All that a killed invocation leaves is its claim.
-    const { uploads } = services.chat.store.conversation({ user: userKeyOf(chat.user), conversationId: chat.id });
+    const { uploads } = storeOf(product, chat);
     for (const _ of range(1, 3)) await uploads[claim](file.uploadId);
     queues[lambda].resume();
     await product.stack.idle();
@@ -191,19 +196,61 @@ describe('a scan', () => {
     expect(product.stack.objects.keys('data/').filter((key) => key.endsWith('/pictures/1'))).toHaveLength(1);
   });
 
-  it('has OCR run on 500 pages at most, and a batch that fails costs only its own pages', async () => {
+  it('says of each page that OCR could not read, or did not reach in 500 pages, that it has no text', async () => {
     const { chat } = await startProduct({}, { parsers: scansOf(520, failsOnPage9) });
-    expect(await chat.upload('scan.pdf', 'any bytes')).toMatchObject({ enriched: true, pagesAwaitingOcr: 28 });
+    const row = await chat.upload('scan.pdf', 'any bytes');
+    expect(row).toMatchObject({ enriched: true, pagesAwaitingOcr: 0, pagesOcrFailed: 21 });
+    expect(row.digest.text).toContain('ocr_failed="9,501-520"');
+    expect((await chat.read({ pages: '9,10,501', as: 'text' })).text).toMatch(
+      /ocr="failed">\s*\[OCR could not read this page.*Text.*stops after 500 pages/s,
+    );
+    expect((await chat.read({ query: 'permit' })).text).toContain('21 scanned pages that OCR could not read');
   });
 
-  it('goes on in another invocation when time is short, and does no page twice, not even one that failed', async () => {
-    const recognize = vi.fn(failsOnPage9);
-    const { chat } = await startProduct({}, { parsers: scansOf(20, recognize), timeoutMs: 60_000 });
-    expect(await chat.upload('scan.pdf', 'any bytes')).toMatchObject({
+  it('loses no text to restarts, whether they kill the worker or shut its parsers down', async () => {
+    let shutdowns = 2;
+    const scans = scansOf(20, (page) => {
+      if (page === 9 && shutdowns-- > 0) throw new ParserStopped('The parser process was shut down.');
+      return `Leaf ${page}`;
+    });
+    const { product, chat } = await startProduct({}, { parsers: scans });
+    const { queues } = product.stack;
+    queues.enrich.pause();
+    const file = await chat.post('scan.pdf', 'any bytes');
+    await queues.complete.idle();
+    for (const _ of range(1, 6)) await storeOf(product, chat).uploads.claimEnrichment(file.uploadId);
+    queues.enrich.resume();
+    await product.stack.idle();
+    expect(await rowOf(chat, file)).toMatchObject({
       enriched: true,
-      pagesAwaitingOcr: 8,
+      pagesAwaitingOcr: 0,
+      pagesOcrFailed: 0,
       digest: { abstract: ABSTRACT },
     });
-    expect(recognize.mock.calls.flat()).toEqual([...range(1, 9), ...range(17, 20)]);
+  });
+
+  it('goes on in another invocation when time is short, and does no page twice', async () => {
+    const recognize = vi.fn(() => 'Text');
+    const { chat } = await startProduct({}, { parsers: scansOf(20, recognize), timeoutMs: 60_000 });
+    expect(await chat.upload('scan.pdf', 'any bytes')).toMatchObject({ digest: { abstract: ABSTRACT } });
+    expect(recognize.mock.calls.flat()).toEqual(range(1, 20));
+  });
+
+  it.each([
+    ['its event is lost', { enrichingAt: Date.now() - 4 * 3600_000 }],
+    ['it was stored as enriched with pages that wait', { enriched: true }],
+  ])('does not await OCR for ever when %s', async (_, facts) => {
+    const { product, chat } = await startProduct({}, { parsers: scansOf(2) });
+    product.stack.queues.enrich.pause();
+    const file = await chat.post('scan.pdf', 'any bytes');
+    await product.stack.queues.complete.idle();
+    const { uploads } = storeOf(product, chat);
+    await uploads.revise(await uploads.get(file.uploadId), facts);
+    const row = await rowOf(chat, file);
+    expect(row).toMatchObject({ enriched: true, pagesAwaitingOcr: 0, pagesOcrFailed: 2 });
+    const { text } = await chat.read({ pages: '1', as: 'text' });
+    expect(text).toContain('[OCR could not read this page');
+    expect(row.digest.text + text + (await chat.read({ query: 'fee' })).text).not.toMatch(/awaiting|pending/);
+    product.stack.queues.enrich.resume();
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { withUnread } from '../../../shared/documents/ocr/progress.ts';
 import { DEPLOYMENT_DIMENSION, METRICS, NAMESPACE } from '../../../shared/ledger/catalogue.ts';
 import { range, sumOf } from '../../../shared/numbers.ts';
 import { makePng } from '../../support/images.ts';
@@ -69,7 +70,7 @@ describe('the metrics', () => {
         return name === 'godwit-scan.pdf' ? { document: scan } : parsers.parse(bytes, name);
       },
       recognize: (_, document, pages) =>
-        pages.includes(1) ? Promise.reject(new Error('godwit')) : Promise.resolve(document),
+        pages.includes(1) ? Promise.reject(new Error('godwit')) : Promise.resolve(withUnread(document, pages)),
     };
     const settings = { COMPACTION_TOKENS: 8000, MAX_LIVE_IMAGES: 1, MAX_MESSAGE_TOKENS: 5000, DEPLOYMENT_NAME: 'test' };
     const { product, chat } = await startProduct(settings, { ...faults.options, parsers: moody });
