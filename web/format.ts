@@ -2,7 +2,14 @@ const formatter = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat('
 
 export const formatCount = formatter({ maximumFractionDigits: 2 });
 export const formatCompact = formatter({ notation: 'compact', maximumSignificantDigits: 3 });
-export const formatShare = formatter({ style: 'percent' });
+
+const formatPercent = formatter({ style: 'percent', signDisplay: 'negative' });
+
+/** Nearly all is never rounded up to all, so a digest does not claim to be free, nor an upload to have ended. */
+export const formatShare = (share: number) => formatPercent(share < 1 ? Math.min(share, 0.99) : share);
+
+/** As the dashboards reckon it. It is negative where more was used than resending would have. */
+export const formatSaving = (used: number, ifResent?: number) => (ifResent ? formatShare(1 - used / ifResent) : '–');
 
 /** A turn can cost a fraction of a cent, so small amounts keep two significant digits. */
 export const formatUsd = formatter({

@@ -5,7 +5,9 @@ import './ui/readouts.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
+import { ignoreStrayClicks } from './ui/double-clicks.ts';
 
+ignoreStrayClicks();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <App />

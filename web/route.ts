@@ -1,25 +1,28 @@
 // The route is in the URL's fragment, so any server of static files can serve the page.
-import { useEffect, useState } from 'react';
+import { useSyncExternalStore } from 'react';
+import { useDrafts } from './session/drafts.ts';
 
-export type Route = { view: 'chat'; id: string; isNew: boolean } | { view: 'metrics'; dashboard?: string };
+export type Route = { view: 'chat'; id: string } | { view: 'metrics'; dashboard?: string };
 
 export const NEW_CONVERSATION = '#/';
 export const conversationLink = (id: string) => `#/c/${id}`;
 export const metricsLink = (dashboard = '') => `#/metrics/${dashboard}`;
 
-function currentRoute(): Route {
-  const [, view, name] = /^#\/(\w+)\/?([\w-]{1,100})?$/.exec(location.hash) ?? [];
+function routeOf(hash: string, newId: string): Route {
+  const [, view, name] = /^#\/(\w+)\/?([\w-]{1,100})?$/.exec(hash) ?? [];
   if (view === 'metrics') return { view, dashboard: name };
-  if (view === 'c' && name) return { view: 'chat', id: name, isNew: false };
-  return { view: 'chat', id: crypto.randomUUID(), isNew: true };
+  return { view: 'chat', id: view === 'c' && name ? name : newId };
+}
+
+export const currentRoute = (): Route => routeOf(location.hash, useDrafts.getState().newId);
+
+function onHashChange(listener: () => void): () => void {
+  addEventListener('hashchange', listener);
+  return () => removeEventListener('hashchange', listener);
 }
 
 export function useRoute(): Route {
-  const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const follow = () => setRoute(currentRoute());
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
-  }, []);
-  return route;
+  const hash = useSyncExternalStore(onHashChange, () => location.hash);
+  const newId = useDrafts((drafts) => drafts.newId);
+  return routeOf(hash, newId);
 }

@@ -1,10 +1,7 @@
 import { describe, expect } from 'vitest';
 import { range } from '../../shared/numbers.ts';
-import { PRICES } from './support/documents.ts';
-import { script, test } from './support/fixtures.ts';
-import { expectCount, expectText } from './support/visitor.ts';
-
-const SLOW_REPLY = { text: `${'word '.repeat(3000)}the end`, deltaLength: 5, deltaMs: 20 };
+import { SLOW_REPLY, script, test } from './support/fixtures.ts';
+import { expectCount, expectFocus, expectText } from './support/visitor.ts';
 
 describe('a reply', () => {
   test('streams, and a stop keeps just what a reload shows', async ({ visitor: { page, send, button, replies } }) => {
@@ -53,12 +50,13 @@ describe('a reply', () => {
   });
 
   test('can be regenerated, edited away and rated, for good', async ({ visitor }) => {
-    const { page, ask, button, replies, questions } = visitor;
+    const { page, ask, button, box, replies, questions } = visitor;
     script.push(...['One', 'Two', 'Two again', 'Edited'].map((text) => ({ text })));
     await ask('First');
     await ask('Second');
     await button('Regenerate').click();
     await expectText(replies).toBe('One\nTwo again');
+    await expectFocus(box);
 
     await button('Edit').first().click();
     await page.keyboard.type(' thoughts\n');
@@ -70,12 +68,21 @@ describe('a reply', () => {
     await expectText(questions).toBe('First thoughts');
     await expectText(replies).toBe('Edited');
     await expectCount(page.getByRole('button', { name: 'Bad answer', pressed: true })).toBe(1);
+
+    await button('Bad answer').click();
+    await expectCount(page.getByRole('button', { name: 'Bad answer', pressed: false })).toBe(1);
+    await page.reload();
+    await expectCount(page.getByRole('button', { name: 'Bad answer', pressed: false })).toBe(1);
   });
 
-  test('that fails says so, and can be tried again', async ({ visitor: { ask, button, alert, replies } }) => {
-    script.push({ text: 'Half an ans', cut: true }, { text: 'A whole answer.' });
+  test('that fails or is empty says so, and can be tried again', async ({
+    visitor: { ask, button, alert, replies },
+  }) => {
+    script.push({ text: 'Half an ans', cut: true }, { text: ' ' }, { text: 'A whole answer.' });
     await ask('Well?');
     await expectText(replies).toContain('Half an ans');
+    await button('Try again', alert).click();
+    await expectText(alert).toContain('The model wrote no answer.');
     await button('Try again', alert).click();
     await expectText(replies).toBe('A whole answer.');
   });
@@ -88,6 +95,15 @@ describe('a reply', () => {
     await expectText(reply.getByRole('cell')).toBe('1\n2');
     await expectText(reply).toMatch(/<i>raw<\/i>.* run p\. 9 ~5 to ~7/);
     await expectCount(reply.locator('i, img, a, del, button.citation')).toBe(0);
+  });
+
+  test('keeps the numbers of the clauses and the products that it quotes', async ({ visitor: { ask } }) => {
+    script.push({ text: '3. Rent\n7. Notice\n12. Keys\n\nThe store is 2*3*4, *roughly*.' });
+    const reply = await ask('Quote it');
+    expect(await reply.locator('li').evaluateAll((items: HTMLLIElement[]) => items.map(({ value }) => value))).toEqual([
+      3, 7, 12,
+    ]);
+    await expectText(reply).toContain('The store is 2*3*4, roughly.');
   });
 
   test('does not move the page under someone who has scrolled up', async ({ visitor }) => {
@@ -104,26 +120,5 @@ describe('a reply', () => {
     expect(Math.abs((await line.boundingBox())!.y - before!.y)).toBeLessThan(5);
     await button('Stop').click();
     await button('Regenerate').waitFor();
-  });
-});
-
-describe('a message that is not taken', () => {
-  test('goes back into the box with its files, beside the reason', async ({ visitor }) => {
-    const { page, attach, send, ask, box, tray, alert, questions } = visitor;
-    const error = { code: 'daily_limit', message: 'The limit resets at midnight.' };
-    await attach(PRICES);
-    await page.route('**/api/chat', (route) => route.fulfill({ status: 429, json: { error } }), { times: 1 });
-    await send('What does rope cost?');
-    await expectText(alert).toBe(error.message);
-    await expectText(tray).toContain('Prices.csv');
-    await expectCount(questions).toBe(0);
-    expect(await box.inputValue()).toBe('What does rope cost?');
-
-    await page.route('**/api/chat', (route) => route.abort(), { times: 1 });
-    await box.press('Enter');
-    await expectText(alert).toContain('The server cannot be reached.');
-
-    await expectText(await ask('rope')).toContain('12');
-    await expectCount(alert).toBe(0);
   });
 });

@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect } from 'vitest';
 import { range } from '../../shared/numbers.ts';
-import { makeScannedPdf } from '../support/pdf.ts';
+import { makeDocx, makeXlsx } from '../support/office.ts';
+import { buildPdf, linesFrom, makeScannedPdf } from '../support/pdf.ts';
 import { MANUAL, PRICES } from './support/documents.ts';
 import { script, test } from './support/fixtures.ts';
-import { expectCount, expectText, fileOf } from './support/visitor.ts';
+import { BUCKET, expectCount, expectText, expectValue, fileOf } from './support/visitor.ts';
 
 describe('attaching', () => {
   test('takes dropped and pasted files, whose names stay text', async ({ visitor: { page, box, tray } }) => {
@@ -40,9 +42,9 @@ describe('attaching', () => {
 
   test('waits for the upload, and a removal cancels it', async ({ visitor }) => {
     const { page, attach, button, box, tray } = visitor;
-    await page.route(/\/dogear\/?$/, () => {});
+    await page.route(BUCKET, () => {});
     await box.fill('Too soon');
-    await Promise.all([page.waitForRequest(/\/dogear\/?$/), attach(PRICES)]);
+    await Promise.all([page.waitForRequest(BUCKET), attach(PRICES)]);
     await expectText(tray).toContain('Uploading… 0%');
     expect(await button('Send').isDisabled()).toBe(true);
 
@@ -52,11 +54,62 @@ describe('attaching', () => {
     expect(await button('Send').isEnabled()).toBe(true);
   });
 
-  test('follows a scan through OCR', async ({ visitor: { attach, button, tray, panel } }) => {
+  test('goes on while the user looks elsewhere', async ({ visitor }) => {
+    const { page, attach, hold, open, ask, tray } = visitor;
+    const upload = await hold(BUCKET, () => attach(PRICES));
+    await open('Metrics');
+    await Promise.all([page.waitForResponse(BUCKET), upload.continue()]);
+    await open('Untitled');
+    await expectText(tray).toContain('CSV');
+    await expectText(await ask('rope')).toContain('12');
+  });
+
+  test('can be tried again after the server was down, and leaves no ghost', async ({ visitor, server, client }) => {
+    const { attach, hold, button, box, tray, conversationId } = visitor;
+    await box.fill('My question');
+    const upload = await hold(BUCKET, () => attach(PRICES));
+    await server.restart(async () => {
+      await upload.continue();
+      await expectText(tray).toContain('The upload did not get through.');
+    });
+    await button('Try again', tray).click();
+    await expectText(tray).toMatch(/^Prices.csv\nCSV[^\n]*$/);
+    await expectValue(box).toBe('My question');
+    await expect.poll(() => client.conversation(conversationId()).listUploads()).toMatchObject([{ status: 'ready' }]);
+  });
+
+  test('that broke off before a reload says so, and is not polled', async ({ visitor, client }) => {
+    const { page, tray } = visitor;
+    await client.conversation('broken').startUpload('Half.pdf', 100);
+    await page.clock.install();
+    await page.goto(`${page.url()}#/c/broken`);
+    await expectText(tray).toContain('Waiting…');
+    await page.clock.fastForward(180_000);
+    await expectText(tray).toContain('The upload has not arrived.');
+    const requests: string[] = [];
+    page.on('request', (request) => requests.push(request.url()));
+    await page.clock.runFor(60_000);
+    expect(requests).toEqual([]);
+  });
+
+  test('a folder says that it is one', async ({ visitor: { page, box, alert, tray } }) => {
+    await box.waitFor();
+    const devtools = await page.context().newCDPSession(page);
+    const data = { items: [], files: [join(import.meta.dirname, 'support')], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await devtools.send('Input.dispatchDragEvent', { type, x: 700, y: 300, data });
+    await expectText(alert).toContain('“support” is a folder.');
+    await expectText(tray).toBe('');
+  });
+
+  test('follows a scan through OCR, whose quoted words stand above its picture', async ({
+    visitor: { attach, ask, button, tray, panel },
+  }) => {
     await attach(fileOf('Scan.pdf', await makeScannedPdf(['The ferry leaves at noon'])));
     await tray.getByText('OCR: 1 page to go').waitFor();
-    await button(/^Scan.pdf 1 page · \d+ kB/).click();
-    await button('Read').click();
+    await button(/^Scan.pdf 1 page · \d+ kB/).waitFor();
+    await button('p. 1', await ask('ferry')).click();
+    await expectText(panel.locator('mark')).toBe('The ferry leaves at noon');
     await button('Text').click();
     await expectText(panel).toContain('ferry leaves at noon');
   });
@@ -83,6 +136,45 @@ describe('a citation', () => {
 
     await button('Copy', reply).click();
     await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain('(Manual.pdf, p. 13)');
+  });
+
+  test('marks the quoted words on the picture and brings them into view, and a zoom keeps its place', async ({
+    visitor,
+  }) => {
+    const { page, attach, ask, button, panel } = visitor;
+    await page.setViewportSize({ width: 1400, height: 500 });
+    const lines = range(1, 58).map((line) => (line === 56 ? 'The pilot boards at the outer buoy.' : `Entry ${line}.`));
+    const file = fileOf('Log.pdf', buildPdf([{ texts: linesFrom(lines.join('\n')) }]));
+    const [form] = await Promise.all([page.waitForResponse((response) => response.status() === 201), attach(file)]);
+    script.push({ text: `A pilot boards at the outer buoy [p. 1](upload:${(await form.json()).uploadId}#page=1).` });
+    await button('p. 1', await ask('Where?')).click();
+
+    const mark = panel.getByTitle('pilot boards at the outer buoy.');
+    const centre = async () => {
+      const { x, y, width, height } = (await mark.boundingBox())!;
+      return { x: x + width / 2, y: y + height / 2, width };
+    };
+    await expect.poll(async () => (await centre()).y).toSatisfy((y) => y > 200 && y < 500);
+    const before = await centre();
+    await page.mouse.click(before.x, before.y);
+    const after = await centre();
+    expect(after.width).toBeGreaterThan(1.5 * before.width);
+    expect(Math.hypot(after.x - before.x, after.y - before.y)).toBeLessThan(30);
+
+    await button('Text').click();
+    await expectText(panel.locator('mark')).toBe('pilot boards at the outer buoy');
+    await expect.poll(async () => (await panel.locator('mark').boundingBox())!.y).toBeLessThan(500);
+  });
+
+  test("shows a Word file's own characters", async ({ visitor }) => {
+    const { attach, ask, panel } = visitor;
+    const lines = ['3. Rent', '7. Notice is a month', '12. Keys', 'The store is 2*3*4', '# of rooms', '_a_ [b](c) <i>'];
+    await attach(fileOf('Lease.docx', makeDocx([{ heading: 'Terms' }, ...lines, '      Indented'])));
+    await (await ask('notice')).locator('button.citation').click();
+    await expectText(panel.locator('.sheet h3')).toBe('Terms');
+    await expectText(panel.locator('.sheet p')).toContain(lines.join('\n'));
+    await expectText(panel.locator('mark')).toContain('Notice is a month');
+    await expectCount(panel.locator('pre, code, em, ol')).toBe(0);
   });
 
   test('is listed under its file where there are several, unless its page does not exist', async ({ visitor }) => {
@@ -125,4 +217,32 @@ test('a file opens its digest and outline, and can be downloaded', async ({ visi
 
   await button('Lamps p. 13').click();
   await expectCount(panel.getByRole('img', { name: 'Manual.pdf, p. 13' })).toBe(1);
+});
+
+test("a file's outline has every heading, and a workbook lists its sheets", async ({ visitor }) => {
+  const { attach, button, panel } = visitor;
+  const rows = [
+    ['item', 'price'],
+    ['rope', 12],
+    ['sail', 90],
+  ];
+  await attach(
+    fileOf(
+      'Rules.md',
+      range(1, 60)
+        .map((number) => `# Rule ${number}\n\nWords.\n\n`)
+        .join(''),
+    ),
+    fileOf(
+      'Stock.xlsx',
+      makeXlsx([
+        { name: 'North', rows },
+        { name: 'South', rows },
+      ]),
+    ),
+  );
+  await button(/^Rules.md MD/).click();
+  await expectCount(panel.getByRole('list', { name: 'Outline' }).getByRole('listitem')).toBe(60);
+  await button(/^Stock.xlsx XLSX/).click();
+  await expectText(panel.getByRole('listitem')).toBe('North\n2 rows\nSouth\n2 rows');
 });

@@ -38,3 +38,18 @@ test("the metrics are the dashboards' charts, and load only when asked for", asy
     await expectText(page.locator('figcaption')).toBe(titles.join('\n'));
   }
 });
+
+test('the metrics say when they leave records out, and when they are stale', async ({ visitor }) => {
+  const { page, ask, open, alert } = visitor;
+  await ask('Count me');
+  await page.route('**/local/metrics', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), 'dogear-older-records': 'true' } });
+  });
+  await page.clock.install();
+  await open('Metrics');
+  await expectText(page.getByRole('status')).toContain('These figures leave out all before');
+  await page.route('**/local/metrics', (route) => route.abort());
+  await page.clock.fastForward(11_000);
+  await expectText(alert).toMatch(/These figures are from .* could not be refreshed/);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeRead } from '../../web/chat/describe-read.ts';
-import { formatBytes, formatUsd } from '../../web/format.ts';
+import { formatBytes, formatSaving, formatShare, formatUsd } from '../../web/format.ts';
 
 const UPLOADS = new Map<string, any>([
   ['a', { uploadId: 'a', filename: 'Old.pdf', unit: 'page' }],
@@ -28,4 +28,10 @@ test('an amount keeps its cents, and a fraction of a cent stays visible', () => 
 
 test('a size is never 0 kB or 1000 kB', () => {
   expect([12, 999_499, 999_500, 100e6].map(formatBytes)).toEqual(['1 kB', '999 kB', '1 MB', '100 MB']);
+});
+
+test('a saving reads as the same share does on the dashboards, and is never all', () => {
+  expect([formatSaving(4.4, 100), formatShare(0.956)]).toEqual(['96%', '96%']);
+  expect([formatSaving(192, 100), formatSaving(1, 1000), formatSaving(100.1, 100)]).toEqual(['-92%', '99%', '0%']);
+  expect(formatSaving(5, 0)).toBe('–');
 });

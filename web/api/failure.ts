@@ -1,19 +1,28 @@
 import { ApiError } from '../../client/index.ts';
 
+/** The API's own refusal, if that is what this error is. */
+function refusalIn(error: unknown): { code: string; message: string } | undefined {
+  if (error instanceof ApiError) return error;
+  try {
+    // `useChat` makes the whole body of a refusal its error's message.
+    return JSON.parse((error as Error).message).error;
+  } catch {
+    return undefined;
+  }
+}
+
+export const codeOf = (error: unknown): string | undefined => refusalIn(error)?.code;
+
 /** What the user is told of any error. */
 export function messageOf(error: unknown): string {
   // `fetch` rejects with a TypeError, whose wording differs from browser to browser.
   if (error instanceof TypeError) return 'The server cannot be reached. Is Dogear still running?';
-  const message = error instanceof Error ? error.message : String(error);
-  try {
-    // `useChat` makes the whole body of a refusal its error's message.
-    return JSON.parse(message).error.message;
-  } catch {
-    return message;
-  }
+  const message = refusalIn(error)?.message ?? (error instanceof Error ? error.message : String(error));
+  // A gateway that cannot reach the API answers with nothing, or with a page or JSON of its own.
+  return /^\s*([<{]|$)/.test(message) ? 'The server did not answer properly. Try again.' : message;
 }
 
 /** For `catch`, where it is no fault that something is gone or does not exist yet. */
 export function ignoreNotFound(error: unknown): undefined {
-  if (!(error instanceof ApiError && error.code === 'not_found')) throw error;
+  if (codeOf(error) !== 'not_found') throw error;
 }

@@ -4,11 +4,13 @@ import type { MetricRecord } from '../metrics/evaluate.ts';
 /** The local stack has no sign-in, so every visitor is this user. */
 const USER = 'web';
 
-async function local<Body>(route: string, init?: RequestInit): Promise<Body> {
+async function request(route: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(`/local/${route}`, init);
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return response.json();
+  return response;
 }
+
+const local = async <Body>(route: string, init?: RequestInit): Promise<Body> => (await request(route, init)).json();
 
 /** A restart of the server ends every token, so each request gets its own. */
 export async function freshToken(): Promise<string> {
@@ -16,4 +18,9 @@ export async function freshToken(): Promise<string> {
 }
 
 export const loadInfo = () => local<{ model: 'offline' | 'bedrock' }>('info');
-export const loadMetrics = () => local<MetricRecord[]>('metrics');
+
+/** With `hasOlder`, the log goes further back than these records. */
+export async function loadMetrics(): Promise<{ records: MetricRecord[]; hasOlder: boolean }> {
+  const response = await request('metrics');
+  return { records: await response.json(), hasOlder: response.headers.get('dogear-older-records') === 'true' };
+}

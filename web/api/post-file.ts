@@ -18,7 +18,7 @@ export function postFile({ url, fields }: UploadForm, file: File, { signal, onPr
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onloadend = () => {
       if (request.status >= 200 && request.status < 300) resolve();
-      else reject(new Error('The upload did not get through. Reload the page and attach the file again.'));
+      else reject(new Error('The upload did not get through.'));
     };
     request.open('POST', url);
     request.send(body);

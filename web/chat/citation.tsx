@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Place } from '../../client/citations.ts';
 import { formatPages } from '../../shared/text/ranges.ts';
+import { claimOf } from './claim.ts';
 import { useScope } from './scope.ts';
 
 /** Opens its page beside the chat. A model can cite a page that does not exist, and a file can be deleted. */
@@ -19,7 +20,7 @@ export function Citation({ uploadId, page, children }: Place & { children: React
       type="button"
       className="citation"
       title={`${upload.filename}, ${formatPages([page], upload.unit)}`}
-      onClick={() => show({ kind: 'page', uploadId, page })}
+      onClick={({ currentTarget }) => show({ kind: 'page', uploadId, page, claim: claimOf(currentTarget) })}
     >
       {children}
     </button>

@@ -1,80 +1,78 @@
 import './composer.css';
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
-import { type SyntheticEvent, useEffect, useRef } from 'react';
+import { type SyntheticEvent, useEffect } from 'react';
 import { AttachmentTray } from '../files/attachment-tray.tsx';
 import { FilePicker } from '../files/file-picker.tsx';
 import type { Attachments } from '../files/use-attachments.ts';
+import { changeDraft, useDraft } from '../session/drafts.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { ModelNotice } from '../ui/offline.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { useAction } from '../ui/use-action.ts';
-import { hasKeyboard, MessageBox } from './message-box.tsx';
+import { focusMessageBox, hasKeyboard, MESSAGE_BOX_ID, MessageBox } from './message-box.tsx';
+import { ModelPicker } from './model-picker.tsx';
 import { useScope } from './scope.ts';
-import { useDraft } from './use-draft.ts';
-import type { Turns } from './use-turns.ts';
+import type { TurnsView } from './use-turns.ts';
 
-export function Composer({ turns, attachments }: { turns: Turns; attachments: Attachments }) {
-  const { api, uploads } = useScope();
-  const box = useRef<HTMLTextAreaElement>(null);
-  const hasBegun = turns.messages.length > 0 || uploads.size > 0;
-  const draft = useDraft(hasBegun ? api.id : undefined);
-  const stopping = useAction();
-  const text = draft.text.trim();
-  const canSend = !turns.isBusy && !attachments.isUploading && (text !== '' || attachments.sendable.length > 0);
-  const problem = turns.problem ?? attachments.problem ?? (turns.isBusy ? stopping.problem : undefined);
+/** After opening a conversation, adding a file, sending or stopping, one goes on typing. */
+function goOnTyping(): void {
+  if (hasKeyboard()) focusMessageBox();
+}
 
-  // After adding or removing a file, sending or stopping, one goes on typing.
-  function focusBox(): void {
-    if (hasKeyboard()) box.current?.focus();
+export function Composer({ turns, attachments }: { turns: TurnsView; attachments: Attachments }) {
+  const { session, uploads } = useScope();
+  const { id } = session.api;
+  const text = useDraft(id, (draft) => draft.text ?? '');
+  const canStop = turns.isBusy && !turns.isStopping;
+  const canSend = !canStop && !attachments.isUploading && (text.trim() !== '' || attachments.sendable.length > 0);
+  const problem = attachments.problem ?? turns.problem ?? (turns.isBusy ? turns.outage : undefined);
+  useEffect(goOnTyping, []);
+
+  function addFiles(files: File[]): void {
+    attachments.add(files);
+    goOnTyping();
   }
-  useEffect(focusBox, [attachments.all.length]);
 
   function stop(): void {
-    focusBox();
-    stopping.run(turns.stop);
+    goOnTyping();
+    session.turns.stop();
   }
 
-  async function submit(event: SyntheticEvent): Promise<void> {
+  function submit(event: SyntheticEvent): void {
     event.preventDefault();
     if (!canSend) return;
-    focusBox();
-    draft.write('');
-    const restoreFiles = attachments.clear();
-    if (await turns.send(text, attachments.sendable)) return;
-    draft.restore(text);
-    restoreFiles();
+    goOnTyping();
+    attachments.removeFailed();
+    session.turns.send(attachments.sendable);
   }
 
   return (
     <div className="composer">
       {problem && <Problem>{problem}</Problem>}
       <form className="field" onSubmit={submit}>
-        <AttachmentTray attachments={attachments} />
+        <AttachmentTray attachments={attachments.all} />
         <div className="composer-row">
-          <FilePicker className="icon-button" label="Attach files" onFiles={attachments.add}>
+          <FilePicker className="icon-button" label="Attach files" onFiles={addFiles}>
             <Paperclip />
           </FilePicker>
           <MessageBox
-            ref={box}
+            id={MESSAGE_BOX_ID}
             aria-label="Message"
             placeholder={uploads.size > 0 ? 'Ask about your files' : 'Ask a question'}
-            value={draft.text}
-            onChange={({ target }) => draft.write(target.value)}
+            value={text}
+            onChange={({ target }) => changeDraft(id, { text: target.value })}
           />
-          {turns.isBusy ? (
-            <IconButton
-              icon={Square}
-              label="Stop"
-              className="primary stop"
-              disabled={stopping.isRunning}
-              onClick={stop}
-            />
+          {/* The keys make these two elements, so that a double click on one does not press the other. */}
+          {canStop ? (
+            <IconButton key="stop" icon={Square} label="Stop" className="primary stop" onClick={stop} />
           ) : (
-            <IconButton type="submit" icon={ArrowUp} label="Send" className="primary" disabled={!canSend} />
+            <IconButton key="send" type="submit" icon={ArrowUp} label="Send" className="primary" disabled={!canSend} />
           )}
         </div>
       </form>
-      <ModelNotice />
+      <div className="under-composer">
+        <ModelPicker id={id} current={turns.model} />
+        <ModelNotice />
+      </div>
     </div>
   );
 }

@@ -1,17 +1,17 @@
 import { useState } from 'react';
 import useSWR, { SWRConfig } from 'swr';
-import { client } from '../api/client.ts';
-import { conversationLink } from '../route.ts';
-import { Loaded } from '../ui/loaded.tsx';
+import { useStore } from 'zustand';
+import { NEW_CONVERSATION } from '../route.ts';
+import { changeDraft, draftOf, joinTexts, useDraft, useDrafts } from '../session/drafts.ts';
+import { endSession, sessionOf } from '../session/session.ts';
+import { LoadFailed, Loading } from '../ui/loaded.tsx';
+import { Screen } from '../ui/top-bar.tsx';
 import { ChatView } from './chat-view.tsx';
-import { loadConversation, NOTHING_STORED } from './history.ts';
 
 interface Props {
   id: string;
-  isNew: boolean;
   /** As the list of conversations has it. */
   title?: string;
-  onChange(): void;
 }
 
 /** Each visit has a cache of its own, so it never opens on a stale history, and its pictures go when it ends. */
@@ -25,22 +25,38 @@ export function ConversationPage(props: Props) {
   );
 }
 
-function Visit({ id, isNew, title, onChange }: Props) {
-  const [api] = useState(() => client.conversation(id));
-  const request = useSWR('conversation', () => (isNew ? NOTHING_STORED : loadConversation(api)), {
+function Visit({ id, title }: Props) {
+  const [session] = useState(() => sessionOf(id));
+  const isGone = useStore(session.turns.state, (state) => state.isGone);
+  const { data, error, mutate } = useSWR('conversation', () => session.refresh().then(() => 'loaded'), {
     revalidateOnFocus: false,
     revalidateOnReconnect: false,
   });
 
-  /** A conversation gets its URL with its first file or message. */
-  function onStored(): void {
-    if (isNew) location.replace(conversationLink(id));
-    onChange();
-  }
-
+  if (data) return isGone ? <Gone id={id} /> : <ChatView session={session} title={title} />;
   return (
-    <Loaded request={request}>
-      {(stored) => <ChatView api={api} stored={stored} title={title ?? stored.title} onStored={onStored} />}
-    </Loaded>
+    <Screen title={title ?? 'Conversation'}>
+      {error ? <LoadFailed error={error} onRetry={mutate} /> : <Loading />}
+    </Screen>
+  );
+}
+
+function Gone({ id }: { id: string }) {
+  const unsent = useDraft(id, ({ text, edits = {} }) => joinTexts(...Object.values(edits), text));
+  function moveDraft(): void {
+    const { newId } = useDrafts.getState();
+    changeDraft(newId, { text: joinTexts(draftOf(newId).text, unsent) });
+    endSession(id);
+  }
+  return (
+    <Screen title="Conversation not found">
+      <section className="welcome">
+        <h2>This conversation is gone</h2>
+        <p className="muted">It was deleted or has expired, or this is not its address.</p>
+        <a className="button" href={NEW_CONVERSATION} onClick={moveDraft}>
+          {unsent ? 'Start a new one with my unsent text' : 'Start a new one'}
+        </a>
+      </section>
+    </Screen>
   );
 }

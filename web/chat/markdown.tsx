@@ -4,11 +4,14 @@ import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { placeOf } from '../../client/citations.ts';
 import { Citation } from './citation.tsx';
+import { keepFigures } from './keep-figures.ts';
 
 const OPENS_ELSEWHERE = /^(https?:\/\/|mailto:)/i;
 
 // One tilde is "about", as in "~5% to ~7%", far more often than it strikes text out.
-const plugins = [[remarkGfm, { singleTilde: false }]] satisfies Parameters<typeof ReactMarkdown>[0]['remarkPlugins'];
+const plugins = [[remarkGfm, { singleTilde: false }], keepFigures] satisfies Parameters<
+  typeof ReactMarkdown
+>[0]['remarkPlugins'];
 
 const components: Components = {
   a({ href = '', children }) {

@@ -3,6 +3,9 @@ import type { ComponentProps, KeyboardEvent } from 'react';
 /** A touch keyboard has no Shift+Enter, and would cover the page if it opened by itself. */
 export const hasKeyboard = () => !matchMedia('(pointer: coarse)').matches;
 
+export const MESSAGE_BOX_ID = 'message-box';
+export const focusMessageBox = () => document.getElementById(MESSAGE_BOX_ID)?.focus();
+
 /** A text area in which Enter submits its form and Shift+Enter starts a line. */
 export function MessageBox({ onKeyDown, ...textarea }: ComponentProps<'textarea'>) {
   function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {

@@ -1,35 +1,44 @@
-import { type SyntheticEvent, useState } from 'react';
+import type { KeyboardEvent, SyntheticEvent } from 'react';
 import { MessageBox } from './message-box.tsx';
 
 interface Props {
-  initial: string;
+  text: string;
   isBusy: boolean;
-  onSend(text: string): void;
+  onChange(text: string): void;
+  onSend(): void;
   onCancel(): void;
 }
 
+/** It waits for the other effects, since a conversation that opens gives the focus to its message box. */
 function focusAtEnd(box: HTMLTextAreaElement | null): void {
-  box?.focus();
-  box?.setSelectionRange(box.value.length, box.value.length);
+  queueMicrotask(() => {
+    box?.focus();
+    box?.setSelectionRange(box.value.length, box.value.length);
+  });
 }
 
-export function MessageEditor({ initial, isBusy, onSend, onCancel }: Props) {
-  const [text, setText] = useState(initial);
+export function MessageEditor({ text, isBusy, onChange, onSend, onCancel }: Props) {
   const canSend = !isBusy && text.trim() !== '';
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    if (canSend) onSend(text.trim());
+    if (canSend) onSend();
+  }
+
+  function cancelOnEscape(event: KeyboardEvent): void {
+    if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+    // An open panel stays open.
+    event.stopPropagation();
+    onCancel();
   }
 
   return (
-    <form className="editor field" onSubmit={submit}>
+    <form className="editor field" onSubmit={submit} onKeyDown={cancelOnEscape}>
       <MessageBox
         ref={focusAtEnd}
         aria-label="Edit your message"
         value={text}
-        onChange={({ target }) => setText(target.value)}
-        onKeyDown={({ key }) => key === 'Escape' && onCancel()}
+        onChange={({ target }) => onChange(target.value)}
       />
       <div className="buttons">
         <small>Sending replaces all that follows.</small>

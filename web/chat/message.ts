@@ -1,4 +1,4 @@
-import type { FileUIPart, UIMessage } from 'ai';
+import { type FileUIPart, isToolUIPart, type UIMessage } from 'ai';
 import type { UiMessage, Upload } from '../../client/index.ts';
 import type { PagesByUpload, ReadMode } from '../../shared/reading/types.ts';
 
@@ -10,20 +10,24 @@ export interface ReadOutput {
 
 export type Message = UIMessage<
   NonNullable<UiMessage['metadata']>,
-  { 'file-error': { uploadId: string; filename: string; message: string } },
-  { document_read: { input: unknown; output: ReadOutput } }
+  { 'file-error': { uploadId: string; filename: string; message: string } }
 >;
 
 export type Part = Message['parts'][number];
 export type FileHandle = Pick<Upload, 'uploadId' | 'filename'>;
 
 /** The server knows a file's real type, and takes no notice of this one. */
-export const filePart = ({ uploadId, filename }: FileHandle): FileUIPart => ({
+const filePart = ({ uploadId, filename }: FileHandle): FileUIPart => ({
   type: 'file',
   mediaType: 'application/octet-stream',
   filename,
   url: `upload:${uploadId}`,
 });
+
+export const userParts = (text: string, files: FileHandle[]): Part[] => [
+  ...files.map(filePart),
+  ...(text ? [{ type: 'text', text } as const] : []),
+];
 
 export const filesOf = ({ parts }: Message): FileHandle[] =>
   parts.flatMap((part) =>
@@ -36,3 +40,6 @@ export const textOf = ({ parts }: Message): string =>
 /** A reply whose end the page has not seen. */
 export const isUnfinished = ({ role, metadata }: Message): boolean =>
   role === 'assistant' && (metadata?.status ?? 'running') === 'running';
+
+export const awaitsApproval = ({ parts }: Message): boolean =>
+  parts.some((part) => isToolUIPart(part) && part.state === 'approval-requested');

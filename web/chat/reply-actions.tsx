@@ -1,4 +1,5 @@
 import { RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import { spellOutCitations } from '../../client/citations.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/problem.tsx';
@@ -10,17 +11,20 @@ import { useScope } from './scope.ts';
 interface Props {
   message: Message;
   onRegenerate?: () => void;
-  onRate(value: 1 | -1): Promise<void>;
+  /** Without a value, the rating is taken back. */
+  onRate(value?: 1 | -1): Promise<void>;
 }
 
 export function ReplyActions({ message, onRegenerate, onRate }: Props) {
   const { uploads } = useScope();
   const { run, problem } = useAction();
   const text = textOf(message);
-  const rating = (value: 1 | -1) => ({
-    'aria-pressed': message.metadata?.feedback === value,
-    onClick: () => run(() => onRate(value)),
-  });
+  function rating(value: 1 | -1) {
+    const isPressed = message.metadata?.feedback === value;
+    // The second click of a double click would take back what the first has given.
+    const onClick = ({ detail }: MouseEvent) => detail < 2 && run(() => onRate(isPressed ? undefined : value));
+    return { 'aria-pressed': isPressed, onClick };
+  }
   return (
     <>
       <div className="actions">

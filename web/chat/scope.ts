@@ -1,17 +1,18 @@
 import { createContext, use } from 'react';
-import type { Conversation, Upload } from '../../client/index.ts';
+import type { Upload } from '../../client/index.ts';
+import type { Session } from '../session/session.ts';
 
 export type PanelSubject =
   | { kind: 'files' }
   | { kind: 'context' }
   | { kind: 'file'; uploadId: string }
-  | { kind: 'page'; uploadId: string; page: number };
+  /** `claim` is what a reply says of the page. The words that the page shares with it are marked. */
+  | { kind: 'page'; uploadId: string; page: number; claim?: string };
 
 /** What every part of an open conversation shares. */
 export interface Scope {
-  api: Conversation;
+  session: Session;
   uploads: ReadonlyMap<string, Upload>;
-  deleteUpload(uploadId: string): Promise<void>;
   /** Opens the panel beside the chat. */
   show(subject: PanelSubject): void;
 }

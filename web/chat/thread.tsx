@@ -5,13 +5,15 @@ import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { Reply, Working } from './reply.tsx';
-import type { Turns } from './use-turns.ts';
+import { useScope } from './scope.ts';
+import type { TurnsView } from './use-turns.ts';
 import { UserMessage } from './user-message.tsx';
 
 const FAR_FROM_END_PX = 200;
 
 /** The scroller is laid out in reverse: position 0 is its end, and it stays there by itself as a reply grows. */
-export function Thread({ turns }: { turns: Turns }) {
+export function Thread({ turns }: { turns: TurnsView }) {
+  const { session } = useScope();
   const { messages, isBusy } = turns;
   const scroller = useRef<HTMLDivElement>(null);
   const [isAway, setAway] = useState(false);
@@ -29,12 +31,12 @@ export function Thread({ turns }: { turns: Turns }) {
         onScroll={({ currentTarget }) => setAway(currentTarget.scrollTop < -FAR_FROM_END_PX)}
       >
         <div className="messages" role="log" aria-label="Messages" aria-busy={isBusy}>
-          {turns.hasOlder && (
+          {turns.nextCursor && (
             <button
               type="button"
               className="button"
-              disabled={older.isRunning}
-              onClick={() => older.run(turns.loadOlder)}
+              aria-disabled={older.isRunning}
+              onClick={() => older.run(() => session.turns.loadOlder())}
             >
               Show earlier messages
             </button>
@@ -44,7 +46,7 @@ export function Thread({ turns }: { turns: Turns }) {
             const Shown = message.role === 'user' ? UserMessage : Reply;
             return <Shown key={message.id} message={message} turns={turns} />;
           })}
-          {awaitsReply && <Working />}
+          {awaitsReply && <Working isStopping={turns.isStopping} />}
         </div>
       </div>
       {isAway && (

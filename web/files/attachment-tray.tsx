@@ -1,30 +1,26 @@
 import { X } from 'lucide-react';
 import { useScope } from '../chat/scope.ts';
-import { formatShare } from '../format.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { FileChip } from './file-chip.tsx';
-import type { FileStatus } from './status.ts';
-import type { Attachment, Attachments } from './use-attachments.ts';
+import type { Attachment } from './use-attachments.ts';
 
-function transferStatus({ problem, transfer }: Attachment): FileStatus | undefined {
-  if (problem) return { state: 'failed', text: problem };
-  return transfer && { state: 'working', text: `Uploading… ${formatShare(transfer.share)}`, share: transfer.share };
-}
-
-export function AttachmentTray({ attachments }: { attachments: Attachments }) {
-  const { uploads } = useScope();
+export function AttachmentTray({ attachments }: { attachments: Attachment[] }) {
+  const { uploads } = useScope().session;
   return (
     <ul className="chips tray" aria-label="Attached files" aria-live="polite">
-      {attachments.all.map((attachment) => (
-        <FileChip
-          key={attachment.key}
-          filename={attachment.filename}
-          upload={uploads.get(attachment.uploadId ?? '')}
-          status={transferStatus(attachment)}
-        >
-          <IconButton icon={X} label={`Remove ${attachment.filename}`} onClick={() => attachments.remove(attachment)} />
-        </FileChip>
-      ))}
+      {attachments.map((attachment) => {
+        const { key, filename, upload, status, transfer } = attachment;
+        return (
+          <FileChip key={key} filename={filename} upload={upload} status={status}>
+            {transfer?.canRetry && (
+              <button type="button" className="button" onClick={() => uploads.retry(transfer)}>
+                Try again
+              </button>
+            )}
+            <IconButton icon={X} label={`Remove ${filename}`} onClick={() => uploads.remove(attachment)} />
+          </FileChip>
+        );
+      })}
     </ul>
   );
 }

@@ -4,13 +4,17 @@ import { useEffect, useEffectEvent, useState } from 'react';
 const holdsFiles = (data: DataTransfer | null): data is DataTransfer => data?.types.includes('Files') ?? false;
 
 /** Takes the files that are dropped or pasted anywhere in the window. */
-export function DropZone({ onFiles }: { onFiles(files: File[]): void }) {
+export function DropZone({ onFiles }: { onFiles(files: File[], folders: string[]): void }) {
   const [isDragging, setDragging] = useState(false);
   const take = useEffectEvent((event: Event, data: DataTransfer | null) => {
     setDragging(false);
     if (!holdsFiles(data)) return;
     event.preventDefault();
-    onFiles([...data.files]);
+    // A folder comes as a file that cannot be read.
+    const entries = [...data.items].map((item) => item.webkitGetAsEntry());
+    const folders = entries.flatMap((entry) => (entry?.isDirectory ? entry.name : []));
+    const files = [...data.files].filter(({ name }) => !folders.includes(name));
+    onFiles(files, folders);
   });
 
   useEffect(() => {

@@ -1,6 +1,7 @@
 import './files.css';
 import { CircleAlert, FileImage, FileSpreadsheet, FileText, type LucideIcon, Presentation } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { Upload } from '../../client/index.ts';
 import { type Format, isImage } from '../../shared/documents/types.ts';
 import { useScope } from '../chat/scope.ts';
@@ -20,13 +21,15 @@ interface Props {
   upload?: Upload;
   /** By default the upload's. */
   status?: FileStatus;
-  /** A button at its end. */
+  /** Buttons at its end. */
   children?: ReactNode;
 }
 
 /** A file and how far it has come. Once it is ready, it opens its digest and outline. */
-export function FileChip({ filename, upload, status = statusOf(upload), children }: Props) {
-  const { show } = useScope();
+export function FileChip({ filename, upload, status: given, children }: Props) {
+  const { session, show } = useScope();
+  const isOverdue = useStore(session.uploads.state, ({ overdue }) => overdue.includes(upload?.uploadId ?? ''));
+  const status = given ?? statusOf(upload, isOverdue);
   const Icon = iconOf(status, upload?.format);
   return (
     <li className={`chip ${status.state}`}>

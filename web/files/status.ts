@@ -9,13 +9,16 @@ export interface FileStatus {
   share?: number;
 }
 
-export function statusOf(upload: Upload | undefined): FileStatus {
+export const WAITING: FileStatus = { state: 'working', text: 'Waiting…' };
+
+export function statusOf(upload: Upload | undefined, isOverdue = false): FileStatus {
   if (!upload) return { state: 'gone', text: 'Deleted' };
+  if (isOverdue) return { state: 'failed', text: 'The upload has not arrived. Attach the file again.' };
   const { status, error, format, size, pages = 0, pagesAwaitingOcr = 0, unit = 'page' } = upload;
   const { pagesOcrFailed = 0 } = upload;
   const encoding = notableEncoding(upload.encoding);
   if (error) return { state: 'failed', text: error.message };
-  if (status !== 'ready') return { state: 'working', text: status === 'pending' ? 'Waiting…' : 'Parsing…' };
+  if (status !== 'ready') return status === 'pending' ? WAITING : { state: 'working', text: 'Parsing…' };
   if (pagesAwaitingOcr > 0) {
     return {
       state: 'working',

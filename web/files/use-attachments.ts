@@ -1,84 +1,79 @@
 import { useState } from 'react';
-import type { Conversation } from '../../client/index.ts';
+import { useStore } from 'zustand';
+import type { Upload } from '../../client/index.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { messageOf } from '../api/failure.ts';
-import { postFile } from '../api/post-file.ts';
-import type { StoredConversation } from '../chat/history.ts';
-import { filesOf } from '../chat/message.ts';
-import type { UploadList } from './use-uploads.ts';
+import { filesOf, type Message } from '../chat/message.ts';
+import { formatShare } from '../format.ts';
+import { isUnderWay, type Transfer, type Uploads, type UploadsState } from '../session/uploads.ts';
+import { useRefresh } from '../ui/use-refresh.ts';
+import { type FileStatus, statusOf, WAITING } from './status.ts';
 
 export interface Attachment {
   key: string;
   filename: string;
+  status: FileStatus;
   uploadId?: string;
-  /** While the bytes are on their way. */
-  transfer?: { share: number; controller: AbortController };
-  /** Why they never arrived. A fault that the server finds in them is on the upload. */
-  problem?: string;
+  upload?: Upload;
+  /** Where this tab is the one that uploads it. */
+  transfer?: Transfer;
 }
 
 export type Attachments = ReturnType<typeof useAttachments>;
 
-/** Files that were uploaded and never sent. With older messages still to load, there is no telling. */
-function unsentIn({ messages, uploads, nextCursor }: StoredConversation): Attachment[] {
-  const sent = new Set(messages.flatMap(filesOf).map(({ uploadId }) => uploadId));
-  return uploads
-    .filter(({ uploadId, status }) => !nextCursor && !sent.has(uploadId) && status !== 'pending')
-    .map(({ uploadId, filename }) => ({ key: uploadId, uploadId, filename }));
+function transferStatus({ problem, hasArrived, share }: Transfer, upload?: Upload): FileStatus {
+  if (problem) return { state: 'failed', text: problem };
+  if (!hasArrived) return { state: 'working', text: `Uploading… ${formatShare(share)}`, share };
+  return upload ? statusOf(upload) : WAITING;
 }
 
-/** The files of the message that is being written. Each starts to upload as soon as it is added. */
-export function useAttachments(api: Conversation, stored: StoredConversation, list: UploadList) {
-  const [added, setAdded] = useState(() => unsentIn(stored));
+function attachmentsIn({ byId, transfers, overdue }: UploadsState): Attachment[] {
+  const earlier = [...byId.values()]
+    .filter(({ uploadId, draft }) => draft && !transfers.some((transfer) => transfer.uploadId === uploadId))
+    .map((upload) => {
+      const { uploadId, filename } = upload;
+      return { key: uploadId, uploadId, filename, upload, status: statusOf(upload, overdue.includes(uploadId)) };
+    });
+  const own = transfers.map((transfer) => {
+    const { key, file, uploadId } = transfer;
+    const upload = byId.get(uploadId ?? '');
+    return { key, uploadId, filename: file.name, upload, transfer, status: transferStatus(transfer, upload) };
+  });
+  return [...earlier, ...own];
+}
+
+const isOnItsWay = ({ transfer, upload, status }: Attachment) =>
+  transfer ? isUnderWay(transfer) : upload?.status === 'pending' && status.state === 'working';
+
+/** The files of the message that is being written. Those of a message that is on its way come back if it fails. */
+export function useAttachments(uploads: Uploads, messages: Message[]) {
+  const state = useStore(uploads.state);
   const [problem, setProblem] = useState<string>();
-  const uploadOf = ({ uploadId = '' }: Attachment) => list.uploads.get(uploadId);
-  // One that was deleted elsewhere on the page is no longer attached.
-  const all = added.filter((each) => each.transfer || each.problem || uploadOf(each));
-  const usable = all.filter((each) => !each.problem && !uploadOf(each)?.error);
+  useRefresh(async () => state.pollMs && uploads.refresh(), state.pollMs);
 
-  const discard = (uploadId?: string) =>
-    uploadId && list.deleteUpload(uploadId).catch((error) => setProblem(messageOf(error)));
-
-  async function upload(file: File): Promise<void> {
-    const [key, controller] = [crypto.randomUUID(), new AbortController()];
-    const change = (fields: Partial<Attachment>) =>
-      setAdded((current) => current.map((each) => (each.key === key ? { ...each, ...fields } : each)));
-    setAdded((current) => [...current, { key, filename: file.name, transfer: { share: 0, controller } }]);
-    let uploadId: string | undefined;
-    try {
-      const form = await api.startUpload(file.name, file.size);
-      uploadId = form.uploadId;
-      const onProgress = (share: number) => change({ transfer: { share, controller } });
-      await postFile(form, file, { signal: controller.signal, onProgress });
-      await list.include(uploadId);
-      change({ uploadId, transfer: undefined });
-    } catch (error) {
-      change({ problem: messageOf(error), transfer: undefined });
-      discard(uploadId);
-    }
-  }
+  const sent = new Set(messages.flatMap(filesOf).map(({ uploadId }) => uploadId));
+  const all = attachmentsIn(state).filter(({ uploadId = '' }) => !sent.has(uploadId));
+  const usable = all.filter(({ status }) => status.state !== 'failed');
 
   return {
     all,
     problem,
-    isUploading: all.some(({ transfer }) => transfer),
-    sendable: usable.flatMap((each) => uploadOf(each) ?? []),
-    add(files: File[]): void {
-      const isTooMany = usable.length + files.length > LIMITS.filesPerMessage;
-      setProblem(isTooMany ? `A message holds at most ${LIMITS.filesPerMessage} files. Attach fewer.` : undefined);
-      if (!isTooMany) files.forEach(upload);
+    isUploading: all.some(isOnItsWay),
+    sendable: usable.flatMap(({ uploadId, filename }) => (uploadId ? { uploadId, filename } : [])),
+    add(files: File[], [folder]: string[] = []): void {
+      if (usable.length + files.length > LIMITS.filesPerMessage) {
+        setProblem(`A message holds at most ${LIMITS.filesPerMessage} files. Attach fewer.`);
+        return;
+      }
+      setProblem(folder && `“${folder}” is a folder. Open it, and attach the files in it.`);
+      for (const file of files) uploads.add(file);
     },
-    remove({ key, transfer, uploadId }: Attachment): void {
-      setAdded((current) => current.filter((each) => each.key !== key));
-      transfer?.controller.abort();
-      discard(uploadId);
-    },
-    /** Empties the tray for a message that is being sent, and gives the way to undo that. */
-    clear(): () => void {
-      setAdded([]);
+    /** Removes the files that were refused or could not be read. One whose upload may yet succeed stays. */
+    removeFailed(): void {
       setProblem(undefined);
-      for (const failed of all.filter((each) => !usable.includes(each))) discard(failed.uploadId);
-      return () => setAdded((since) => [...usable, ...since]);
+      for (const attachment of all) {
+        const { transfer, upload } = attachment;
+        if (upload?.error || (transfer?.problem && !transfer.canRetry)) uploads.remove(attachment);
+      }
     },
   };
 }

@@ -1,9 +1,5 @@
-import { formatCount, formatShare } from '../format.ts';
+import { formatCount, formatSaving } from '../format.ts';
 import { type Block, formOf } from './context-wording.ts';
-
-/** Rounded down, so that a digest never claims to be free. */
-export const formatSaving = (tokens: number, whole = 0) =>
-  whole > tokens ? formatShare(Math.floor(100 * (1 - tokens / whole)) / 100) : '–';
 
 export function ContextFiles({ blocks }: { blocks: Block[] }) {
   const files = blocks.filter(({ kind }) => kind === 'attachment');

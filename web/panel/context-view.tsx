@@ -1,19 +1,20 @@
 import './context.css';
 import useSWR from 'swr';
 import { useScope } from '../chat/scope.ts';
-import { formatCount, formatUsd } from '../format.ts';
+import { formatCount, formatSaving, formatUsd } from '../format.ts';
 import { Figures } from '../ui/figures.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { CostNotice } from '../ui/offline.tsx';
 import { ContextBar } from './context-bar.tsx';
-import { ContextFiles, formatSaving } from './context-files.tsx';
+import { ContextFiles } from './context-files.tsx';
 import { describeCache } from './context-wording.ts';
+import { PanelBody } from './panel-body.tsx';
 
 /** The cache goes cold by itself, and the next request changes with it. */
 const REFRESH_MS = 15_000;
 
 export function ContextView({ revision }: { revision?: string }) {
-  const { api } = useScope();
+  const { api } = useScope().session;
   const request = useSWR(['context', revision], () => Promise.all([api.context(), api.ledger()]), {
     refreshInterval: REFRESH_MS,
     dedupingInterval: 0,
@@ -22,7 +23,7 @@ export function ContextView({ revision }: { revision?: string }) {
   return (
     <Loaded request={request}>
       {([{ tokens, resendTokens, blocks, cache, compacts }, { totals }]) => (
-        <div className="panel-body">
+        <PanelBody>
           <section>
             <h3>The next request</h3>
             <Figures
@@ -47,9 +48,15 @@ export function ContextView({ revision }: { revision?: string }) {
                 Saved: formatSaving(totals.costUsd, totals.resendCostUsd),
               }}
             />
+            {totals.costUsd > totals.resendCostUsd && (
+              <p className="muted">
+                So far, reads and abstracts have cost more than resending would have. A saving comes with larger files
+                and more turns.
+              </p>
+            )}
             <CostNotice />
           </section>
-        </div>
+        </PanelBody>
       )}
     </Loaded>
   );

@@ -7,8 +7,10 @@ import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { DeleteFile } from './delete-file.tsx';
-import { DigestView } from './digest-view.tsx';
+import { FileSummary } from './file-summary.tsx';
 import { PagePicture } from './page-picture.tsx';
+import { PanelBody } from './panel-body.tsx';
+import { useFileCall } from './use-file.ts';
 
 /** The API wants a token, which a plain link cannot send. */
 function save(blob: Blob, filename: string): void {
@@ -19,25 +21,26 @@ function save(blob: Blob, filename: string): void {
 
 export function FileView({ upload }: { upload: Upload }) {
   const { uploadId, filename, format } = upload;
-  const { api, show } = useScope();
+  const { show } = useScope();
+  const call = useFileCall();
   const { run, isRunning, problem } = useAction();
-  const download = async () => save(await api.original(uploadId), filename);
+  const download = async () => save(await call((api) => api.original(uploadId)), filename);
   return (
     <>
       <div className="toolbar">
         <p className="muted truncated">{statusOf(upload).text}</p>
         <DeleteFile upload={upload} />
-        <IconButton icon={Download} label="Download" disabled={isRunning} onClick={() => run(download)} />
+        <IconButton icon={Download} label="Download" aria-disabled={isRunning} onClick={() => run(download)} />
         {!isImage(format) && (
           <button type="button" className="button quiet" onClick={() => show({ kind: 'page', uploadId, page: 1 })}>
             <BookOpen /> Read
           </button>
         )}
       </div>
-      <div className="panel-body">
+      <PanelBody>
         {problem && <Problem>{problem}</Problem>}
-        {isImage(format) ? <PagePicture upload={upload} page={1} /> : <DigestView upload={upload} />}
-      </div>
+        {isImage(format) ? <PagePicture upload={upload} page={1} /> : <FileSummary upload={upload} />}
+      </PanelBody>
     </>
   );
 }

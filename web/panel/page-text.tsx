@@ -1,32 +1,37 @@
-import useSWRImmutable from 'swr/immutable';
-import type { Conversation, Upload } from '../../client/index.ts';
-import { textIn } from '../../shared/text/markup.ts';
-import { Markdown } from '../chat/markdown.tsx';
-import { useScope } from '../chat/scope.ts';
+import { useEffect, useMemo, useRef } from 'react';
+import type { Upload } from '../../client/index.ts';
 import { Loaded } from '../ui/loaded.tsx';
+import { DocumentText, withMarks } from './document-text.tsx';
+import { findQuote } from './find-quote.ts';
+import { useOutline, usePage } from './use-file.ts';
 
-async function loadText(api: Conversation, uploadId: string, page: number): Promise<string> {
-  const { status, content } = await api.read({
-    upload_id: uploadId,
-    page_range: { start: page, end: page },
-    as: 'text',
-  });
-  const text = content[0]?.text ?? '';
-  if (status === 'error') throw new Error(text);
-  return textIn(text);
+interface Props {
+  upload: Upload;
+  page: number;
+  claim?: string;
+  isPlain: boolean;
 }
 
-export function PageText({ upload, page, isPlain }: { upload: Upload; page: number; isPlain: boolean }) {
-  const { uploadId, pagesAwaitingOcr } = upload;
-  const { api } = useScope();
-  // OCR can give the page its text while it is open.
-  const request = useSWRImmutable(['text', uploadId, page, pagesAwaitingOcr], () => loadText(api, uploadId, page));
+export function PageText({ upload, page, claim = '', isPlain }: Props) {
+  const request = usePage(upload, page);
+  const outline = useOutline(upload);
+  const text = outline.isLoading ? undefined : request.data?.text;
+  const marks = useMemo(() => findQuote(claim, text ?? ''), [claim, text]);
+  const sheet = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    sheet.current?.querySelector('mark')?.scrollIntoView({ block: 'center', inline: 'nearest' });
+  }, [marks, isPlain]);
+
   return (
-    <Loaded request={request}>
+    <Loaded request={{ data: text, error: request.error, mutate: request.mutate }}>
       {(text) => (
-        <div className={`sheet ${isPlain ? 'plain' : ''}`} dir="auto">
+        <div ref={sheet} className={`sheet ${isPlain ? 'plain' : ''}`} dir="auto">
           {!text.trim() && <p className="muted">There is no text here.</p>}
-          {isPlain ? text : <Markdown text={text} />}
+          {isPlain ? (
+            withMarks({ text, at: 0 }, marks)
+          ) : (
+            <DocumentText text={text} sections={outline.data?.sections ?? []} marks={marks} />
+          )}
         </div>
       )}
     </Loaded>

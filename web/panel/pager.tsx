@@ -28,6 +28,7 @@ export function Pager({ page, pages, unit, onTurn }: Props) {
         <span>{unit}</span>
         <input
           inputMode="numeric"
+          style={{ width: `calc(${Math.max(2, String(pages).length)}ch + 1rem)` }}
           value={typed ?? page}
           onChange={({ target }) => setTyped(target.value.replace(/\D/g, ''))}
           onFocus={({ target }) => target.select()}

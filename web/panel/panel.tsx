@@ -1,8 +1,10 @@
 import './panel.css';
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { focusMessageBox, hasKeyboard } from '../chat/message-box.tsx';
 import { type PanelSubject, type Scope, useScope } from '../chat/scope.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { useFocusFallback } from '../ui/use-focus-fallback.ts';
 import { ContextView } from './context-view.tsx';
 import { FileList } from './file-list.tsx';
 import { FileView } from './file-view.tsx';
@@ -15,12 +17,25 @@ interface Props {
   onClose(): void;
 }
 
+const DELETED = <p className="placeholder">This file has been deleted.</p>;
+
 function viewOf({ subject, revision }: Props, uploads: Scope['uploads']): [title: string, body: ReactNode] {
   if (subject.kind === 'context') return ['What the model sees', <ContextView key="context" revision={revision} />];
-  const upload = subject.kind !== 'files' && uploads.get(subject.uploadId);
-  if (!upload) return ['Files', <FileList key="files" />];
+  if (subject.kind === 'files') return ['Files', <FileList key="files" />];
+  const upload = uploads.get(subject.uploadId);
+  if (!upload) return ['Deleted file', DELETED];
   if (subject.kind === 'file') return [upload.filename, <FileView key={upload.uploadId} upload={upload} />];
-  return [upload.filename, <PageView key={upload.uploadId} upload={upload} page={subject.page} />];
+  return [
+    upload.filename,
+    <PageView key={upload.uploadId} upload={upload} page={subject.page} claim={subject.claim} />,
+  ];
+}
+
+/** The focus stays where it is if the user had already left the panel. */
+function giveFocusBack(opener: HTMLElement | null): void {
+  if (document.activeElement !== document.body) return;
+  if (opener?.isConnected) opener.focus();
+  else if (hasKeyboard()) focusMessageBox();
 }
 
 /** Beside the chat, or over it on a narrow screen. It takes the focus, and gives it back when it closes. */
@@ -36,16 +51,20 @@ export function Panel(props: Props) {
     if (focused instanceof HTMLElement && focused !== document.body) opener.current = focused;
     panel.current?.focus();
   }, [subject]);
-  useEffect(() => () => opener.current?.focus(), []);
+  useFocusFallback(panel, () => panel.current?.focus());
+  useEffect(() => () => giveFocusBack(opener.current), []);
+
+  const closeOnEscape = useEffectEvent(({ key, isComposing }: KeyboardEvent) => {
+    const isForMenu = document.querySelector(':popover-open');
+    if (key === 'Escape' && !isComposing && !isForMenu) onClose();
+  });
+  useEffect(() => {
+    addEventListener('keydown', closeOnEscape);
+    return () => removeEventListener('keydown', closeOnEscape);
+  }, []);
 
   return (
-    <aside
-      ref={panel}
-      className="panel"
-      aria-label={title}
-      tabIndex={-1}
-      onKeyDown={({ key }) => key === 'Escape' && onClose()}
-    >
+    <aside ref={panel} className="panel" aria-label={title} tabIndex={-1}>
       <header className="bar">
         <h2 className="truncated" title={title}>
           <bdi>{title}</bdi>

@@ -1,4 +1,5 @@
-import useSWRInfinite from 'swr/infinite';
+import { mutate as mutateKey } from 'swr';
+import useSWRInfinite, { unstable_serialize } from 'swr/infinite';
 import type { ConversationList } from '../../client/index.ts';
 import { client } from '../api/client.ts';
 
@@ -6,6 +7,8 @@ export type Conversations = ReturnType<typeof useConversations>;
 
 const keyAfter = (_: number, previous: ConversationList | null) =>
   previous && !previous.nextCursor ? null : { list: 'conversations', cursor: previous?.nextCursor };
+
+export const refreshConversations = () => mutateKey(unstable_serialize(keyAfter));
 
 export function useConversations() {
   const { data, error, mutate, size, setSize } = useSWRInfinite(keyAfter, ({ cursor }) =>

@@ -8,6 +8,7 @@ interface Props {
   name: string;
   /** What goes, and what stays. */
   children: ReactNode;
+  tabIndex?: number;
   onDelete(): Promise<unknown>;
 }
 
@@ -16,7 +17,12 @@ export function DeleteButton(props: Props) {
   const [isAsking, setAsking] = useState(false);
   return (
     <>
-      <IconButton icon={Trash2} label={`Delete ${props.name}`} onClick={() => setAsking(true)} />
+      <IconButton
+        icon={Trash2}
+        label={`Delete ${props.name}`}
+        tabIndex={props.tabIndex}
+        onClick={() => setAsking(true)}
+      />
       {isAsking && <Confirmation {...props} onClose={() => setAsking(false)} />}
     </>
   );
@@ -29,7 +35,7 @@ function Confirmation({ name, children, onDelete, onClose }: Props & { onClose()
   const close = () => dialog.current?.close();
   useEffect(() => dialog.current?.showModal(), []);
   return (
-    // Escape closes the dialog alone, and not the panel around it.
+    // Its keys are its own: Escape must not close the panel too, nor an arrow move in the list around it.
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose} onKeyDown={(event) => event.stopPropagation()}>
       <h2 id={heading}>
         Delete “<bdi>{name}</bdi>”?
@@ -43,7 +49,7 @@ function Confirmation({ name, children, onDelete, onClose }: Props & { onClose()
         <button
           type="button"
           className="button danger"
-          disabled={isRunning}
+          aria-disabled={isRunning}
           onClick={() => run(() => onDelete().then(close))}
         >
           Delete

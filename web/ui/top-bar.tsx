@@ -16,3 +16,13 @@ export function TopBar({ title, children }: { title: string; children?: ReactNod
     </header>
   );
 }
+
+/** A view that has only a notice to show. It still has the bar, which on a phone holds the way to the menu. */
+export function Screen({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <main>
+      <TopBar title={title} />
+      {children}
+    </main>
+  );
+}

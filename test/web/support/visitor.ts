@@ -1,4 +1,4 @@
-import type { Locator, Page } from 'playwright-core';
+import type { Locator, Page, Route } from 'playwright-core';
 import { expect } from 'vitest';
 
 export type Visitor = ReturnType<typeof visitorOf>;
@@ -12,7 +12,10 @@ export const fileOf = (name: string, content: string | Uint8Array) => ({
 /** Assertions on these are repeated until they hold. */
 export const expectText = (locator: Locator) => expect.poll(async () => (await locator.allInnerTexts()).join('\n'));
 export const expectCount = (locator: Locator) => expect.poll(() => locator.count());
+export const expectValue = (locator: Locator) => expect.poll(() => locator.inputValue());
 export const expectFocus = (locator: Locator) => expectCount(locator.and(locator.page().locator(':focus'))).toBe(1);
+
+export const BUCKET = /\/dogear\/?$/;
 
 /** The page's parts by the names that a screen reader gives them, and what a person does with them. */
 export function visitorOf(page: Page) {
@@ -47,6 +50,23 @@ export function visitorOf(page: Page) {
     async attach(...files: ReturnType<typeof fileOf>[]): Promise<void> {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Attach files').click()]);
       await chooser.setFiles(files);
+    },
+    editor: page.getByRole('textbox', { name: 'Edit your message' }),
+    open: (name: string) => page.getByRole('navigation', { name: 'Conversations' }).getByRole('link', { name }).click(),
+    conversationId: () => page.url().split('/c/')[1]!,
+    /** Holds back the request that `action` makes, until the test lets it go on or fail. */
+    async hold(url: string | RegExp, action: () => Promise<unknown>): Promise<Route> {
+      let take: (route: Route) => void;
+      const held = new Promise<Route>((resolve) => (take = resolve));
+      await page.route(url, (route) => take(route), { times: 1 });
+      await action();
+      return held;
+    },
+    /** A second tab on the same address. Neither tab gets a focus event, so each stays behind the other. */
+    async secondTab() {
+      const tab = await page.context().newPage();
+      await tab.goto(page.url());
+      return tab;
     },
     confirm: () => button('Delete', page.getByRole('dialog')).click(),
   };
