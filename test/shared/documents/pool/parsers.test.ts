@@ -111,6 +111,7 @@ describe('the parsers', () => {
         text: `${title}\n${PROSE}\nPage ${index + 11}`,
         label: `${index + 11}`,
         visual: true,
+        byOcr: true,
       })),
     );
     expect(sections).toEqual(titles.map((title, index) => ({ title, page: index + 1, level: 1 })));
