@@ -194,6 +194,7 @@ describe('a citation', () => {
     const citation = (await ask('anchor')).locator('button.citation');
     await citation.click();
     await expectText(panel.getByRole('cell')).toBe('rope\n12\nanchor <b>\n340');
+    await expectText(panel.locator('mark')).toMatch(/^anchor <b>\s+340$/);
 
     await button('Outline').click();
     await button('Delete Prices.csv').click();

@@ -1,7 +1,7 @@
 import { ApiError } from '../../client/index.ts';
 
-/** The API's own refusal, if that is what this error is. */
-function refusalIn(error: unknown): { code: string; message: string } | undefined {
+/** The API's own answer, if that is what this error is. */
+function answerIn(error: unknown): { code: string; message: string } | undefined {
   if (error instanceof ApiError) return error;
   try {
     // `useChat` makes the whole body of a refusal its error's message.
@@ -11,13 +11,16 @@ function refusalIn(error: unknown): { code: string; message: string } | undefine
   }
 }
 
-export const codeOf = (error: unknown): string | undefined => refusalIn(error)?.code;
+export const codeOf = (error: unknown): string | undefined => answerIn(error)?.code;
+
+/** The server has turned the request down, so it changed nothing. After any other failure that is not certain. */
+export const isRefusal = (error: unknown): boolean => (codeOf(error) ?? 'internal') !== 'internal';
 
 /** What the user is told of any error. */
 export function messageOf(error: unknown): string {
   // `fetch` rejects with a TypeError, whose wording differs from browser to browser.
   if (error instanceof TypeError) return 'The server cannot be reached. Is Dogear still running?';
-  const message = refusalIn(error)?.message ?? (error instanceof Error ? error.message : String(error));
+  const message = answerIn(error)?.message ?? (error instanceof Error ? error.message : String(error));
   // A gateway that cannot reach the API answers with nothing, or with a page or JSON of its own.
   return /^\s*([<{]|$)/.test(message) ? 'The server did not answer properly. Try again.' : message;
 }

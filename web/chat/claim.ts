@@ -1,10 +1,10 @@
 const BLOCK = 'p, li, tr, h1, h2, h3, h4, h5, h6';
 const hasWords = (text: string) => /[\p{L}\p{N}]{2}/u.test(text);
 
-/** The reply's own words, without the labels of citations, and with a space between lines and cells. */
+/** Lines and cells are kept apart. A table's header is left out, since its rows are what is cited. */
 function textOf(range: Range): string {
   const copy = range.cloneContents();
-  for (const citation of copy.querySelectorAll('.citation')) citation.remove();
+  for (const label of copy.querySelectorAll('.citation, thead')) label.remove();
   for (const part of copy.querySelectorAll(`${BLOCK}, td, th, br`)) part.after(' ');
   return copy.textContent ?? '';
 }

@@ -8,15 +8,10 @@ import { changeDraft, useDraft } from '../session/drafts.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { ModelNotice } from '../ui/offline.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { focusMessageBox, hasKeyboard, MESSAGE_BOX_ID, MessageBox } from './message-box.tsx';
+import { goOnTyping, MESSAGE_BOX_ID, MessageBox } from './message-box.tsx';
 import { ModelPicker } from './model-picker.tsx';
 import { useScope } from './scope.ts';
 import type { TurnsView } from './use-turns.ts';
-
-/** After opening a conversation, adding a file, sending or stopping, one goes on typing. */
-function goOnTyping(): void {
-  if (hasKeyboard()) focusMessageBox();
-}
 
 export function Composer({ turns, attachments }: { turns: TurnsView; attachments: Attachments }) {
   const { session, uploads } = useScope();
@@ -25,12 +20,10 @@ export function Composer({ turns, attachments }: { turns: TurnsView; attachments
   const canStop = turns.isBusy && !turns.isStopping;
   const canSend = !canStop && !attachments.isUploading && (text.trim() !== '' || attachments.sendable.length > 0);
   const problem = attachments.problem ?? turns.problem ?? (turns.isBusy ? turns.outage : undefined);
-  useEffect(goOnTyping, []);
-
-  function addFiles(files: File[]): void {
-    attachments.add(files);
-    goOnTyping();
-  }
+  useEffect(() => {
+    // An edit that was left open has the focus already.
+    if (!document.activeElement?.closest('.editor')) goOnTyping();
+  }, []);
 
   function stop(): void {
     goOnTyping();
@@ -51,7 +44,7 @@ export function Composer({ turns, attachments }: { turns: TurnsView; attachments
       <form className="field" onSubmit={submit}>
         <AttachmentTray attachments={attachments.all} />
         <div className="composer-row">
-          <FilePicker className="icon-button" label="Attach files" onFiles={addFiles}>
+          <FilePicker className="icon-button" label="Attach files" onFiles={attachments.add}>
             <Paperclip />
           </FilePicker>
           <MessageBox

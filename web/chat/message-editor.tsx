@@ -9,12 +9,9 @@ interface Props {
   onCancel(): void;
 }
 
-/** It waits for the other effects, since a conversation that opens gives the focus to its message box. */
 function focusAtEnd(box: HTMLTextAreaElement | null): void {
-  queueMicrotask(() => {
-    box?.focus();
-    box?.setSelectionRange(box.value.length, box.value.length);
-  });
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
 }
 
 export function MessageEditor({ text, isBusy, onChange, onSend, onCancel }: Props) {

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import type { Upload } from '../../client/index.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { filesOf, type Message } from '../chat/message.ts';
+import { goOnTyping } from '../chat/message-box.tsx';
 import { formatShare } from '../format.ts';
 import { isUnderWay, type Transfer, type Uploads, type UploadsState } from '../session/uploads.ts';
 import { useRefresh } from '../ui/use-refresh.ts';
@@ -66,6 +67,7 @@ export function useAttachments(uploads: Uploads, messages: Message[]) {
       }
       setProblem(folder && `“${folder}” is a folder. Open it, and attach the files in it.`);
       for (const file of files) uploads.add(file);
+      goOnTyping();
     },
     /** Removes the files that were refused or could not be read. One whose upload may yet succeed stays. */
     removeFailed(): void {

@@ -1,7 +1,7 @@
 import './panel.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { focusMessageBox, hasKeyboard } from '../chat/message-box.tsx';
+import { goOnTyping } from '../chat/message-box.tsx';
 import { type PanelSubject, type Scope, useScope } from '../chat/scope.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { useFocusFallback } from '../ui/use-focus-fallback.ts';
@@ -35,7 +35,7 @@ function viewOf({ subject, revision }: Props, uploads: Scope['uploads']): [title
 function giveFocusBack(opener: HTMLElement | null): void {
   if (document.activeElement !== document.body) return;
   if (opener?.isConnected) opener.focus();
-  else if (hasKeyboard()) focusMessageBox();
+  else goOnTyping();
 }
 
 /** Beside the chat, or over it on a narrow screen. It takes the focus, and gives it back when it closes. */

@@ -4,7 +4,7 @@ import { Chat } from '@ai-sdk/react';
 import type { ChatRequestOptions } from 'ai';
 import { createStore } from 'zustand';
 import type { Conversation } from '../../client/index.ts';
-import { codeOf, ignoreNotFound, messageOf } from '../api/failure.ts';
+import { codeOf, ignoreNotFound, isRefusal, messageOf } from '../api/failure.ts';
 import { awaitsApproval, type FileHandle, isUnfinished, type Message, textOf, userParts } from '../chat/message.ts';
 import {
   changeDraft,
@@ -64,8 +64,8 @@ export class Turns {
   readonly state = createStore<TurnsState>(() => ({}));
   readonly #api: Conversation;
   readonly #onChange: (isStored: boolean) => void;
-  /** Counts requests and refreshes, so that the answer to a refresh is dropped once something newer has begun. */
-  #version = 0;
+  /** The answer to a refresh is dropped if the page has come to show something newer in the meantime. */
+  readonly #versions = { begun: 0, shown: 0 };
   #onStart = () => {};
   #stopping?: Promise<void>;
   #isSendWaiting = false;
@@ -103,7 +103,9 @@ export class Turns {
       (options) => this.chat.sendMessage(message, options),
       () => this.#confirm(),
     );
-    if (!wasTaken) changeDraft(conversationId, withMessageReturned(draftOf(conversationId)));
+    if (wasTaken) return;
+    changeDraft(conversationId, withMessageReturned(draftOf(conversationId)));
+    if (!isRepeat && isRefusal(this.chat.error)) changeDraft(conversationId, { unconfirmed: undefined });
   }
 
   /** Sends what is in a message's editor, in the place of that message and all that follows. */
@@ -170,15 +172,16 @@ export class Turns {
   }
 
   async #refresh(): Promise<void> {
-    const version = ++this.#version;
+    const version = ++this.#versions.begun;
     const wasNew = isNewConversation(this.#api.id);
     try {
       const history = await this.#load().catch(ignoreNotFound);
-      if (version !== this.#version) return;
+      if (version < this.#versions.shown) return;
+      this.#versions.shown = version;
       this.state.setState({ isGone: !history && !wasNew, outage: undefined });
       if (history) this.#show(history);
     } catch (error) {
-      if (version === this.#version) this.state.setState({ outage: messageOf(error) });
+      if (version > this.#versions.shown) this.state.setState({ outage: messageOf(error) });
       throw error;
     }
   }
@@ -235,7 +238,7 @@ export class Turns {
       if (model === draftOf(id).model) changeDraft(id, { model: undefined });
       this.#onChange(true);
     };
-    this.#version++;
+    this.#outdateRefreshes();
     state.setState({ isSending: true, hasLostReply: false, problem: undefined, outage: undefined });
     const lastMessageId = before.findLast(({ role }) => role === 'user')?.id ?? null;
     await post({ body: { lastMessageId, model } });
@@ -248,7 +251,7 @@ export class Turns {
       const [question, reply] = chat.messages.slice(-2);
       const hasNewReply = messageId ? question?.id === messageId && indexOf(before, reply?.id) < 0 : this.#wentOn();
       // A new reply after a refusal is another tab's.
-      if (hasNewReply && !codeOf(error)) this.#onStart();
+      if (hasNewReply && !isRefusal(error)) this.#onStart();
       else this.#report(error);
     }
     state.setState({ isSending: false, sendingEdit: undefined });
@@ -263,6 +266,8 @@ export class Turns {
   #report(error: unknown): void {
     this.state.setState({ problem: codeOf(error) === 'conversation_changed' ? CHANGED_ELSEWHERE : messageOf(error) });
     changeDraft(this.#api.id, { unseenFailure: 'message' });
+    // The application may have withdrawn the model since it was picked.
+    if (codeOf(error) === 'bad_request') changeDraft(this.#api.id, { model: undefined });
   }
 
   async #stop(): Promise<void> {
@@ -283,7 +288,12 @@ export class Turns {
     state.setState({ isStopping: false });
   }
 
+  #outdateRefreshes(): void {
+    this.#versions.shown = ++this.#versions.begun;
+  }
+
   #changeMetadata(id: string, fields: Partial<Message['metadata']>): void {
+    this.#outdateRefreshes();
     this.chat.messages = this.chat.messages.map((message) =>
       message.id === id ? { ...message, metadata: { status: 'complete', ...message.metadata, ...fields } } : message,
     );
