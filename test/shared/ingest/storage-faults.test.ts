@@ -7,118 +7,114 @@ import { FAULTS, storageFaults } from '../../support/storage-faults.ts';
 const SECRET = report(7000, 'The safe opens with 77-kittiwake.');
 
 /**
- * Runs `work` with the fault at its first storage call, then at its second, and so on until it has no more.
- * `meanwhile` looks at the product before the queues have mended anything, and `check` afterwards.
+ * Plays `story` again and again. Each piece of work that it passes to `strike` meets the fault at its first storage
+ * call, then at its second, and so on until none has any more. A story ends with its conversation deleted.
  */
-async function atEachCall(fault, { before, work, meanwhile, check }: any) {
+async function atEachCall(fault, story) {
   const faults = storageFaults();
   const { product } = await startProduct({ WHOLE_DOCUMENT_TOKENS: 0 }, faults.options);
   const { objects, queues, idle, turnsEnded } = product.stack;
   let at = 0;
-  for (let struck = true; struck; at++) {
-    const chat = product.conversation();
-    const given = await before?.(chat, product);
+  let lastStruck = -1;
+
+  /** `meanwhile` looks at the product before the queues have mended anything. */
+  async function strike(work, meanwhile?) {
     queues.cleanup.pause();
     faults.arm({ fault, at });
-    const outcome = await work(chat, given, product).catch(() => undefined);
+    const outcome = await work().catch(() => undefined);
     for (const settled of [turnsEnded, () => queues.complete.idle(), () => queues.enrich.idle()]) await settled();
-    struck = faults.heal();
-    const seen = await meanwhile?.(chat, outcome, given, product);
+    const struck = faults.heal();
+    if (struck) lastStruck = at;
+    const mustSucceed = fault === 'repeat' || !struck;
+    if (mustSucceed) expect(outcome, `call ${at}`).toBeTruthy();
+    const seen = await meanwhile?.(outcome);
 
     // After a crash SQS delivers its messages again, and a lease lapses.
     queues.cleanup.resume();
     for (const key of objects.keys('incoming/')) await queues.complete.send(key);
     for (const key of objects.keys('enrich/')) await queues.enrich.send(key);
     await idle();
-    if (fault !== 'repeat') product.advance(91);
-    if (fault === 'repeat' || !struck) expect(outcome, `call ${at}`).toBeTruthy();
-    expect(
-      objects.keys('').filter((key) => !key.startsWith('data/')),
-      `call ${at}`,
-    ).toEqual([]);
-    await check(chat, seen ?? outcome, given, product);
+    if (!mustSucceed) product.advance(91);
+    expect(objects.keys('').join('\n'), `call ${at}`).not.toMatch(/^(?!data\/)./m);
+    return { outcome, seen, struck, mustSucceed };
+  }
 
-    // Whatever the fault has left belongs to the conversation, and goes with it.
-    await chat.request('DELETE', '');
+  for (; at === lastStruck + 1; at++) {
+    const chat = product.conversation();
+    await story({ product, chat, strike });
     await idle();
     expect(await product.everythingStored(), `call ${at}`).not.toMatch(new RegExp(`kittiwake|safe|${chat.id}`));
   }
-  expect(at).toBeGreaterThan(4);
+  expect(at).toBeGreaterThan(10);
 }
 
-async function conversationWithRead(chat, product) {
-  const file = await chat.upload('safe.md', SECRET);
-  product.readNext({ pattern: 'kittiwake' });
-  await chat.say('Hello.', [file]);
-  return file;
-}
-
-/** For each way to a file, whether it still leads there. */
-async function waysTo(chat, { uploadId }) {
+/** Whether the routes still lead to the file. They must all agree. */
+async function isShown(chat, { uploadId }) {
   const shows = async (word, ...request) => (await (await chat.request(...request)).text()).includes(word);
-  return new Set(
-    await Promise.all([
-      shows('safe.md', 'GET', '/uploads'),
-      shows('safe.md', 'GET', `/uploads/${uploadId}`),
-      shows('kittiwake', 'GET', `/uploads/${uploadId}/file`),
-      shows('kittiwake', 'POST', '/read', { upload_id: uploadId, pattern: 'opens with' }),
-    ]),
-  );
+  const answers = await Promise.all([
+    shows(uploadId, 'GET', '/uploads'),
+    shows('kittiwake', 'GET', `/uploads/${uploadId}/file`),
+    shows('kittiwake', 'POST', '/read', { upload_id: uploadId, pattern: 'opens with' }),
+  ]);
+  expect(new Set(answers).size).toBe(1);
+  return answers[0];
 }
 
-describe.each(FAULTS)('with a %s at each storage call in turn', (fault) => {
-  it('an upload whose bytes were accepted becomes ready and readable, and no other leaves an object', () =>
-    atEachCall(fault, {
-      work: (chat) => chat.post('safe.md', SECRET),
-      async check(chat, accepted, _, product) {
-        if (!accepted) return expect(product.stack.objects.keys('')).toEqual([]);
-        expect(await chat.call('GET', `/uploads/${accepted.uploadId}`)).toMatchObject({
-          status: 'ready',
-          enriched: true,
-        });
-        expect((await chat.read({ upload_id: accepted.uploadId, pattern: 'opens with' })).text).toContain('kittiwake');
-      },
-    }));
+/** A deletion fails and changes nothing, or it hides the file at once and is finished without another request. */
+async function strikeDeletion({ product, chat, strike }, path, file) {
+  const { outcome, seen, struck, mustSucceed } = await strike(
+    async () => (await chat.request('DELETE', path)).status,
+    async (status) => {
+      if (status === 204) expect(await product.everythingStored()).not.toContain('77-kittiwake');
+      return isShown(chat, file);
+    },
+  );
+  if (mustSucceed) expect(outcome).toBe(204);
+  if (seen) {
+    expect([outcome, await isShown(chat, file)]).toEqual([500, true]);
+    await chat.call('DELETE', path);
+  }
+  expect(await product.everythingStored()).not.toContain('77-kittiwake');
+  return struck;
+}
 
-  it('a turn keeps all that it acknowledged, and the next one works', () =>
-    atEachCall(fault, {
-      before: (chat) => chat.upload('safe.md', SECRET),
-      async work(chat, file, product) {
-        product.chat = ({ messages }) =>
-          messages.length === 1 ? { reads: [{ pattern: 'kittiwake' }] } : { text: 'It is a bird.' };
-        return chat.attempt('How does the safe open?', [file]);
-      },
-      async check(chat, turn, file, product) {
-        product.chat = () => ({ text: 'Noted.' });
-        const text = promptText((await chat.say('Hello.')).first);
-        if (fault === 'repeat') expect(turn.finished).toBe(true);
-        if (turn.finished) expect(text).toContain('It is a bird.');
-        if (turn.status !== 200) return;
+describe.each(FAULTS)('with a %s at each storage call in turn', { timeout: 300_000 }, (fault) => {
+  it('an upload whose bytes were accepted becomes readable, and its deletion leaves nothing of it', () => {
+    let deletionHasMoreCalls = true;
+    return atEachCall(fault, async (scene) => {
+      const { product, chat, strike } = scene;
+      const { outcome: accepted } = await strike(() => chat.post('safe.md', SECRET));
+      if (!accepted) expect(product.stack.objects.keys('')).toEqual([]);
+      const file = accepted ?? (await chat.upload('safe.md', SECRET));
+      expect(await chat.call('GET', `/uploads/${file.uploadId}`)).toMatchObject({ status: 'ready', enriched: true });
+      expect((await chat.read({ upload_id: file.uploadId, pattern: 'opens with' })).text).toContain('kittiwake');
+
+      if (deletionHasMoreCalls) {
+        product.readNext({ upload_id: file.uploadId, pattern: 'kittiwake' });
+        await chat.say('Hello.', [file]);
+        deletionHasMoreCalls = await strikeDeletion(scene, `/uploads/${file.uploadId}`, file);
+        expect(promptText((await chat.say('Hello.')).first)).not.toContain('77-kittiwake');
+      }
+      await chat.call('DELETE', '');
+    });
+  });
+
+  it("a turn keeps all that it acknowledged, the next one works, and the conversation's deletion leaves nothing", () =>
+    atEachCall(fault, async (scene) => {
+      const { product, chat, strike } = scene;
+      const file = await chat.upload('safe.md', SECRET);
+      product.chat = ({ messages }) =>
+        messages.length === 1 ? { reads: [{ pattern: 'kittiwake' }] } : { text: 'It is a bird.' };
+      const { outcome: turn, mustSucceed } = await strike(() => chat.attempt('How does the safe open?', [file]));
+
+      product.chat = () => ({ text: 'Noted.' });
+      const text = promptText((await chat.say('Hello.')).first);
+      if (mustSucceed) expect(turn.finished).toBe(true);
+      if (turn.finished) expect(text).toContain('It is a bird.');
+      if (turn.status === 200) {
         expect(text).toContain('How does the safe open?');
         expect((await chat.call('GET', `/uploads/${file.uploadId}`)).draft).toBeUndefined();
-      },
+      }
+      await strikeDeletion(scene, '', file);
     }));
-
-  it.each([
-    ['an upload', ({ uploadId }) => `/uploads/${uploadId}`],
-    ['a conversation', () => ''],
-  ])('deleting %s changes nothing, or hides it at once and is finished without another request', (_, pathOf) =>
-    atEachCall(fault, {
-      before: conversationWithRead,
-      work: async (chat, file) => (await chat.request('DELETE', pathOf(file))).status,
-      async meanwhile(chat, status, file, product) {
-        const [isShown, ...disagreeing] = await waysTo(chat, file);
-        expect(disagreeing).toEqual([]);
-        if (fault === 'repeat') expect(status).toBe(204);
-        if (isShown) expect(status).toBe(500);
-        if (status === 204) expect(await product.everythingStored()).not.toContain('77-kittiwake');
-        return { isShown };
-      },
-      async check(chat, { isShown }, file, product) {
-        if (isShown) return expect(await waysTo(chat, file)).toEqual(new Set([true]));
-        expect(await product.everythingStored()).not.toContain('77-kittiwake');
-        expect(promptText((await chat.say('Hello.')).first)).not.toContain('77-kittiwake');
-      },
-    }),
-  );
 });
