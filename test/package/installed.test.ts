@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startConverseEndpoint } from '../../local/bedrock/endpoint.ts';
 import { offlineModel } from '../../local/offline/model.ts';
+import lock from '../../package-lock.json' with { type: 'json' };
 import { createParsers } from '../../shared/documents/pool/parsers.ts';
+import { needingNewerNode } from '../support/node-versions.ts';
 import { makeDocx } from '../support/office.ts';
 import { makePdf, makeScannedPdf } from '../support/pdf.ts';
 import { type Consumer, createConsumer } from './consumer.ts';
@@ -33,6 +35,16 @@ async function serve(): Promise<string> {
 describe('with nothing else installed', () => {
   test('CDK does not come along', () => {
     expect(existsSync(join(consumer.folder, 'node_modules/aws-cdk-lib'))).toBe(false);
+  });
+
+  test('all that came along accepts the oldest declared Node, and the AWS SDK is the one that was tested', () => {
+    const { packages } = JSON.parse(readFileSync(join(consumer.folder, 'node_modules/.package-lock.json'), 'utf8'));
+    expect(needingNewerNode(packages)).toEqual([]);
+    const sdk = Object.keys(packages).filter((path) => /@(aws-sdk|smithy)\//.test(path));
+    expect(sdk).not.toEqual([]);
+    for (const path of sdk) {
+      expect(packages[path].version, path).toBe(lock.packages[path.replace('node_modules/dogear/', '')].version);
+    }
   });
 
   test.each([
