@@ -1,20 +1,15 @@
+import { oneLine } from '../../shared/documents/blocks.ts';
 import type { ParsedDocument } from '../../shared/documents/types.ts';
 import { rankPages } from '../../shared/reading/search/rank.ts';
 import { parseQuery } from '../../shared/reading/search/terms.ts';
-import { preview } from '../../shared/reading/snippet.ts';
+import { preview, sentencesIn } from '../../shared/reading/snippet.ts';
 
 const PASSAGE_CHARACTERS = { least: 300, most: 600 };
 const FIRST_ROWS = 3;
 
-/** A line break after a long line of prose, or before a small letter, is only a wrap. */
-const WRAP = /(?<=[^\n]{55}[\p{L},]) *\n(?![\n|#•*-])| *\n(?=\p{Ll})/gu;
-const SENTENCE_END = /(?<=[\p{Ll}\d)%”"]{3}[.!?])\s+(?=[\p{Lu}“"])|(?<=[。！？])|\n/u;
-
 /** Sentences, and the lines of whatever is not prose. */
-export function sentencesOf(text: string): string[] {
-  const sentences = text.replace(WRAP, ' ').split(SENTENCE_END);
-  return sentences.map((sentence) => sentence.trim()).filter(Boolean);
-}
+export const sentencesOf = (text: string): string[] =>
+  sentencesIn(text).flatMap(({ start, end }) => oneLine(text.slice(start, end)) || []);
 
 /** The items that share a word with the question, best first, by the ranking that document_read uses. */
 export function ranked<Item>(question: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {

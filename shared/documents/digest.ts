@@ -2,7 +2,8 @@ import { element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { clip } from './blocks.ts';
-import { type PageFlag, pagesFlagged, topSections } from './outline.ts';
+import { sectionsByImportance } from './key-sections.ts';
+import { type PageFlag, pagesFlagged } from './outline.ts';
 import {
   type Digest,
   notableEncoding,
@@ -57,6 +58,9 @@ interface Contents {
   bare?: true;
 }
 
+/** A workbook's sections are its sheets, which need not be listed twice. */
+const outlineOf = ({ sheets, sections }: ParsedDocument) => (sheets.length > 0 ? [] : sections);
+
 /** What a digest may hold, from the fullest to the handle alone. */
 function* shrinkingContents(document: ParsedDocument, summary: string | undefined): Generator<Contents> {
   const abstract = clip(summary ?? '', TOKENS.abstract) || undefined;
@@ -65,10 +69,12 @@ function* shrinkingContents(document: ParsedDocument, summary: string | undefine
     const shown = document.sheets.slice(0, count).map((sheet) => sheetElement(sheet, tokens));
     return left > 0 ? [...shown, element('more-sheets', { count: left })] : shown;
   };
-  // A workbook's sections are its sheets, which need not be listed twice.
-  const outline = document.sheets.length > 0 ? [] : topSections(document.sections, MAX_SECTIONS);
-  for (let count = outline.length; count > 0; count--) {
-    yield { abstract, sections: topSections(outline, count), sheets: [] };
+  const outline = outlineOf(document);
+  if (outline.length > 0 && outline.length <= MAX_SECTIONS) yield { abstract, sections: outline, sheets: [] };
+  const ranked = outline.length > 0 ? sectionsByImportance(document) : [];
+  for (let count = Math.min(outline.length - 1, MAX_SECTIONS); count > 0; count--) {
+    const kept = new Set(ranked.slice(0, count));
+    yield { abstract, sections: outline.filter((section) => kept.has(section)), sheets: [] };
   }
   for (const tokens of [4 * TOKENS.columns, TOKENS.columns, TOKENS.columns / 3]) {
     yield { abstract, sections: [], sheets: sheetsWithin(MAX_SHEETS, tokens) };
@@ -92,6 +98,7 @@ function render({ name, uploadId, document }: DigestInput, contents: Contents): 
       };
   const { abstract } = contents;
   const sections = contents.sections.map((section) => ({ ...section, title: clip(section.title, TOKENS.title) }));
+  const leftOut = contents.bare ? 0 : outlineOf(document).length - sections.length;
   const text = parentElement('document-digest', { ...handle, ...marks }, [
     ...(abstract ? [element('abstract', {}, abstract)] : []),
     ...contents.sheets,
@@ -99,6 +106,7 @@ function render({ name, uploadId, document }: DigestInput, contents: Contents): 
       const label = pages[page - 1]?.label;
       return element('section', { page, level, label: label && clip(label, TOKENS.label) }, title);
     }),
+    ...(leftOut > 0 ? [element('more-sections', { count: leftOut })] : []),
   ]);
   return { text, tokens: estimateTokens(text), ...(abstract && { abstract }), sections };
 }

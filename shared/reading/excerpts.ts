@@ -1,14 +1,22 @@
+import { groupBy } from '../documents/collections.ts';
+import { pagesFlagged } from '../documents/outline.ts';
+import { hasPicture } from '../documents/page-images.ts';
 import { pageElement } from '../documents/page-markup.ts';
+import { LIMITS } from '../limits.ts';
 import { estimateTokens } from '../text/tokens.ts';
+import { asksOverview, queryOf } from './search/follow-up.ts';
 import { hitElement } from './search/hit.ts';
-import { type RankedPage, rankPages } from './search/rank.ts';
-import { namesPage } from './search/references.ts';
+import { findMeaning } from './search/meaning.ts';
+import { isOnlyNear, ONLY_NEAR, type RankedPage, rankPages } from './search/rank.ts';
+import { asksForPicture, namesPlace } from './search/references.ts';
 import { openSearchable } from './search/scope.ts';
-import { parseQuery } from './search/terms.ts';
-import type { Excerpts, PagesByUpload, Shelf } from './types.ts';
+import { isVague, type Query } from './search/terms.ts';
+import type { Excerpts, PagesByUpload, Shelf, ShelfEntry } from './types.ts';
 
 export interface ExcerptRequest {
   message: string;
+  /** The user's last few messages before this one, oldest first. */
+  earlier?: readonly string[];
   /** The uploads that the prompt holds only as digests. */
   uploadIds: readonly string[];
   shelf: Shelf;
@@ -16,64 +24,137 @@ export interface ExcerptRequest {
   shownPages: PagesByUpload;
   /** The `hits` of the excerpts that are in the prompt already. */
   shownHits?: ReadonlySet<string>;
+  /** Given where the model takes a picture, with the pages whose pictures the prompt has already. */
+  shownPictures?: PagesByUpload;
 }
 
 // Every message pays for its excerpts, and so does each later call while the cache is warm. More save more calls.
 
-/** The best pages that are shown at all, whole or as a hit. */
-const PLACES = 9;
+/** The best pages that are shown at all, whole or as a hit. Each file in question may add one. */
+const PLACES = { usual: 7, onlyNear: 3, files: 12 };
 
-/** A page with less of the best one's score is seldom the one. */
-const LEAST_SHARE = 0.5;
-const HIT_CHARACTERS = 90;
+/** A page with less of the best one's score is seldom the one, unless the message asks about every file. */
+const LEAST_SHARE = { usual: 0.6, everyFile: 0.25 };
+const HIT_CHARACTERS = 160;
 
-/** The best page comes whole unless it is very long. Short ones, such as slides, bring the next best with them. */
-const WHOLE = { bestTokens: 2000, pages: 3, tokensTogether: 1000 };
+/** The best page comes whole unless it is very long. A close second, or short ones such as slides, come with it. */
+const WHOLE = { bestTokens: 2000, pages: 3, shortTokens: 800, closeTokens: 1500, closeShare: 0.92 };
 
-const HEADING = 'Search results for this message, best first:';
+/** The share of the message's words that the best page needs to come whole. It needs fewer where no other is near it. */
+const LEAST_COVERAGE = { alone: 0.2, amongOthers: 0.4, aloneShare: 0.8 };
+
+/** In a scan or a deck of pictures, the text seldom says enough. */
+const SCAN_SHARE = 0.9;
+
+const EVERY_FILE = /\b(?:each|both|all|every|compare|comparison|differs?|differences?|across)\b/;
+
+const HEADINGS = {
+  usual: 'Search results for this message, best first:',
+  pictured: 'Search results for this message, ending with the best page and its picture:',
+};
 
 const contentOf = ({ upload, page }: RankedPage) => upload.document.pages[page - 1] ?? { text: '' };
 
 const placeOf = ({ upload, page, locate }: RankedPage) => `${upload.uploadId}/${page}/${locate().start}`;
 
+const isAmong = (pages: PagesByUpload, { upload, page }: RankedPage) => pages[upload.uploadId]?.includes(page);
+
+/** The pages worth showing, best first. */
+function shortlistOf(ranking: readonly RankedPage[], query: Query): RankedPage[] {
+  const top = ranking[0]?.score ?? 0;
+  const places = ranking.every(isOnlyNear) ? PLACES.onlyNear : PLACES.usual;
+  const leastForFile = EVERY_FILE.test(query.text) ? LEAST_SHARE.everyFile : LEAST_SHARE.usual;
+  const isInQuestion = (best: RankedPage) =>
+    query.files.some(({ uploadId }) => uploadId === best.upload.uploadId) ||
+    (best.score >= leastForFile * top && !isOnlyNear(best));
+  const bestOfFiles = [...groupBy(ranking, ({ upload }) => upload).values()]
+    .flatMap(([best]) => (best && isInQuestion(best) ? best : []))
+    .slice(0, PLACES.files);
+  const leading = ranking.slice(0, places).filter(({ score }) => score >= LEAST_SHARE.usual * top);
+  return [...new Set([...leading, ...bestOfFiles])];
+}
+
+function isWeak([best, second]: readonly RankedPage[], { terms }: Query): boolean {
+  if (!best || best.pointedAt) return !best;
+  const standsAlone = (second?.score ?? 0) <= LEAST_COVERAGE.aloneShare * best.score;
+  const least = standsAlone ? LEAST_COVERAGE.alone : LEAST_COVERAGE.amongOthers;
+  return best.coverage < least || (!standsAlone && terms.every(isVague));
+}
+
 /** A page that is shown already keeps its place here, so that asking again does not bring ever worse pages. */
-function wholeAmong(ranking: readonly RankedPage[]): RankedPage[] {
+function wholeAmong(shortlist: readonly RankedPage[]): RankedPage[] {
   let tokens = 0;
-  return ranking.slice(0, WHOLE.pages).filter((ranked, index) => {
+  return shortlist.slice(0, WHOLE.pages).filter((ranked, index) => {
     tokens += estimateTokens(contentOf(ranked).text);
-    return tokens <= (index ? WHOLE.tokensTogether : WHOLE.bestTokens);
+    const isClose = index === 1 && ranked.score >= WHOLE.closeShare * (shortlist[0]?.score ?? 0);
+    return tokens <= (index ? (isClose ? WHOLE.closeTokens : WHOLE.shortTokens) : WHOLE.bestTokens);
   });
 }
 
+function needsPicture(best: RankedPage, query: Query): boolean {
+  const { document } = best.upload;
+  if (!hasPicture(document, best.page)) return false;
+  const asks = asksForPicture(query.text);
+  if (!contentOf(best).visual) return asks && best.pointedAt;
+  return asks || best.pointedAt || pagesFlagged(document.pages, 'visual').length >= SCAN_SHARE * document.pages.length;
+}
+
+/** The excerpts are worth sending without it, and the model can still ask. */
+async function pictureOf({ upload: { uploadId }, page }: RankedPage, shelf: Shelf): Promise<Excerpts['picture']> {
+  const [picture] = await shelf.pictures(uploadId, [page]).catch(() => []);
+  return picture && { uploadId, page, picture };
+}
+
+/** A message that names files with their endings is about those alone. */
+function entriesFor({ files }: Query, { shelf, uploadIds }: ExcerptRequest): ShelfEntry[] {
+  const named = files.some(({ certain }) => certain) ? files.map(({ uploadId }) => uploadId) : uploadIds;
+  return shelf.entries.filter(
+    ({ uploadId, pages = 0 }) => uploadIds.includes(uploadId) && named.includes(uploadId) && pages <= LIMITS.pages,
+  );
+}
+
+/** What a message is searched with, or nothing where no page would answer it. */
+export function excerptQueryOf(
+  message: string,
+  earlier: readonly string[],
+  entries: readonly ShelfEntry[],
+): Query | undefined {
+  const query = queryOf(message, earlier, entries);
+  return namesPlace(query.text) || (query.terms.length && !asksOverview(query)) ? query : undefined;
+}
+
 /** What a search with the user's message finds, to go with that message. It often saves the model a tool round. */
-export async function findExcerpts({
-  message,
-  uploadIds,
-  shelf,
-  shownPages,
-  shownHits,
-}: ExcerptRequest): Promise<Excerpts | undefined> {
-  const query = parseQuery(message, shelf.entries);
-  if (!query.terms.length && !namesPage(query.text)) return undefined;
-  const named = query.files.some(({ certain }) => certain) ? query.files.map(({ uploadId }) => uploadId) : uploadIds;
-  const entries = shelf.entries.filter(({ uploadId }) => uploadIds.includes(uploadId) && named.includes(uploadId));
-  const { uploads, notices } = await openSearchable(entries, shelf);
-  const best = rankPages(query, uploads).slice(0, PLACES);
-  const ranking = best.filter(({ score }) => score >= LEAST_SHARE * (best[0]?.score ?? 0));
-  const whole = wholeAmong(ranking);
-  const fresh = ranking
-    .filter(({ upload, page }) => !shownPages[upload.uploadId]?.includes(page))
+export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | undefined> {
+  const { message, earlier = [], shelf, shownPages, shownHits, shownPictures } = request;
+  const query = excerptQueryOf(message, earlier, shelf.entries);
+  if (!query) return undefined;
+  const entries = entriesFor(query, request);
+  const [{ uploads, notices }, meaning] = await Promise.all([
+    openSearchable(entries, shelf),
+    findMeaning(query.wording, entries, shelf),
+  ]);
+  const shortlist = shortlistOf(rankPages(query, uploads, meaning), query);
+  const whole = isWeak(shortlist, query) ? [] : wholeAmong(shortlist);
+  const [best] = whole;
+  const isWanted = best && shownPictures && needsPicture(best, query) && !isAmong(shownPictures, best);
+  const picture = isWanted ? await pictureOf(best, shelf) : undefined;
+  const pictured = picture && best ? [best] : [];
+  const fresh = shortlist
+    .filter((ranked) => !isAmong(shownPages, ranked) && !pictured.includes(ranked))
     .filter((ranked) => whole.includes(ranked) || !shownHits?.has(placeOf(ranked)));
-  if (!fresh.length) return undefined;
+  const shown = [...fresh, ...pictured];
+  if (!shown.length) return undefined;
 
   const pages: PagesByUpload = {};
-  const elements = fresh.map((ranked) => {
+  function elementOf(ranked: RankedPage): string {
     const { upload, page, locate } = ranked;
     if (!whole.includes(ranked)) return hitElement(upload, page, locate(), HIT_CHARACTERS);
+    if (isAmong(shownPages, ranked)) return pageElement(upload.uploadId, page, { text: '[Its text is above.]' });
     pages[upload.uploadId] = [...(pages[upload.uploadId] ?? []), page];
     return pageElement(upload.uploadId, page, contentOf(ranked));
-  });
+  }
+  const heading = picture ? HEADINGS.pictured : shortlist.every(isOnlyNear) ? ONLY_NEAR : HEADINGS.usual;
+  const text = [heading, ...fresh.map(elementOf), ...notices, ...pictured.map(elementOf)].join('\n');
   const hits = fresh.filter((ranked) => !whole.includes(ranked)).map(placeOf);
-  const sources = [...new Set(fresh.map(({ upload }) => upload.uploadId))];
-  return { text: [HEADING, ...elements, ...notices].join('\n'), sources, pages, hits };
+  return { text, sources: [...new Set(shown.map(({ upload }) => upload.uploadId))], pages, hits, picture };
 }

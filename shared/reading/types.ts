@@ -1,3 +1,4 @@
+import type { PassageVectors, QueryVector } from '../documents/passages.ts';
 import type { Format, ParsedDocument, Picture, Table, Unit } from '../documents/types.ts';
 import type { Load, TokenRates } from '../text/room.ts';
 
@@ -12,6 +13,8 @@ export interface ShelfEntry {
   format?: Format;
   unit?: Unit;
   pages?: number;
+  /** It is there where the shelf has vectors of the upload. */
+  vectors?: unknown;
   error?: { message: string };
 }
 
@@ -25,6 +28,9 @@ export interface Shelf {
   /** Pictures of pages, in their order, with a gap for any that cannot be drawn. Page 1 of an image is the image. */
   pictures(uploadId: string, pages: readonly number[]): Promise<(Picture | undefined)[]>;
   slice(uploadId: string, pages: readonly number[]): Promise<Uint8Array>;
+  /** These two give search by meaning. Neither throws, and either gives nothing where it fails or is slow. */
+  vectors?(uploadId: string): Promise<PassageVectors | undefined>;
+  embedQuery?(text: string): Promise<QueryVector | undefined>;
   /** On a conversation's shelf, the compacted turns as a document, if there are any. */
   conversation?(): Promise<ParsedDocument | undefined>;
 }
@@ -73,4 +79,6 @@ export interface Excerpts {
   pages: PagesByUpload;
   /** Where each hit stands, so that it is not shown twice. */
   hits: string[];
+  /** The picture of the page that `text` ends with, which must directly follow it. */
+  picture?: { uploadId: string; page: number; picture: Picture };
 }

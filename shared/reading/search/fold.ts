@@ -3,6 +3,7 @@ import type { ParsedDocument } from '../../documents/types.ts';
 import { spread } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
 
+/** The plain form of a character. Those that Unicode gives are added as they are met. */
 const PLAIN: Record<string, string> = {
   '‘': "'",
   '’': "'",
@@ -38,7 +39,8 @@ export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc
 
 function plainForm(character: string): string {
   if (character >= '\u2010' && character <= '\u2015') return '-';
-  return PLAIN[character] ?? character.normalize('NFKD').charAt(0).toLowerCase();
+  PLAIN[character] ??= character.normalize('NFKD').charAt(0).toLowerCase();
+  return PLAIN[character];
 }
 
 function plainDigit(digit: string): string {
@@ -85,7 +87,7 @@ export function shownSpan({ text, cased }: FoldedText, { start, end }: Span): Sp
 }
 
 export interface SearchText extends FoldedText {
-  /** The titles of the sections that start on the page. */
+  /** The titles of the sections and figures that start on the page. */
   headings: FoldedText;
   /** Whether its document is in English, which is the one language that the stemmer knows. */
   english: boolean;
@@ -106,8 +108,8 @@ function isEnglish(pages: readonly FoldedText[]): boolean {
 
 const cache = new WeakMap<ParsedDocument, SearchText[]>();
 
-function prepare({ pages, sections }: ParsedDocument): SearchText[] {
-  const starting = groupBy(sections, ({ page }) => page);
+function prepare({ pages, sections, captions }: ParsedDocument): SearchText[] {
+  const starting = groupBy([...sections, ...captions], ({ page }) => page);
   const texts = pages.map(({ text }) => foldedText(text));
   const english = isEnglish(texts);
   return texts.map(({ text, cased, folded }, index) => {

@@ -1,6 +1,6 @@
 import type { Span } from '../snippet.ts';
 import type { FoldedText, SearchText } from './fold.ts';
-import { type PatternTerm, stemOf, type Term, type WordTerm } from './terms.ts';
+import { isVague, type PatternTerm, stemOf, type Term, type WordTerm } from './terms.ts';
 
 // Where a term stands in a text. The search looks only where the term's first letters are, so it needs no index.
 
@@ -47,15 +47,29 @@ function wordAround(text: string, at: number): Span {
   return { start, end };
 }
 
+/** The letters of the Latin alphabet, from the most common to the rarest. */
+const BY_FREQUENCY = 'etanoirslcdhupmfgybvwkxqjz';
+
+/** V8 builds a table on every search for more letters than this, which costs more than it saves on one page. */
+const LONGEST_TAIL = 6;
+
+/** `indexOf` stops at every copy of its first letter, so looking for "venue" is several times as fast as for "revenue". */
+function rarestLetterIn(letters: string): number {
+  const rarities = Array.from(letters, (letter) => BY_FREQUENCY.indexOf(letter));
+  return Math.max(0, rarities.indexOf(Math.max(...rarities.slice(0, -1))));
+}
+
 /** The words that hold `letters`, and to which `strengthOf` gives any strength. It is asked once for each word. */
 function wordsWith(letters: string, strengthOf: (word: string) => number, { atStart = false } = {}): Finder {
   const known = new Map<string, number>();
-  // A compiled pattern skips ahead faster than indexOf, which stops at every copy of the first letter.
-  const pattern = new RegExp(`${letters}[a-z]*`, 'g');
+  const first = letters.charCodeAt(0);
+  const skipped = rarestLetterIn(letters);
+  const tail = letters.slice(skipped, skipped + LONGEST_TAIL);
   return ({ folded }) => {
     let found: Occurrence[] | undefined;
-    for (let match = pattern.exec(folded); match; match = pattern.exec(folded)) {
-      const at = match.index;
+    for (let hit = folded.indexOf(tail, skipped); hit >= 0; hit = folded.indexOf(tail, hit + 1)) {
+      const at = hit - skipped;
+      if (folded.charCodeAt(at) !== first || !folded.startsWith(letters, at)) continue;
       if (atStart && at > 0 && isLetter(folded.charCodeAt(at - 1))) continue;
       const { start, end } = wordAround(folded, at);
       const word = folded.slice(start, end);
@@ -68,7 +82,7 @@ function wordsWith(letters: string, strengthOf: (word: string) => number, { atSt
         found ??= [];
         found.push({ start, end, strength });
       }
-      pattern.lastIndex = Math.max(pattern.lastIndex, end);
+      hit = Math.max(hit, end);
     }
     return found ?? NONE;
   };
@@ -93,9 +107,10 @@ function likeness(form: string, word: string, shortestPart: number): number {
 }
 
 /** Also finds inflected words and compounds, with no knowledge of the language. */
-function looseFinder({ form, stem, spellings }: WordTerm, shortestPart: number): Finder {
+function looseFinder({ form, stem, prefix, spellings }: WordTerm, shortestPart: number): Finder {
   const finders = [form, ...spellings].flatMap((spelling) => {
-    const strengthOf = (word: string) => (stemOf(word) === stem ? 1 : likeness(spelling, word, shortestPart));
+    const strengthOf = (word: string) =>
+      word.startsWith(prefix) && stemOf(word) === stem ? 1 : likeness(spelling, word, shortestPart);
     // Every word that is like it has these letters of its start.
     const first = wordsWith(spelling.slice(0, Math.min(Math.ceil(spelling.length / 2) + 1, shortestPart)), strengthOf);
     // The last part of a compound may stand alone in the text.
@@ -135,6 +150,7 @@ export function searchFor(term: Term, pages: readonly SearchText[]) {
       (english ? inEnglish : loose)(text, english);
   const result = searchWith(orLoose(stemmed));
   // An English document may quote another language, so a word that it seems to lack is looked for once more.
-  const isMissing = term.form.length >= SHORTEST_PART.english && result.found.every(({ length }) => !length);
-  return isMissing ? searchWith(orLoose(looseFinder(term, SHORTEST_PART.english))) : result;
+  const isMissing =
+    term.form.length >= SHORTEST_PART.english && !isVague(term) && result.found.every(({ length }) => !length);
+  return isMissing ? searchWith(orLoose(looseFinder({ ...term, spellings: [] }, SHORTEST_PART.english))) : result;
 }

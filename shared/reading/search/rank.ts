@@ -1,6 +1,8 @@
+import { createStatementFinder } from '../../documents/financial-statements.ts';
 import type { Span } from '../snippet.ts';
 import type { OpenUpload } from '../uploads.ts';
-import { type SearchText, searchTextOf } from './fold.ts';
+import { searchTextOf } from './fold.ts';
+import type { Meaning } from './meaning.ts';
 import { asksForPicture, createMentionFinder, namedPages } from './references.ts';
 import { relevanceOf } from './relevance.ts';
 import type { Query } from './terms.ts';
@@ -8,70 +10,91 @@ import type { Query } from './terms.ts';
 export interface RankedPage {
   upload: OpenUpload;
   page: number;
-  /** 1 is the page that the words alone fit best. */
+  /** About 1 for the page that fits best, and more where the query points at it. */
   score: number;
-  /** Where on the page the match is. Found only for the pages that are shown. */
+  /** The share of the query's words that the page has, with rare words counting most. */
+  coverage: number;
+  /** The query names this page, or a figure, a section or a statement on it. */
+  pointedAt: boolean;
+  /** Where in the page's folded text the match is. Found only for the pages that are shown. */
   locate(): Span;
 }
 
-/** Questions are often after a figure, and a table has few words to match. */
-const NUMBERS_LIFT = 0.5;
-const TABLE_DIGIT_SHARE = 0.12;
-
-/** Every seventh character tells the share of digits well enough. */
-const SAMPLE_STEP = 7;
-
 /** Added to a page's score. A subject runs on over the page break, so the better neighbour lends some of its own. */
-const BONUS = { named: 1.5, mention: 1, picture: 0.25, neighbour: 0.25 };
+const BONUS = { named: 1.5, mention: 1, namedStatement: 1, neededStatement: 0.5, picture: 0.25, neighbour: 0.2 };
 
 /** What a page keeps of its score when the query names other files. */
 const UNNAMED_FILE = 0.5;
 
-function numbersLift({ folded }: SearchText): number {
-  let digits = 0;
-  for (let index = 0; index < folded.length; index += SAMPLE_STEP) {
-    const code = folded.charCodeAt(index);
-    if (code >= 0x30 && code <= 0x39) digits += SAMPLE_STEP;
-  }
-  return 1 + NUMBERS_LIFT * Math.min(1, digits / (folded.length + 1) / TABLE_DIGIT_SHARE);
+/** The weight of meaning beside words, which weigh 1. It rises as the best page lacks more of the query's words. */
+const meaningWeight = (coverage: number) => 0.2 + 1.2 * (1 - coverage) ** 2;
+
+/** Some page is always the nearest in meaning, however far it is, so a result with only such pages says so. */
+export const isOnlyNear = ({ coverage, pointedAt }: RankedPage): boolean => !coverage && !pointedAt;
+export const ONLY_NEAR = 'No page has these words. These are the nearest in meaning, and may be beside the point:';
+
+function asSharesOfBest(scores: readonly number[]): number[] {
+  const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+  return scores.map((score) => score / best);
 }
 
 /** The pages of these uploads that bear on a query, best first. */
-export function rankPages({ text, terms, files }: Query, uploads: readonly OpenUpload[]): RankedPage[] {
+export function rankPages(
+  { text, terms, files }: Query,
+  uploads: readonly OpenUpload[],
+  meaning?: Meaning,
+): RankedPage[] {
   const pages = uploads.flatMap((upload) => {
     const named = namedPages(text, upload.document);
+    const weight = files.length && !files.some(({ uploadId }) => uploadId === upload.uploadId) ? UNNAMED_FILE : 1;
     return searchTextOf(upload.document).map((content, index) => ({
       upload,
       page: index + 1,
       content,
+      weight,
       named: named.has(index + 1),
+      nearness: meaning?.(upload.uploadId, index + 1),
     }));
   });
-  const { scores, passageOf } = relevanceOf(
+  const { scores, coverages, passageOf } = relevanceOf(
     terms,
     pages.map(({ content }) => content),
   );
-  const isPassedOver = ({ uploadId }: OpenUpload) => files.length && !files.some((file) => file.uploadId === uploadId);
-  const lifted = pages.map(({ upload, content }, index) =>
-    scores[index] ? scores[index] * numbersLift(content) * (isPassedOver(upload) ? UNNAMED_FILE : 1) : 0,
+  const byWords = asSharesOfBest(scores);
+  const weightOfMeaning = meaningWeight(coverages[byWords.indexOf(1)] ?? 0);
+  // A page that is not embedded is taken to be as near in meaning as it is in words.
+  const fits = asSharesOfBest(
+    pages.map(({ weight, nearness }, index) => {
+      const fit = byWords[index] ?? 0;
+      return weight * (fit + weightOfMeaning * (nearness?.share ?? fit));
+    }),
   );
-  const best = lifted.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
-  const fitAt = (index: number, upload: OpenUpload) =>
-    pages[index]?.upload === upload ? (lifted[index] ?? 0) / best : 0;
+  const fitAt = (index: number, upload: OpenUpload) => (pages[index]?.upload === upload ? (fits[index] ?? 0) : 0);
   const findMention = createMentionFinder(text);
+  const findStatement = createStatementFinder(text);
   const wantsPicture = asksForPicture(text);
 
   return pages
-    .map(({ upload, page, content, named }, index) => {
+    .map(({ upload, page, content, weight, named, nearness }, index): RankedPage => {
       const fit = fitAt(index, upload);
       const mention = findMention(content.folded);
-      const score =
-        fit +
-        (fit && BONUS.neighbour * Math.max(fitAt(index - 1, upload), fitAt(index + 1, upload))) +
+      const statement = findStatement(content.folded, content.headings.folded);
+      const pointer =
         (named ? BONUS.named : 0) +
         BONUS.mention * (mention?.strength ?? 0) +
-        (wantsPicture && upload.document.pages[page - 1]?.visual ? BONUS.picture : 0);
-      return { upload, page, score, locate: () => mention ?? passageOf(index) ?? { start: 0, end: 0 } };
+        (statement ? BONUS[statement.named ? 'namedStatement' : 'neededStatement'] : 0);
+      const neighbour = fit && BONUS.neighbour * Math.max(fitAt(index - 1, upload), fitAt(index + 1, upload));
+      const { visual, text: original = '' } = upload.document.pages[page - 1] ?? {};
+      const score = fit + neighbour + weight * (pointer + (wantsPicture && visual ? BONUS.picture : 0));
+      function locate(): Span {
+        // The folded text lacks the marks that nobody types, and these are spread evenly enough.
+        const scale = content.folded.length / original.length;
+        const { passage } = nearness ?? {};
+        const near = passage && { start: Math.floor(passage.start * scale), end: Math.floor(passage.end * scale) };
+        const start = near?.start ?? 0;
+        return mention ?? passageOf(index, near) ?? { start, end: start };
+      }
+      return { upload, page, score, coverage: coverages[index] ?? 0, pointedAt: pointer > BONUS.picture, locate };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);

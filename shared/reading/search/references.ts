@@ -19,7 +19,8 @@ const NUMBERED = new RegExp(`\\b(${KINDS})(?:ure)?s?\\.?(?:\\s*(\\d+(?:\\.\\d+)*
 
 const firstMatches = (query: string, pattern: RegExp) => [...query.matchAll(pattern)].slice(0, MOST_REFERENCES);
 
-export const namesPage = (query: string): boolean => query.search(BY_NUMBER) >= 0 || query.search(BY_PLACE) >= 0;
+export const namesPlace = (query: string): boolean =>
+  [BY_NUMBER, BY_PLACE, NUMBERED].some((pattern) => query.search(pattern) >= 0);
 
 /** The pages that a query names. The user may be counting pages, or reading the number off one. */
 export function namedPages(query: string, { pages }: ParsedDocument): Set<number> {
@@ -60,4 +61,6 @@ export function createMentionFinder(query: string): (page: string) => Mention | 
 }
 
 export const asksForPicture = (query: string): boolean =>
-  /\b(?:fig(?:ure)?|chart|graph|diagram|picture|image|photo|map|plot|illustration|colou?r|logo|icon)s?\b/.test(query);
+  /\b(?:fig(?:ure)?|chart|graph|diagram|picture|image|photo|map|plot|illustration|photograph|colou?r|logo|icon|screenshot|flowchart|drawing|signature|stamp)s?\b/.test(
+    query,
+  );

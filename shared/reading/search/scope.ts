@@ -23,15 +23,16 @@ const MOST_PAGES = 20_000;
 /** The newest uploads that one search can hold, and a notice of the others. */
 export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<Omit<Scope, 'covers'>> {
   const searchable = entries.filter(({ status, format }) => status === 'ready' && !isImage(format));
-  let pages = 0;
-  const lastLeftOut = searchable.findLastIndex((entry) => {
-    pages += entry.pages ?? 0;
-    return pages > MOST_PAGES;
+  let room = MOST_PAGES;
+  const taken = searchable.toReversed().filter(({ pages = 0 }) => {
+    const fits = pages <= room;
+    if (fits) room -= pages;
+    return fits;
   });
-  const [older, newer] = [searchable.slice(0, lastLeftOut + 1), searchable.slice(lastLeftOut + 1)];
-  const uploads = await pMap(newer, (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
-  const tooMany = `Not searched: the oldest ${counted(older.length, 'upload')}, as one search covers ${MOST_PAGES} pages.`;
-  const notices = older.length ? [`${tooMany} Search each by its upload_id; a call with {} lists them.`] : [];
+  const leftOut = searchable.length - taken.length;
+  const uploads = await pMap(taken.reverse(), (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
+  const tooMany = `Not searched: ${counted(leftOut, 'older or very long upload')}, as one search covers ${MOST_PAGES} pages.`;
+  const notices = leftOut ? [`${tooMany} Search each by its upload_id; a call with {} lists them.`] : [];
   return { uploads, notices: [...notices, ...ocrNotices(uploads)] };
 }
 

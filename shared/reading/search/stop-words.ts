@@ -18,3 +18,17 @@ const REQUEST = words(`
 
 /** Other languages need no list: a word that is on every page has no weight. */
 export const STOP_WORDS: ReadonlySet<string> = new Set([...GRAMMAR, ...REQUEST]);
+
+/** Words that questions are made of whatever their subject. One of them may be rare in a document, and still tell little. */
+export const VAGUE_WORDS: ReadonlySet<string> = new Set(
+  words(`
+    mention mentions say says said state stated states include included includes including contain contains appear appears
+    use used using uses make made take takes get gets see seen come comes happen happened work works require required
+    list listed format kind kinds type types example examples following information detail details name named names called
+    number amount value total percent percentage sum average calculate compute compare compared comparison difference
+    report paper article text page pages slide slides whole entire thing things way ways time times year years
+    figure figures chart charts graph graphs diagram picture pictures image images photo photos
+    one two three first last new different main key major overall specific exact exactly current currently present available
+    good well best higher highest lower lowest largest smallest biggest less least greater among per like still ever really
+  `),
+);

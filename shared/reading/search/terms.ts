@@ -3,7 +3,7 @@ import { type FileMention, filesNamedIn, withoutFileNames } from '../../text/fil
 import { shortened } from '../snippet.ts';
 import { foldedText, UNSPACED } from './fold.ts';
 import { withoutPageNames } from './references.ts';
-import { STOP_WORDS } from './stop-words.ts';
+import { STOP_WORDS, VAGUE_WORDS } from './stop-words.ts';
 
 /** A word in an alphabet with case. Every English form of it starts with `prefix`. */
 export interface WordTerm {
@@ -28,11 +28,16 @@ export interface PatternTerm {
 
 export type Term = WordTerm | PatternTerm;
 
+/** `weight` is 1 for a word that tells the query's subject, and less for a vague one or one from an earlier question. */
+export type WeightedTerm = Term & { weight: number };
+
 export interface Query {
+  /** What is embedded: the query as it was written, without the names of files. */
+  wording: string;
   /** Folded. */
   text: string;
   /** Distinct, in their order. */
-  terms: Term[];
+  terms: WeightedTerm[];
   /** The files that it names. */
   files: FileMention[];
 }
@@ -40,6 +45,7 @@ export interface Query {
 /** A long message asks its question at its start or its end, so the terms are taken from there. */
 const MOST_TERMS = 48;
 export const QUERY_CHARACTERS = 2000;
+const VAGUE_WEIGHT = 0.5;
 
 /** A number grouped with spaces, any other number, letters with dots, a word with case, and a run of any other script. */
 const TOKENS =
@@ -75,18 +81,20 @@ const PLAIN_NUMBER = /^(\d+)(?:([.,])(\d+))?$/;
 
 /** The number as it is written, or the same number with other marks between its thousands and before its decimals. */
 function numberTerm(token: string): Term {
-  const asWritten = `(?<!\\d)${token.replaceAll('.', '\\.')}(?!\\d)`;
+  // A pattern that opens with its first digit, and only then looks behind, skips ahead much faster.
+  const first = token.charAt(0);
+  const asWritten = `(?<!\\d.)${token.slice(1).replaceAll('.', '\\.')}(?!\\d)`;
   const [, grouped, , decimals] = GROUPED_NUMBER.exec(token) ?? PLAIN_NUMBER.exec(token) ?? [];
   const digits = grouped?.replace(/\D/g, '') ?? '';
   if (!digits || (digits.length < 4 && !decimals)) {
-    return { kind: 'pattern', stem: token, pattern: new RegExp(asWritten, 'g') };
+    return { kind: 'pattern', stem: token, pattern: new RegExp(first + asWritten, 'g') };
   }
   const whole = digits.replace(/\B(?=\d{3,}$)/g, "[., ']?");
   const fraction = decimals?.replace(/0+$/, '');
   const tail = fraction ? `[.,]${fraction}0*` : "(?![.,']\\d{3})";
-  const regrouped = `(?<!\\d[.,']?)${whole}${tail}(?!\\d)`;
+  const regrouped = `(?<!\\d[.,']?.)${whole.slice(1)}${tail}(?!\\d)`;
   // Plain digits may stand between the commas of a list.
-  const pattern = new RegExp(token === digits ? `${asWritten}|${regrouped}` : regrouped, 'g');
+  const pattern = new RegExp(`${first}(?:${token === digits ? `${asWritten}|` : ''}${regrouped})`, 'g');
   return { kind: 'pattern', stem: `${digits}.${fraction ?? ''}`, pattern };
 }
 
@@ -132,6 +140,8 @@ function isName(cased: string, start: number, written: string): boolean {
   );
 }
 
+export const isVague = (term: Term): boolean => term.kind === 'word' && VAGUE_WORDS.has(term.form);
+
 const atEachEnd = <T>(items: T[], count: number) =>
   items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items;
 
@@ -144,7 +154,7 @@ export function parseQuery(
   const message = shortened(words, QUERY_CHARACTERS);
   const files = filesNamedIn(message, uploads);
   const rest = withoutFileNames(message, files);
-  const { cased, folded } = foldedText(orAny && !rest.trim() ? message : rest);
+  const { text, cased, folded } = foldedText(orAny && !rest.trim() ? message : rest);
   const tokens = Array.from(withoutPageNames(folded).matchAll(TOKENS), ({ 0: token, index }) => ({
     token,
     index,
@@ -156,6 +166,8 @@ export function parseQuery(
   });
   const terms =
     telling.length || !orAny ? telling : tokens.flatMap(({ token, written }) => termsOfToken(token, written));
-  const distinct = [...new Map(terms.map((term) => [term.stem, term])).values()];
-  return { text: folded, terms: atEachEnd(distinct, MOST_TERMS / 2), files };
+  const weighted = atEachEnd([...new Map(terms.map((term) => [term.stem, term])).values()], MOST_TERMS / 2).map(
+    (term) => ({ ...term, weight: isVague(term) ? VAGUE_WEIGHT : 1 }),
+  );
+  return { wording: text.trim(), text: folded, terms: weighted, files };
 }

@@ -20,6 +20,8 @@ const digestOf = (document, more = {}) =>
     ...more,
   });
 
+const pages = Array(200).fill({ text: 'Word '.repeat(200) });
+
 /** Chapters of ten pages, with a section on each later page. */
 const chapters = (count: number) =>
   range(1, 10 * count).map((page) => ({ title: `Title ${page}`, page, level: page % 10 === 1 ? 1 : 2 }));
@@ -54,17 +56,29 @@ it('says how many sheets, columns and visual pages it leaves out', () => {
 });
 
 it('keeps every chapter, and spreads the deeper sections over the whole document', () => {
-  const { sections } = digestOf({ sections: chapters(20) });
+  const { sections, text } = digestOf({ sections: chapters(20), pages });
   const deeper = sections.filter(({ level }) => level === 2);
   expect(sections).toHaveLength(40);
-  expect(deeper.map(({ page }) => Math.ceil(page / 10))).toEqual(range(1, 20));
+  expect(new Set(deeper.map(({ page }) => Math.ceil(page / 25))).size).toBe(8);
+  expect(text).toContain('<more-sections count="160"/>');
+});
+
+it('keeps the long sections, those that the text points to, and a financial statement', () => {
+  const titles = { 20: 'Hazards at sea', 41: 'Note 7. Loans', 52: 'Table of Tariffs', 63: 'Statements of Income' };
+  const sections = range(1, 200).flatMap((page) =>
+    page > 20 && page < 30 ? [] : { title: titles[page] ?? 'Reserved', page, level: 1 },
+  );
+  const pointing = { text: 'See Note 7, and the rates in the Table of Tariffs. '.repeat(5) };
+  const kept = digestOf({ sections, pages: [pointing, ...pages] }, { maxTokens: 105 }).sections;
+  expect(kept.map(({ title }) => title)).toEqual(expect.arrayContaining(Object.values(titles)));
+  expect(kept.length).toBeLessThan(7);
 });
 
 it('gives up the sections before the abstract, and never the handle', () => {
   const within = (maxTokens: number) =>
     digestOf({ sections: chapters(5) }, { abstract: 'Word '.repeat(40), maxTokens });
-  expect(within(145).sections.map(({ level }) => level)).toEqual([1, 1, 1, 1, 1]);
-  expect(within(90)).toMatchObject({ sections: [], abstract: expect.stringContaining('Word') });
+  expect(within(152).sections.map(({ level }) => level)).toEqual([1, 1, 1, 1, 1]);
+  expect(within(97)).toMatchObject({ sections: [], abstract: expect.stringContaining('Word') });
   expect(within(0).text).toMatch(/^<document-digest name="Policy.pdf" upload_id="u1"[^>]*>\n<\/document-digest>$/);
 });
 
@@ -73,7 +87,7 @@ it('stays within its budget, and lets no text open or close an element', () => {
   const text = fc.tuple(fc.string({ unit }), fc.nat(40)).map(([piece, times]) => piece.repeat(times));
   const page = fc.integer({ min: 1, max: 9 });
   const document = fc.record({
-    pages: fc.array(fc.record({ label: text, visual: fc.boolean(), awaitsOcr: fc.boolean() })),
+    pages: fc.array(fc.record({ text, label: text, visual: fc.boolean(), awaitsOcr: fc.boolean() })),
     sections: fc.array(fc.record({ title: text, page, level: page }), { maxLength: 60, size: 'max' }),
     sheets: fc.oneof(
       fc.constant([]),

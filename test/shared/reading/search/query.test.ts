@@ -111,12 +111,6 @@ describe('the better page is the one with', () => {
     ['the words together', 'notice period', `notice ${filler(60)} period`, padded('notice period')],
     ['the very form of the word', 'operating', padded('operations'), padded('operating')],
     ['the word on a line of its own', 'insurance', padded('insurance'), padded('\ninsurance\n')],
-    [
-      'figures',
-      'revenue',
-      padded('revenue was quite good, they all say'),
-      padded('revenue 12,345 67,890 12,345 67,890 123'),
-    ],
     ['the caption', 'What does Fig. 3 show?', padded('as Figure 3 and Figure 31 do'), padded('\nFigure 3: Tides\n')],
     ['a picture, when one is asked for', 'the tide chart', padded('tide'), { text: padded('tide'), visual: true }],
   ])('%s', async (_, query, worse, better) => {
@@ -126,6 +120,23 @@ describe('the better page is the one with', () => {
   it('the word in a heading', async () => {
     const sections = [{ title: 'Insurance', page: 3, level: 1 }];
     expect(await ranking('insurance', apart(padded('insurance'), padded('insurance')), { sections })).toEqual([3, 1]);
+  });
+
+  it('the word as its title, though other pages repeat it', async () => {
+    const others = range(1, 9).map((page) => `${filler(40, page)} ${'Wages were 1,200 and 3,400. '.repeat(4)}`);
+    const sections = [{ title: 'Wages', page: 11, level: 1 }];
+    expect((await ranking('wages', [...others, filler(9), `Wages\n${filler(60)}`], { sections }))[0]).toBe(11);
+  });
+
+  it.each([
+    ['What does the income statement show?', 3],
+    ['What is the working capital?', 5],
+  ])('the financial statement that is wanted, under any of its names: %s', async (query, page) => {
+    const figures = '\nSales 12,400 11,900\nCosts 8,100 7,700';
+    const contents = `Statements of Operations\nStatement of Financial Position\n${filler(60)}`;
+    const titled = (title) => [filler(9), title + figures];
+    const pages = [contents, ...titled('Consolidated Statements of Operations'), ...titled('GROUP BALANCE SHEE T')];
+    expect((await ranking(query, pages))[0]).toBe(page);
   });
 
   it('a neighbour on the same subject', async () => {
@@ -144,12 +155,44 @@ it.each([
   expect(await ranking(query, pages)).toEqual(expected);
 });
 
-it('a hit is short, centres on the best passage, and carries the section that it stands in', async () => {
-  const text = `lantern ${filler(200)}\nDuties\n${filler(99)} The keeper trims the lantern. ${filler(99)}\nWages\n${filler(9)}`;
-  const sections = ['Duties', 'Wages'].map((title) => ({ title, page: 1, level: 1 }));
-  const [hit] = (await read([upload('doc', [text], { sections })], { query: 'keeper lantern' })).hits;
-  expect(hit.section).toBe('Duties');
-  expect(hit.text).toMatch(/^….{50,90}keeper trims the lantern.{50,90}…$/);
+describe('a hit', () => {
+  const hitFor = async (query, text, document) => (await read([upload('doc', [text], document)], { query })).hits[0];
+
+  it('is the whole sentence with the most of the query, and carries the section that it stands in', async () => {
+    const sentence =
+      'The keeper of the northern lantern, Mr. Hale, is paid each year, in four equal\nparts, 4,217 crowns.';
+    const text = `lantern ${filler(200)}\nDuties\n${filler(99)} ${sentence} More follows.\nWages\n${filler(9)}`;
+    const sections = ['Duties', 'Wages'].map((title) => ({ title, page: 1, level: 1 }));
+    expect(await hitFor('keeper lantern', text, { sections })).toMatchObject({
+      section: 'Duties',
+      text: sentence.replace('\n', ' '),
+    });
+  });
+
+  it.each([
+    ['| Item | 2024 | 2025 |\n|---|---|---|\n| Rope | 1 | 2 |\n| Lamp oil | 30 | 45 |\n| Tar | 5 | 6 |'],
+    ['Costs\nItem 2024 2025\nRope 1 2\nLamp oil $ 30 $ (45)\nTar 5 6'],
+  ])('is a whole row under its header', async (table) => {
+    const lines = table.split('\n');
+    expect((await hitFor('lamp oil', `${filler(20)}\n${table}`)).text).toBe(
+      lines.filter((line) => /Item|Lamp/.test(line)).join('\n'),
+    );
+  });
+
+  it('of a very long sentence is cut, but not just before a figure', async () => {
+    const words = (count) => filler(count).slice(0, -1);
+    const { text } = await hitFor('lantern', `${words(90)} lantern ${words(24)} 4,217 crowns ${words(90)}`);
+    expect(text).toMatch(/^….*lantern.*4,217 crowns.{0,20}…$/);
+    expect(text.length).toBeLessThan(330);
+  });
+
+  it("above a page's first heading has that page's section", async () => {
+    const sections = ['Duties', 'Wages'].map((title, index) => ({ title, page: index + 1, level: 1 }));
+    const { hits } = await read([upload('doc', ['Duties', 'Lantern Trust, 2025.\nWages'], { sections })], {
+      query: 'lantern',
+    });
+    expect(hits[0].section).toBe('Wages');
+  });
 });
 
 it('covers every ready upload, and says what it could not', async () => {
@@ -180,5 +223,5 @@ it('a search of all uploads opens only the newest that it can hold, and says so'
   for (const { entry } of uploads) entry.pages = 5000;
   const { hits, text } = await read(uploads, { query: 'keeper' });
   expect(hits.map((hit) => hit.upload_id)).toEqual(['c', 'd', 'e', 'f']);
-  expect(text).toContain('Not searched: the oldest 2 uploads');
+  expect(text).toContain('Not searched: 2 older or very long uploads');
 });
