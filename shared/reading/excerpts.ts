@@ -1,7 +1,7 @@
 import { groupBy } from '../documents/collections.ts';
-import { pagesFlagged } from '../documents/outline.ts';
 import { hasPicture } from '../documents/page-images.ts';
 import { pageElement } from '../documents/page-markup.ts';
+import type { Page } from '../documents/types.ts';
 import { LIMITS } from '../limits.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { asksOverview, queryOf } from './search/follow-up.ts';
@@ -43,9 +43,6 @@ const WHOLE = { bestTokens: 2000, pages: 3, shortTokens: 800, closeTokens: 1500,
 /** The share of the message's words that the best page needs to come whole. It needs fewer where no other is near it. */
 const LEAST_COVERAGE = { alone: 0.2, amongOthers: 0.4, aloneShare: 0.8 };
 
-/** In a scan or a deck of pictures, the text seldom says enough. */
-const SCAN_SHARE = 0.9;
-
 const EVERY_FILE = /\b(?:each|both|all|every|compare|comparison|differs?|differences?|across)\b/;
 
 const HEADINGS = {
@@ -53,7 +50,7 @@ const HEADINGS = {
   pictured: 'Search results for this message, ending with the best page and its picture:',
 };
 
-const contentOf = ({ upload, page }: RankedPage) => upload.document.pages[page - 1] ?? { text: '' };
+const contentOf = ({ upload, page }: RankedPage): Page => upload.document.pages[page - 1] ?? { text: '' };
 
 const placeOf = ({ upload, page, locate }: RankedPage) => `${upload.uploadId}/${page}/${locate().start}`;
 
@@ -92,11 +89,10 @@ function wholeAmong(shortlist: readonly RankedPage[]): RankedPage[] {
 }
 
 function needsPicture(best: RankedPage, query: Query): boolean {
-  const { document } = best.upload;
-  if (!hasPicture(document, best.page)) return false;
-  const asks = asksForPicture(query.text);
-  if (!contentOf(best).visual) return asks && best.pointedAt;
-  return asks || best.pointedAt || pagesFlagged(document.pages, 'visual').length >= SCAN_SHARE * document.pages.length;
+  if (!hasPicture(best.upload.document, best.page)) return false;
+  const { visual, byOcr, awaitsOcr } = contentOf(best);
+  if (byOcr || awaitsOcr) return true;
+  return visual ? asksForPicture(query.text) || best.pointedAt : asksForPicture(query.text) && best.pointedAt;
 }
 
 /** The excerpts are worth sending without it, and the model can still ask. */

@@ -129,7 +129,7 @@ describe('a picture', () => {
   const report = upload('report', ['Harbour report', 'Wages', { text: 'Tides by month', visual: true }, 'Fuel']);
   const scan = upload(
     'scan',
-    ['Wages', 'Tides'].map((text) => ({ text, visual: true })),
+    ['Wages', 'Tides'].map((text) => ({ text, visual: true, byOcr: true })),
   );
   const pictured = (message, file, request) => excerptsFor(message, [file], { shownPictures: {}, ...request });
 
