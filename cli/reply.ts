@@ -1,6 +1,6 @@
-import { spellOutCitations } from '../client/citations.ts';
 import { CUT_SHORT } from '../client/cut-short.ts';
 import type { Chunk, Upload } from '../client/index.ts';
+import { spellOutCitations } from '../shared/text/citations.ts';
 import { CommandError } from './failure.ts';
 import { remark } from './terminal.ts';
 

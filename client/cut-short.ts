@@ -1,4 +1,4 @@
-import type { Cut } from '../shared/store/turn.ts';
+import type { Cut } from '../shared/conversation/turn.ts';
 
 /** What a user is told of a reply's `cutShort`. */
 export const CUT_SHORT: Record<Cut, string> = {

@@ -1,13 +1,13 @@
 import { parseToolResult, type ToolResult } from './tool-result.ts';
 import { type Abortable, type ClientOptions, createTransport, type Transport } from './transport.ts';
-import { type AskOptions, streamTurn } from './turn.ts';
-import type { ContextView, ConversationList, ConversationView, LedgerView } from './types.ts';
+import { type ApprovalAnswer, type AskOptions, turnCalls } from './turn.ts';
+import type { ContextView, ConversationList, ConversationView, LedgerView, ModelList } from './types.ts';
 import { uploadCalls } from './uploads.ts';
 
 export { ApiError } from './transport.ts';
 export type * from './types.ts';
 export type { WaitOptions } from './uploads.ts';
-export type { AskOptions, ClientOptions, ToolResult };
+export type { ApprovalAnswer, AskOptions, ClientOptions, ToolResult };
 
 export type Client = ReturnType<typeof createClient>;
 export type Conversation = ReturnType<typeof conversationCalls>;
@@ -28,6 +28,7 @@ export function createClient(options: ClientOptions) {
   const transport = createTransport(options);
   return {
     listConversations: (cursor?: string) => transport.json<ConversationList>('GET', paged('/conversations', cursor)),
+    listModels: async () => (await transport.json<ModelList>('GET', '/models')).models,
     /** Makes no request: a conversation comes into being with its first upload or turn. */
     conversation: (id: string = crypto.randomUUID()) => conversationCalls(transport, id),
   };
@@ -43,7 +44,7 @@ function conversationCalls(transport: Transport, id: string) {
     async read(input: unknown = {}, { signal }: Abortable = {}): Promise<ToolResult> {
       return parseToolResult(await (await send('POST', `${path}/read`, input, signal)).text());
     },
-    ask: (text: string, options?: AskOptions) => streamTurn(transport, id, text, options),
+    ...turnCalls(transport, id),
     /** Ends the running turn, which keeps what it has written. */
     stop: async (): Promise<void> => void (await send('POST', `${path}/stop`)),
     /** `null` takes a rating back. */

@@ -4,7 +4,7 @@ import type { Respond } from './bedrock/reply.ts';
 
 export type LambdaName = 'chat' | 'complete' | 'enrich';
 
-export interface StackOptions {
+export interface StackOptions extends Pick<ServiceOptions, 'application' | 'sleep'> {
   dataDir: string;
   /** 0, the default, picks a free one. */
   port?: number;

@@ -44,7 +44,7 @@ export async function startLocalStack(options: StackOptions): Promise<LocalStack
 }
 
 async function assemble(options: StackOptions, resources: Resources) {
-  const { dataDir, port, model = 'offline', resume = true } = options;
+  const { dataDir, port, model = 'offline', resume = true, application, sleep } = options;
   const { settings: issued, jwks, tokenFor } = createIssuer();
   const settings = { ...parseSettings(options.settings ?? {}), ...issued };
   const origins = settings.ALLOWED_ORIGINS;
@@ -86,7 +86,7 @@ async function assemble(options: StackOptions, resources: Resources) {
 
   const { path: logPath, write } = resources.keep(openLogFile(join(dataDir, 'logs.jsonl')));
   const clients = { dynamo: table.config, s3: bucket.config, bedrock };
-  const wiring = { settings, tableName, bucketName, clients, now, write };
+  const wiring = { settings, tableName, bucketName, clients, now, write, application, sleep };
   const { fetch, notify, ...lambdas } = resources.keep(
     hostLambdas({ ...options, wiring, pools, authenticate: createAuthenticator(settings, jwks) }),
   );

@@ -4,6 +4,7 @@ export const ERRORS = {
   unauthorized: [401, 'The bearer token is missing, expired or not ours.'],
   not_found: [404, 'No such route, conversation, upload, page or message for this user.'],
   turn_running: [409, 'Another turn of this conversation is running.'],
+  conversation_changed: [409, 'The conversation has a later turn than the client knows of. Load it again.'],
   conversation_exists: [409, 'A history can be imported only into a conversation without turns.'],
   conversation_deleting: [409, 'The conversation is being deleted. Repeat the DELETE if that one failed.'],
   upload_not_ready: [409, 'The upload is not ready, or has failed.'],
@@ -18,9 +19,10 @@ export const ERRORS = {
   upload_incomplete: [415, 'The bytes never arrived, or could not be processed in three attempts.'],
   daily_limit: [429, "The user's daily spend or upload volume is used up. The message gives the reset time."],
   too_many_requests: [429, "API Gateway's own answer past the stage's request rate."],
-  model_busy: [429, 'Bedrock is throttling. Try again shortly.'],
+  model_busy: [429, 'The provider kept throttling for a minute. Try again shortly.'],
   internal: [500, 'An unexpected fault. The log has its type and stack.'],
-  model_failed: [502, 'Bedrock refused the request, failed, or ended its reply early.'],
+  model_failed: [502, 'The model refused the request, failed, or ended its reply early.'],
+  tools_failed: [502, "The application's tools could not be loaded. The next request tries again."],
   out_of_time: [504, "The turn reached the Lambda's deadline. What was written is kept."],
 } as const;
 
@@ -31,14 +33,20 @@ export interface Failure {
   message: string;
 }
 
+/** Ids, counts and codes only: never a file name, or text from a document or a message. */
+export type LogFields = Record<string, string | number | boolean | undefined>;
+
 /** An error whose message is written for the user. It may hold their text, so it is never logged. */
 export class DogearError extends Error {
   override readonly name = 'DogearError';
   readonly code: ErrorCode;
+  /** What the log gets in place of the message. */
+  readonly logFields?: LogFields;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { logFields?: LogFields }) {
     super(message, options);
     this.code = code;
+    this.logFields = options?.logFields;
   }
 }
 

@@ -22,13 +22,17 @@ export const settingsSchema = z.object({
     .enum(['when-cold', 'next-turn', 'never'])
     .default('when-cold')
     .describe(
-      'When a whole document becomes its digest: `when-cold`, `next-turn` (small ones too), or `never` (whole wherever Bedrock allows).',
+      'When a whole document becomes its digest: `when-cold`, `next-turn` (small ones too), or `never` (whole wherever the model allows).',
     ),
-  NATIVE_DOCUMENT_TOKENS: count(0).default(12_000).describe('The largest PDF that is attached as a native block.'),
+  NATIVE_DOCUMENT_TOKENS: count(0)
+    .default(12_000)
+    .describe('The largest document that is attached with the pictures of its visual pages, those included.'),
   WHOLE_DOCUMENT_TOKENS: count(0).default(14_000).describe('The largest document that is attached as all its text.'),
   DOCUMENT_DIGEST_ENABLED: flag.default(true).describe('`false`: no digest or abstract is made at upload.'),
   DOCUMENT_REHYDRATE_ENABLED: flag.default(true).describe('`false`: placeholders stand in place of digests.'),
-  DOCUMENT_READ_ENABLED: flag.default(true).describe('`false`: the model gets no tool, and no prompt mentions it.'),
+  DOCUMENT_READ_ENABLED: flag
+    .default(true)
+    .describe('`false`: the model gets no document_read, and no prompt mentions it.'),
   MAX_LIVE_IMAGES: count(0).default(12).describe('Images kept in the prompt. 0 turns the limit off.'),
   MAX_LIVE_IMAGE_BYTES: count(0).default(8e6).describe('Bytes of images kept in the prompt. 0 turns the limit off.'),
   IMAGE_STRIP_DEPTH_TOKENS: count(0).default(60_000).describe('How far back an image may lie. 0 turns the limit off.'),
@@ -40,6 +44,10 @@ export const settingsSchema = z.object({
   COMPACTION_TOKENS: count(1000)
     .optional()
     .describe("The ceiling of the prompt. Unset: half the model's window, at most 100,000."),
+  TOOL_TIMEOUT_SECONDS: number
+    .pipe(z.number().positive().max(540))
+    .default(60)
+    .describe("The time limit on one call of an application's tool."),
   USER_DAILY_USD: number.pipe(z.number().min(0)).default(25).describe("One user's model spend in a UTC day."),
   RETENTION_DAYS: count(1).optional().describe('Days after which turns and uploads expire. Unset: never.'),
   JWT_ISSUER: z.url().optional().describe("The `iss` of accepted tokens. Unset: the stack's own Cognito pool."),

@@ -6,7 +6,6 @@ import { createMediaReader } from '../../local/bedrock/media.ts';
 import type { Respond } from '../../local/bedrock/reply.ts';
 import { startLocalStack } from '../../local/stack.ts';
 import { createParsers } from '../../shared/documents/pool/parsers.ts';
-import { CACHE_TTL_SECONDS } from '../../shared/model/profiles.ts';
 import { sumOf } from '../../shared/numbers.ts';
 import type { InputFile } from '../inputs/documents.ts';
 import { randomFrom } from '../inputs/random.ts';
@@ -41,7 +40,7 @@ export interface Skipped {
 }
 
 const WARM_PAUSE_SECONDS = 45;
-const COLD_PAUSE_SECONDS = 4 * CACHE_TTL_SECONDS;
+const COLD_PAUSE_SECONDS = 20 * 60;
 
 /** Plays conversations through the real handlers, one at a time. */
 export async function startPlayer({ turns, cold, seed, settings }: PlayOptions) {
@@ -49,7 +48,7 @@ export async function startPlayer({ turns, cold, seed, settings }: PlayOptions) 
   const model: Respond = (prompt) => (prompt.toolConfig && question ? nextStep(prompt, question) : { text: ANSWER });
   const [dataDir, parsers] = [mkdtempSync(join(tmpdir(), 'dogear-cost-')), createParsers()];
   const stack = await startLocalStack({ dataDir, model, parsers, settings });
-  const { chatProfile: profile } = stack.services.chat;
+  const { profile } = stack.services.chat.chatModel();
   const readMedia = createMediaReader(parsers);
   const equivalentsOf = (usd: number) => (usd * 1e6) / profile.prices.input;
 

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import { CACHE_TTL_SECONDS, type ModelProfile } from '../../shared/model/profiles.ts';
+import type { ModelProfile } from '../../shared/model/profiles.ts';
 import { sumOf } from '../../shared/numbers.ts';
 import { pdfLoad, pictureLoad, textLoad } from '../../shared/text/room.ts';
 import { bytesOf, type Media } from './media.ts';
 import { type Block, fingerprint, leavesOf } from './prompt.ts';
 
 const LOOK_BACK_BLOCKS = 20;
+const CACHE_TTL_SECONDS = 300;
 
 export interface InputUsage {
   inputTokens: number;

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import type { Parsers } from '../../shared/documents/types.ts';
-import { type ModelProfile, profileOf } from '../../shared/model/profiles.ts';
+import { bedrockProfile } from '../../shared/model/bedrock/request.ts';
+import type { ModelProfile } from '../../shared/model/profiles.ts';
 import { sumOf } from '../../shared/numbers.ts';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
 import { createPromptCache, type InputUsage, type Prefix, prefixesOf, tokensOf } from './billing.ts';
@@ -42,10 +44,11 @@ export function startConverseEndpoint(options: ConverseOptions): Promise<Endpoin
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, model, streamed] = /^\/model\/([^/]+)\/converse(-stream)?$/.exec(incoming.url ?? '') ?? [];
     if (!model) throw new Refusal('Only Converse and ConverseStream are served here.');
+    response.setHeader('x-amzn-requestid', randomUUID());
     const body = await readText(incoming);
     const call: ModelCall = { modelId: decodeURIComponent(model), request: parsePrompt(body) };
     const { modelId, request } = call;
-    const profile = profileOf(modelId);
+    const profile = bedrockProfile({ id: modelId });
     options.onCall?.(call);
 
     let prefixes: Prefix[];

@@ -1,71 +1,143 @@
-import type { ConverseStreamRequest } from '@aws-sdk/client-bedrock-runtime';
+import { DogearError } from '../errors.ts';
 import type { CallRecord, Purpose } from '../ledger/records.ts';
-import type { CallOptions } from '../model/bedrock.ts';
-import type { ModelProfile } from '../model/profiles.ts';
-import { type Reply, textOfReply } from '../model/reply.ts';
-import { costOf, NO_USAGE } from '../model/usage.ts';
+import { type Model, ModelError, type Prompt, type Reply, type StreamOptions } from '../model/model.ts';
+import { costOf, NO_USAGE, type Usage } from '../model/usage.ts';
+import { sumOf } from '../numbers.ts';
 import type { Services } from '../services.ts';
 import { textLoad } from '../text/room.ts';
 
-/** What a reply is taken to cost until it is known. */
-const USUAL_OUTPUT_TOKENS = 1000;
+export interface CallIntent {
+  user: string;
+  purpose: Purpose;
+  model: Model;
+  /** Our estimate of the prompt, and how many more tokens the model might count. */
+  promptTokens: number;
+  marginTokens: number;
+  maxOutputTokens: number;
+}
 
-interface Sent {
+export interface Reservation {
+  /** The longest reply that has been paid for. */
+  maxOutputTokens: number;
+  /** Corrects the reservation to what the call has cost. It never throws: the reservation then stands. */
+  settle(usd: number): Promise<void>;
+}
+
+/** Near the end of a day's money, a reply of this length is better than none. If it is cut, it says so. */
+const SHORT_REPLY_TOKENS = 1000;
+
+const microUsd = (usd: number) => Math.ceil(usd * 1e6);
+
+const uncached = (cacheWriteTokens: number, outputTokens: number): Usage => ({
+  ...NO_USAGE,
+  cacheWriteTokens,
+  outputTokens,
+});
+
+/** Takes `usd` from the user's day, or throws if the day has no room for it. */
+export async function reserveSpend(
+  { store, settings, log }: Services,
+  user: string,
+  usd: number,
+): Promise<Reservation['settle']> {
+  const limit = settings.USER_DAILY_USD;
+  const correct = await store.reserve(user, microUsd(usd), {
+    counter: 'microUsd',
+    limit: microUsd(limit),
+    wording: `$${limit}`,
+  });
+  return (spent) => correct(microUsd(spent)).catch((error) => log.error('settling_failed', error));
+}
+
+/** Reserves the most that a call can cost, so that calls side by side cannot pass the daily limit together. */
+export async function reserveCall(services: Services, intent: CallIntent): Promise<Reservation> {
+  const { user, model, promptTokens, marginTokens, maxOutputTokens } = intent;
+  const usd = costOf(uncached(promptTokens + marginTokens, maxOutputTokens), model.profile);
+  try {
+    return { maxOutputTokens, settle: await reserveSpend(services, user, usd) };
+  } catch (error) {
+    if (!(error instanceof DogearError) || maxOutputTokens <= SHORT_REPLY_TOKENS) throw error;
+    return reserveCall(services, { ...intent, maxOutputTokens: SHORT_REPLY_TOKENS });
+  }
+}
+
+/** The pauses before each new attempt, in seconds. A provider's quota is for a minute, so those pauses span one. */
+const PAUSES: Partial<Record<ModelError['kind'], number[]>> = {
+  throttled: [1, 2, 4, 8, 15, 30],
+  transient: [0.25, 1, 3],
+};
+
+interface CallOptions extends StreamOptions {
+  /** For the first attempt, where the caller has made it already. */
+  reservation?: Reservation;
+  /** No new attempt starts later than this after the first. */
+  patienceMs: number;
+}
+
+export interface BilledReply {
   reply: Reply;
-  record: CallRecord;
-  /** The correction of the reservation, which the reply need not wait for. */
+  /** One for each attempt that was billed. */
+  calls: CallRecord[];
+  /** The last correction of a reservation, which the reply need not wait for. */
   settled: Promise<void>;
 }
 
-export interface BilledCall {
-  send(request: ConverseStreamRequest, options: CallOptions): Promise<Sent>;
-  /** Gives the reservation back. */
-  cancel(): Promise<void>;
-}
-
-interface Intent {
-  user: string;
-  purpose: Purpose;
-  profile: ModelProfile;
-  promptTokens: number;
-}
-
-/** Reserves a call's cost from the user's day, as if the cache were cold. Sending it settles the difference. */
-export async function reserveCall(
+/** Calls a model on a user's account. A call that fails before its first word is made again, where that can help. */
+export async function callModel(
   services: Services,
-  { user, purpose, profile, promptTokens }: Intent,
-): Promise<BilledCall> {
-  const { store, model, settings, log, now } = services;
-  const microUsd = (usd: number) => Math.ceil(usd * 1e6);
-  const uncached = (outputTokens: number) => ({ ...NO_USAGE, cacheWriteTokens: promptTokens, outputTokens });
-  const correct = await store.reserve(user, microUsd(costOf(uncached(USUAL_OUTPUT_TOKENS), profile)), {
-    counter: 'microUsd',
-    limit: microUsd(settings.USER_DAILY_USD),
-    wording: `$${settings.USER_DAILY_USD}`,
-  });
-  // A reply is not thrown away over its accounting: the reservation then stands as its cost.
-  const settle = (usd: number) => correct(microUsd(usd)).catch((error) => log.error('settling_failed', error));
+  intent: CallIntent,
+  prompt: Omit<Prompt, 'maxOutputTokens'>,
+  { reservation, patienceMs, ...options }: CallOptions,
+): Promise<BilledReply> {
+  const giveUpAt = performance.now() + patienceMs;
+  const calls: CallRecord[] = [];
+  for (let attempt = 0; ; attempt++) {
+    const reserved = (attempt === 0 && reservation) || (await reserveCall(services, intent));
+    const { reply, call } = await send(
+      services,
+      intent,
+      { ...prompt, maxOutputTokens: reserved.maxOutputTokens },
+      options,
+    );
+    if (call) calls.push(call);
+    const result = { reply, calls, settled: reserved.settle(call?.costUsd ?? 0) };
 
-  return {
-    cancel: () => settle(0),
-    async send(request, options) {
-      const { signal } = options;
-      if (signal?.aborted) {
-        await settle(0);
-        throw signal.reason;
-      }
-      const at = now();
-      const reply = await model.converse(request, options).catch(async (failure): Promise<Reply> => {
-        // Bedrock bills a prompt that it has begun on, and a refused or throttled one not at all.
-        if (signal?.aborted) return { blocks: [], failure };
-        await settle(0);
-        throw failure;
-      });
-      const usage = reply.usage ?? uncached(textLoad(textOfReply(reply), profile).tokens);
-      const costUsd = costOf(usage, profile);
-      const estimated = reply.usage ? undefined : true;
-      const record: CallRecord = { purpose, modelId: profile.id, at, ms: now() - at, ...usage, costUsd, estimated };
-      return { reply, record, settled: settle(costUsd) };
-    },
-  };
+    const { failure, parts } = reply;
+    if (!failure || options.signal?.aborted) return result;
+    services.log.error('model_call_failed', failure, {
+      purpose: intent.purpose,
+      model: intent.model.profile.id,
+      attempt,
+    });
+    const hasSpoken = parts.some((part) => part.kind === 'text' && part.text);
+    const seconds = failure instanceof ModelError && !hasSpoken ? PAUSES[failure.kind]?.[attempt] : undefined;
+    // Calls that were throttled together should not all come back together.
+    const pauseMs = (seconds ?? Infinity) * (1000 + 250 * Math.random());
+    if (performance.now() + pauseMs > giveUpAt) return result;
+    await Promise.all([result.settled, services.sleep(pauseMs, options.signal)]);
+    if (options.signal?.aborted) return result;
+  }
+}
+
+async function send(
+  { now }: Services,
+  { purpose, model, promptTokens }: CallIntent,
+  prompt: Prompt,
+  options: StreamOptions,
+): Promise<{ reply: Reply; call?: CallRecord }> {
+  const { profile } = model;
+  if (options.signal?.aborted) return { reply: { parts: [], failure: new ModelError('permanent', 'It was stopped.') } };
+  const at = now();
+  const reply = await model.stream(prompt, options);
+  // A provider bills a prompt that it has begun on, and a refused or throttled one not at all.
+  const wasBegun = reply.usage || reply.finishReason || reply.parts.length > 0 || options.signal?.aborted;
+  if (!wasBegun) return { reply };
+  const written = sumOf(
+    reply.parts,
+    (part) => textLoad(part.kind === 'toolUse' ? part.json : part.text, profile).tokens,
+  );
+  const usage = reply.usage ?? uncached(promptTokens, written);
+  const estimated = reply.usage ? undefined : true;
+  const costUsd = costOf(usage, profile);
+  return { reply, call: { purpose, modelId: profile.id, at, ms: now() - at, ...usage, costUsd, estimated } };
 }

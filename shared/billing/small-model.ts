@@ -1,10 +1,16 @@
 import type { CallRecord, Purpose } from '../ledger/records.ts';
-import { textOfReply } from '../model/reply.ts';
+import { textOfReply } from '../model/model.ts';
 import type { Services } from '../services.ts';
 import { textLoad } from '../text/room.ts';
-import { reserveCall } from './billed-call.ts';
+import { callModel } from './billed-call.ts';
 
 export const SMALL_MODEL_TIMEOUT_MS = 45_000;
+
+/** A turn may be waiting for the answer, and every caller can do without one. */
+const PATIENCE_MS = 10_000;
+
+/** A model that thinks does so out of its output tokens, and would have none left for a short answer. */
+const THINKING_TOKENS = 4000;
 
 export interface Assignment {
   user: string;
@@ -20,29 +26,31 @@ export interface Assignment {
 export async function askSmallModel(
   services: Services,
   { user, purpose, instruction, material, maxTokens, signal }: Assignment,
-): Promise<{ text?: string; call?: CallRecord }> {
-  const profile = services.smallProfile;
+): Promise<{ text?: string; calls: CallRecord[] }> {
+  const model = services.smallModel;
+  const { profile } = model;
   // `AbortSignal.timeout` never fires on Node 20 once only `AbortSignal.any` refers to it.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), SMALL_MODEL_TIMEOUT_MS).unref();
   try {
     const promptTokens = textLoad(instruction + material, profile).tokens;
-    const call = await reserveCall(services, { user, purpose, profile, promptTokens });
-    const { reply, record, settled } = await call.send(
+    const maxOutputTokens = Math.min(maxTokens + (profile.thinks ? THINKING_TOKENS : 0), profile.maxOutputTokens);
+    const { reply, calls, settled } = await callModel(
+      services,
+      { user, purpose, model, promptTokens, marginTokens: promptTokens, maxOutputTokens },
       {
-        modelId: profile.id,
-        system: [{ text: instruction }],
-        messages: [{ role: 'user', content: [{ text: material.toWellFormed() }] }],
-        inferenceConfig: { maxTokens: Math.min(maxTokens, profile.maxOutputTokens) },
+        system: instruction,
+        tools: [],
+        messages: [{ role: 'user', parts: [{ kind: 'text', text: material.toWellFormed() }] }],
       },
-      { signal: signal ? AbortSignal.any([timeout.signal, signal]) : timeout.signal },
+      { signal: signal ? AbortSignal.any([timeout.signal, signal]) : timeout.signal, patienceMs: PATIENCE_MS },
     );
     await settled;
-    const text = reply.stopReason === 'end_turn' ? textOfReply(reply).trim() : '';
-    return { text: text || undefined, call: record };
+    const text = reply.finishReason === 'stop' ? textOfReply(reply).trim() : '';
+    return { text: text || undefined, calls };
   } catch (error) {
-    if (!signal?.aborted) services.log.error('small_model_failed', error, { purpose });
-    return {};
+    services.log.error('small_model_failed', error, { purpose });
+    return { calls: [] };
   } finally {
     clearTimeout(timer);
   }

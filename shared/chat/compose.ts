@@ -1,117 +1,162 @@
+// From a message as a client gives it to one that can be stored, with an upload for each of its files.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageCap } from '../context/budget.ts';
 import { capMessage } from '../context/message-cap.ts';
+import type { Checkpoint } from '../conversation/checkpoint.ts';
+import type { IncomingFile, IncomingMessage, IncomingPart } from '../conversation/incoming.ts';
+import { type Attachment, attachmentsOf, type Block, type Message, type Turn } from '../conversation/turn.ts';
 import { DogearError, type Failure, failureOf } from '../errors.ts';
 import { uploadBytes } from '../ingest/create-upload.ts';
 import type { LedgerEvent } from '../ledger/records.ts';
-import type { Services } from '../services.ts';
-import { newUploadId } from '../store/keys.ts';
-import type { ConversationStore } from '../store/store.ts';
-import {
-  type Attachment,
-  attachmentsOf,
-  type Block,
-  blocksOf,
-  type Checkpoint,
-  type Message,
-  type Turn,
-} from '../store/turn.ts';
+import { newUploadId, sha256Of } from '../store/keys.ts';
 import { isUnsettled, type UploadRow, type Uploads } from '../store/uploads.ts';
-import type { Lease } from './lease.ts';
-import type { IncomingFile, IncomingMessage, IncomingPart } from './types.ts';
+import type { TurnContext } from './types.ts';
 
 const UPLOAD_WAIT_MS = 45_000;
 const UNKNOWN: Failure = { code: 'not_found', message: 'This conversation has no such upload.' };
 
-/** Turns incoming messages into stored ones. A file that cannot be had becomes an attachment that says why. */
-export function createComposer(services: Services, conversation: ConversationStore, lease: Lease, known: Uploads) {
-  let uploads = new Map(known);
+/** A message that is capped, and whose files are matched with those of the message that it replaces. Nothing is stored yet. */
+export interface PreparedMessage extends IncomingMessage {
+  events: LedgerEvent[];
+  /** It has the words and the files of the message that it replaces. */
+  isUnchanged: boolean;
+}
 
-  async function attach(file: IncomingFile): Promise<Attachment> {
-    if ('uploadId' in file) {
-      const row = uploads.get(file.uploadId);
-      const name = row && row.status !== 'deleted' ? row.filename : (file.name ?? file.uploadId);
-      return { kind: 'attachment', uploadId: file.uploadId, name, failure: row ? undefined : UNKNOWN };
-    }
-    const name = file.name ?? 'file';
-    try {
-      const row = await uploadBytes(
-        services,
-        conversation,
-        { filename: name, bytes: file.bytes },
-        { known: uploads, leaseToken: lease.token },
-      );
-      uploads.set(row.uploadId, row);
-      return { kind: 'attachment', uploadId: row.uploadId, name };
-    } catch (error) {
-      if (!(error instanceof DogearError)) throw error;
-      return { kind: 'attachment', uploadId: newUploadId(), name, failure: failureOf(error) };
-    }
+const textsOf = (parts: readonly (IncomingPart | Block)[]) =>
+  JSON.stringify(parts.flatMap((part) => (part.kind === 'text' ? part.text : [])));
+
+export function prepareMessage(
+  { services, model }: TurnContext,
+  incoming: IncomingMessage,
+  replaced?: Message,
+): PreparedMessage {
+  const earlierFiles = attachmentsOf(replaced ? [replaced] : []).filter(({ origin }) => origin !== 'late');
+  // A client that has reloaded the conversation sends a capped message back as it was stored.
+  const isAsStored = replaced && textsOf(incoming.parts) === textsOf(replaced.blocks);
+  const limit =
+    incoming.role === 'user' && !isAsStored
+      ? messageCap({ settings: services.settings, profile: model.profile })
+      : Infinity;
+  const { parts: capped, cut } = capMessage(incoming.parts, limit);
+  // The byte order mark and the title leave no doubt that this is text, whatever the message starts with.
+  const paste: IncomingFile[] = cut
+    ? [
+        {
+          kind: 'file',
+          name: 'Full message.txt',
+          origin: 'paste',
+          bytes: Buffer.from(`\ufeffFull message\n\n${cut.wholeText}`),
+        },
+      ]
+    : earlierFiles.flatMap(({ uploadId, origin }) => (isAsStored && origin ? { kind: 'file', uploadId } : []));
+
+  const parts = [...capped, ...paste].map((part) => (part.kind === 'file' ? matched(part, earlierFiles) : part));
+  const fileIds = new Set(
+    parts.flatMap((part) => (part.kind !== 'file' ? [] : 'uploadId' in part ? part.uploadId : '')),
+  );
+  const hasSameFiles =
+    String([...fileIds]) === String(earlierFiles.map(({ uploadId }) => uploadId)) && !fileIds.has('');
+  return {
+    ...incoming,
+    parts,
+    events: cut
+      ? [{ kind: 'message_capped', originalTokens: cut.originalTokens, omittedBlocks: cut.omittedBlocks }]
+      : [],
+    isUnchanged: replaced !== undefined && hasSameFiles && textsOf(parts) === textsOf(replaced.blocks),
+  };
+}
+
+const inlineHashOf = (bytes: Uint8Array) => sha256Of(bytes).slice(0, 16);
+
+/**
+ * `useChat` resends a message's inline files when it regenerates. Each is known again as the upload that it became,
+ * so one that was deleted stays deleted. Formats 1 and 2 have no hash, and there the name and size must do.
+ */
+function matched(file: IncomingFile, earlierFiles: readonly Attachment[]): IncomingFile {
+  const inlineHash = 'bytes' in file ? inlineHashOf(file.bytes) : undefined;
+  const same = earlierFiles.find((earlier) => {
+    if ('uploadId' in file) return earlier.uploadId === file.uploadId;
+    if (earlier.inlineHash) return earlier.inlineHash === inlineHash;
+    return earlier.name === file.name && (earlier.size ?? file.bytes.length) === file.bytes.length;
+  });
+  if (!same) return { ...file, inlineHash };
+  const { uploadId, origin } = same;
+  return { ...file, name: file.name ?? same.name, uploadId, origin, inlineHash: same.inlineHash ?? inlineHash };
+}
+
+/** Stores the files of incoming messages. A file that cannot be had becomes an attachment that says why. */
+export class Composer {
+  readonly #context: TurnContext;
+  #uploads: Map<string, UploadRow>;
+  /** The uploads that this composer has made. They are nobody's if their message is refused. */
+  readonly created: UploadRow[] = [];
+
+  constructor(context: TurnContext, uploads: Uploads) {
+    this.#context = context;
+    this.#uploads = new Map(uploads);
   }
 
-  async function blocksFor(parts: readonly IncomingPart[]): Promise<Block[]> {
+  get uploads(): Uploads {
+    return this.#uploads;
+  }
+
+  async blocksFor(parts: readonly IncomingPart[]): Promise<Block[]> {
     const blocks: Block[] = [];
     const attached = new Set<string>();
     for (const part of parts) {
       if (part.kind === 'file') {
-        const file = await attach(part);
+        const file = await this.attach(part);
         if (!attached.has(file.uploadId)) blocks.push(file);
         attached.add(file.uploadId);
       } else if (part.kind === 'toolResult') {
-        blocks.push({ kind: part.kind, id: part.id, status: part.status, blocks: await blocksFor(part.parts) });
+        blocks.push({ kind: part.kind, id: part.id, status: part.status, blocks: await this.blocksFor(part.parts) });
       } else blocks.push(part);
     }
     return blocks;
   }
 
-  return {
-    async compose(
-      { role, parts }: IncomingMessage,
-      replaced?: Turn,
-    ): Promise<{ message: Message; events: LedgerEvent[] }> {
-      const deleted = attachmentsOf(replaced?.messages ?? []).filter(
-        ({ uploadId }) => uploads.get(uploadId)?.status === 'deleted',
-      );
-      const whole = { role, blocks: await blocksFor(parts.map((part) => unlessDeleted(part, deleted))) };
-      const { blocks, cut } = capMessage(
-        whole.blocks,
-        role === 'user' ? services.settings.MAX_MESSAGE_TOKENS : Infinity,
-      );
-      if (!cut) return { message: whole, events: [] };
-      // The byte order mark and the title leave no doubt that this is text, whatever the message starts with.
-      const texts = blocksOf([whole]).flatMap((block) => (block.kind === 'text' ? block.text : []));
-      const bytes = Buffer.from(['\ufeffFull message', ...texts].join('\n\n'));
-      const paste = await attach({ kind: 'file', name: 'Full message.txt', bytes });
-      return {
-        message: { role, blocks: [...blocks, { ...paste, origin: 'paste' }] },
-        events: [{ kind: 'message_capped', ...cut }],
-      };
-    },
+  async attach(file: IncomingFile): Promise<Attachment> {
+    const { services, conversation, lease, language } = this.#context;
+    const common = { kind: 'attachment', origin: file.origin, inlineHash: file.inlineHash } as const;
+    const known = 'uploadId' in file ? this.#uploads.get(file.uploadId) : undefined;
+    // A file that comes again with its bytes gets another try, unless the user has deleted it.
+    if ('uploadId' in file && (!('bytes' in file) || known?.status === 'deleted')) {
+      const name = known && known.status !== 'deleted' ? known.filename : (file.name ?? file.uploadId);
+      return { ...common, uploadId: file.uploadId, name, failure: known ? undefined : UNKNOWN };
+    }
+    const { name = 'file', bytes } = file as { name?: string; bytes: Uint8Array };
+    try {
+      const options = { known: this.#uploads, leaseToken: lease.token };
+      const row = await uploadBytes(services, conversation, { filename: name, bytes, hints: { language } }, options);
+      if (!this.#uploads.has(row.uploadId)) this.created.push(row);
+      this.#uploads.set(row.uploadId, row);
+      return { ...common, uploadId: row.uploadId, name };
+    } catch (error) {
+      if (!(error instanceof DogearError)) throw error;
+      return { ...common, uploadId: newUploadId(), name, failure: failureOf(error) };
+    }
+  }
 
-    /** Waits a bounded time for these messages' uploads, and writes what is then known into their attachments. */
-    async settle(messages: readonly Message[]): Promise<Uploads> {
-      const files = attachmentsOf(messages);
-      const started = performance.now();
-      while (files.some(({ uploadId }) => isUnsettled(uploads.get(uploadId))) && !lease.signal.aborted) {
-        const waited = performance.now() - started;
-        if (waited > UPLOAD_WAIT_MS) break;
-        await sleep(Math.min(500, 15 + waited / 10));
-        uploads = new Map(await conversation.uploads.all());
-      }
-      for (const file of files) Object.assign(file, factsOf(uploads.get(file.uploadId)));
-      // The rest of a capped message would be lost with its upload, so that failure refuses the message.
-      const lost = files.find(({ origin, failure }) => origin === 'paste' && failure)?.failure;
-      if (lost) throw new DogearError(lost.code, `The message is too long to keep. ${lost.message}`);
-      return uploads;
-    },
-  };
-}
-
-export type Composer = ReturnType<typeof createComposer>;
-
-/** `useChat` resends a message's inline files when it regenerates, which must not bring a deleted one back. */
-function unlessDeleted(part: IncomingPart, deleted: readonly Attachment[]): IncomingPart {
-  const same = 'bytes' in part && deleted.find(({ name, size }) => name === part.name && size === part.bytes.length);
-  return same ? { kind: 'file', name: same.name, uploadId: same.uploadId } : part;
+  /** Waits a bounded time for these files and `others`, and writes what is then known into the attachments. */
+  async settle(files: readonly Attachment[], others: readonly string[] = []): Promise<void> {
+    const { conversation, lease } = this.#context;
+    const uploadIds = [...files.map(({ uploadId }) => uploadId), ...others];
+    const started = performance.now();
+    let hasWaited = false;
+    while (uploadIds.some((uploadId) => isUnsettled(this.#uploads.get(uploadId))) && !lease.signal.aborted) {
+      const waited = performance.now() - started;
+      if (waited > UPLOAD_WAIT_MS) break;
+      await sleep(Math.min(500, 15 + waited / 10));
+      this.#uploads = new Map(await conversation.uploads.all());
+      hasWaited = true;
+    }
+    // The rows of a deleted conversation vanish before the lease's own check would notice.
+    if (hasWaited) await lease.confirm();
+    for (const file of files) Object.assign(file, factsOf(this.#uploads.get(file.uploadId)));
+    // The rest of a capped message would be lost with its upload, so that failure refuses the message.
+    const lost = files.find(({ origin, failure }) => origin === 'paste' && failure && failure !== UNKNOWN)?.failure;
+    if (lost) throw new DogearError(lost.code, `The message is too long to keep. ${lost.message}`);
+  }
 }
 
 function factsOf(row: UploadRow | undefined): Partial<Attachment> {
@@ -119,13 +164,32 @@ function factsOf(row: UploadRow | undefined): Partial<Attachment> {
   return row?.status === 'failed' ? { failure: row.error } : {};
 }
 
-/** Files that were not ready on their own turn and are now. They join the new message, so that nothing earlier changes. */
-export function lateAttachments({ showings }: Checkpoint, uploads: Uploads, message: Message): Attachment[] {
-  const lastForms = new Map(showings.map(({ uploadId, form }) => [uploadId, form]));
-  for (const { uploadId } of attachmentsOf([message])) lastForms.delete(uploadId);
-  return [...lastForms].flatMap(([uploadId, form]) => {
+/** The files that were not ready on their own turn, and that the prompt has not shown since. */
+function pendingIn({ files }: Checkpoint): string[] {
+  const lastForms = new Map(files.map(({ uploadId, form }) => [uploadId, form]));
+  return [...lastForms].flatMap(([uploadId, form]) => (form === 'pending' ? uploadId : []));
+}
+
+/**
+ * Those of them that the next turn should wait for. A form that was never posted would hold up every turn, so a file
+ * whose bytes have not been seen is waited for only if the last turn's wait was cut short.
+ */
+export function stillAwaited(checkpoint: Checkpoint, uploads: Uploads, parent?: Turn): string[] {
+  return pendingIn(checkpoint).filter(
+    (uploadId) => uploads.get(uploadId)?.status === 'processing' || parent?.status !== 'complete',
+  );
+}
+
+/** Those of them that have settled. They join the new message, so that nothing earlier changes. */
+export function lateAttachments(
+  checkpoint: Checkpoint,
+  uploads: Uploads,
+  own: readonly Attachment[] = [],
+): Attachment[] {
+  return pendingIn(checkpoint).flatMap((uploadId) => {
     const row = uploads.get(uploadId);
-    if (form !== 'pending' || (row?.status !== 'ready' && row?.status !== 'failed')) return [];
+    if (own.some((file) => file.uploadId === uploadId) || (row?.status !== 'ready' && row?.status !== 'failed'))
+      return [];
     return { kind: 'attachment', uploadId, name: row.filename, origin: 'late', ...factsOf(row) };
   });
 }

@@ -1,36 +1,40 @@
 import { ceilingOf } from '../context/budget.ts';
 import { plan } from '../context/plan.ts';
 import { resendTokensOf, resendTokensOfFile } from '../context/resend.ts';
+import type { Message } from '../conversation/turn.ts';
 import { sumOf } from '../numbers.ts';
 import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
-import type { Message } from '../store/turn.ts';
 import { readyIn } from '../store/uploads.ts';
 import { lateAttachments } from './compose.ts';
-import { loadHistory, turnAfter } from './history.ts';
-import { withDigests } from './lazy-digests.ts';
-import { situationOf } from './types.ts';
+import { withDigests } from './contents.ts';
+import { loadHistory } from './history.ts';
 
 /** The plan of a turn that began now, without its message. It is made as a real turn's is, and writes nothing. */
 export async function contextView(services: Services, conversation: ConversationStore, head: Head) {
-  const [history, known] = await Promise.all([
+  const [{ last, loaded, checkpoint, lastCall }, known, tools] = await Promise.all([
     loadHistory(conversation.turns(head.epoch), head),
     conversation.uploads.all(),
+    services.tools(),
   ]);
-  const message: Message = { role: 'user', blocks: [] };
-  message.blocks.push(...lateAttachments(history.checkpoint, known, message));
-  const turn = turnAfter(history, { messageId: '', replyId: '', startedAt: services.now(), messages: [message] });
-  const draft = { services, conversation, past: history.past, turn, uploads: known };
-  const situation = situationOf({ ...draft, uploads: await withDigests(draft, { store: false }) });
-  const decision = plan(situation, { checkpoint: turn.checkpoint, lastCall: turn.lastCall, now: turn.startedAt });
+  const message: Message = { role: 'user', blocks: lateAttachments(checkpoint, known) };
+  const turn = { number: (last?.number ?? 0) + 1, startedAt: services.now(), messages: [message] };
+  const past = loaded.filter(({ number }) => number >= checkpoint.keepFrom);
+  const { profile } = services.chatModel(head.modelId);
+  const draft = { past, running: turn, uploads: known, profile, tools, settings: services.settings };
+  const inputs = {
+    ...draft,
+    uploads: await withDigests({ services, conversation }, checkpoint, draft, { store: false }),
+  };
+  const decision = plan(inputs, { checkpoint, lastCall }, turn.startedAt);
 
   const blocks = decision.plan.messages.flatMap(({ role, turn: number, blocks: planned }) =>
     planned
       .filter(({ kind }) => number < turn.number || kind !== 'text')
       .map(({ kind, form, uploadId, load }) => {
         const upload = readyIn(known, uploadId ?? '');
-        const wholeTokens = upload && !upload.picture ? resendTokensOfFile(upload, situation) : undefined;
+        const wholeTokens = upload && !upload.picture ? resendTokensOfFile(upload, inputs) : undefined;
         return {
           kind,
           form,
@@ -43,14 +47,14 @@ export async function contextView(services: Services, conversation: Conversation
         };
       }),
   );
-  const all = [{ kind: 'system' as const, tokens: decision.plan.preludeLoad.tokens }, ...blocks];
+  const all = [{ kind: 'system' as const, tokens: decision.plan.systemLoad.tokens }, ...blocks];
   const tokens = sumOf(all, (block) => block.tokens);
   return {
     cache: decision.cache,
     compacts: decision.compactedFrom !== undefined,
     tokens,
-    ceiling: ceilingOf(situation),
-    resendTokens: resendTokensOf(decision.plan, situation) ?? tokens,
+    ceiling: ceilingOf(inputs),
+    resendTokens: resendTokensOf(decision.plan, inputs) ?? tokens,
     blocks: all,
   };
 }

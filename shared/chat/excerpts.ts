@@ -1,12 +1,15 @@
-import { isWhole } from '../context/forms.ts';
+import { isWhole, type PromptInputs } from '../context/types.ts';
+import type { Checkpoint } from '../conversation/checkpoint.ts';
+import { attachmentsOf, type Block, blocksOf, pagesShownIn, textOf } from '../conversation/turn.ts';
 import { sumOf } from '../numbers.ts';
 import { findExcerpts } from '../reading/excerpts.ts';
 import type { Excerpts } from '../reading/types.ts';
-import { attachmentsOf, blocksOf, type Checkpoint, pagesShownIn, textOf } from '../store/turn.ts';
+import type { ConversationStore } from '../store/store.ts';
 import { isIntact, liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
-import { freezeShown } from './contents.ts';
+import { filesNamedIn } from '../text/file-names.ts';
+import { freeze } from './contents.ts';
 import { shelfOf } from './shelf.ts';
-import type { ActiveTurn } from './types.ts';
+import type { TurnContext } from './types.ts';
 
 /** These bound the work before the model is called. The tool still searches older documents. */
 const MOST_DOCUMENTS = 20;
@@ -19,14 +22,20 @@ function newestOf(documents: readonly ReadyUpload[]): ReadyUpload[] {
 }
 
 /** The best page and some hits for the user's message, from the documents that are not whole in the prompt. */
-export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): Promise<Excerpts | undefined> {
-  const { services, conversation, past, turn, uploads } = active;
-  const { showings, shrunkBefore, keepFrom } = checkpoint;
+export async function excerptsFor(
+  { services, conversation }: TurnContext,
+  { past, running, uploads }: PromptInputs,
+  { files, shrunkBefore, keepFrom }: Checkpoint,
+): Promise<Excerpts | undefined> {
   // A paste that has just arrived would only match itself.
-  const pasted = attachmentsOf(turn.messages).filter(({ origin }) => origin === 'paste');
-  const present = new Set([...showings.filter(isWhole), ...pasted].map(({ uploadId }) => uploadId));
-  const offloaded = showings.flatMap(({ uploadId, form }) => (form === 'digest' || form === 'handle' ? uploadId : []));
+  const pasted = attachmentsOf(running.messages).filter(({ origin }) => origin === 'paste');
+  const present = new Set([...files.filter(isWhole), ...pasted].map(({ uploadId }) => uploadId));
+  const offloaded = files.flatMap(({ uploadId, form }) => (form === 'digest' || form === 'handle' ? uploadId : []));
   const searchable = [...new Set(offloaded)].flatMap((id) => (present.has(id) ? [] : (readyIn(uploads, id) ?? [])));
+  const message = running.messages.map(textOf).join();
+  // A file that the message names is searched, however many have come since.
+  const named = new Set(filesNamedIn(message, searchable).map(({ uploadId }) => uploadId));
+  searchable.sort((a, b) => Number(named.has(a.uploadId)) - Number(named.has(b.uploadId)));
   const uploadIds = newestOf(searchable).map(({ uploadId }) => uploadId);
   if (uploadIds.length === 0) return undefined;
   const shown = past
@@ -34,7 +43,7 @@ export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): P
     .filter((block) => block.kind !== 'excerpts' || isIntact(block.frozen, uploads));
   try {
     return await findExcerpts({
-      message: turn.messages.map(textOf).join(),
+      message,
       uploadIds,
       shelf: shelfOf(services, conversation, uploads),
       shownPages: pagesShownIn(shown),
@@ -46,12 +55,15 @@ export async function excerptsFor(active: ActiveTurn, checkpoint: Checkpoint): P
   }
 }
 
-export function addExcerpts(active: ActiveTurn, { text, sources, pages, hits }: Excerpts): void {
-  active.turn.messages[0]?.blocks.push({ kind: 'excerpts', frozen: freezeShown(active, text, sources), pages, hits });
-}
+export const excerptsBlockOf = (context: TurnContext, { text, sources, pages, hits }: Excerpts): Block => ({
+  kind: 'excerpts',
+  frozen: freeze(context, text, sources),
+  pages,
+  hits,
+});
 
 /** Starts on the pages that the turn is likely to want while its history loads, which saves a round trip. */
-export function prefetchPages({ files }: ActiveTurn['conversation'], uploads: Uploads): Promise<unknown> {
+export function prefetchPages({ files }: ConversationStore, uploads: Uploads): Promise<unknown> {
   const documents = liveUploads(uploads).flatMap((upload) =>
     upload.status === 'ready' && !upload.picture ? upload : [],
   );

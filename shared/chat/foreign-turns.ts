@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { toolCallAsText } from '../context/wording.ts';
+import type { IncomingMessage, IncomingPart } from '../conversation/incoming.ts';
 import { groupBy } from '../documents/collections.ts';
-import { toolUseOf } from './tool-use.ts';
-import type { IncomingMessage, IncomingPart } from './types.ts';
+import { toolUseOf } from './tool-calls.ts';
 
 const hasResult = ({ parts }: IncomingMessage) => parts.some((part) => part.kind === 'toolResult');
 
@@ -48,8 +47,7 @@ function paired(messages: readonly IncomingMessage[]): IncomingMessage[] {
     const parts = message.parts.flatMap((part) => {
       const result = part.kind === 'toolUse' && unclaimed.get(part.id)?.shift();
       if (!result) return loosened(part, 'assistant');
-      const use = toolUseOf(usedIds.has(part.id) ? { ...part, id: randomUUID() } : part);
-      usedIds.add(use.id);
+      const use = toolUseOf(part, usedIds);
       claimed.set(result, { ...result, id: use.id });
       return use;
     });

@@ -1,78 +1,116 @@
+import { type Checkpoint, FIRST_CHECKPOINT, restoreCheckpoint } from '../conversation/checkpoint.ts';
+import type { LastCall, Notes, Turn } from '../conversation/turn.ts';
 import type { Head } from '../store/head.ts';
-import { type Checkpoint, FIRST_CHECKPOINT, type LastCall, type Turn } from '../store/turn.ts';
-import type { TurnStore } from '../store/turns.ts';
-import { latestNotes, MOST_BACKLOG_TURNS } from './notes.ts';
+import { sha256Of } from '../store/keys.ts';
+import type { StoredTurn, TurnStore } from '../store/turns.ts';
 
 /** Where a new turn starts from. */
 export interface History {
-  /** The number that the new turn takes. */
-  next: number;
-  parent?: number;
-  /** The parent and its ancestors since the last compaction, oldest first. */
-  past: Turn[];
-  /** Those, and before them the compacted turns that the notes have yet to capture. */
+  /** The conversation's last turn. The new one takes the next number. */
+  last?: StoredTurn;
+  parent?: StoredTurn;
+  /** The parent and its ancestors, oldest first, as far back as the prompt or the notes can still want them. */
   loaded: Turn[];
+  /** The parent's checkpoint as it is stored, against which the new turn's changes are saved. */
+  inherited: Checkpoint;
+  /** The same, with what has been learnt since. */
   checkpoint: Checkpoint;
   lastCall?: LastCall;
-  /** The turn whose place the new one takes, after an edit or a regenerate. */
-  replaced?: Turn;
-  /** The newest turn, if it was left running. */
-  unfinished?: number;
+  /** The turns that the new one replaces, oldest first. The first of them has the same message id. */
+  replaced: StoredTurn[];
 }
+
+/** After failures the notes' backlog is worked off this many turns at a time. */
+export const MOST_BACKLOG_TURNS = 16;
 
 /** The first turn that the prompt or the notes can still want. */
 export function oldestNeeded({ keepFrom, notes: { through = keepFrom } }: Checkpoint): number {
   return Math.min(keepFrom, Math.max(through + 1, keepFrom - MOST_BACKLOG_TURNS));
 }
 
-/** Reads back to the last compaction and hardly further, so a turn's cost does not grow with the conversation. */
+/** Two ids may share a hash. That only costs a needless read of the older turns. */
+export const idHashesOf = (turns: readonly Pick<Turn, 'messageId'>[]): string =>
+  turns.map(({ messageId }) => Buffer.from(sha256Of(messageId), 'hex').toString('base64', 0, 3)).join('');
+
+/**
+ * Reads back to the last compaction and hardly further, so a turn's cost does not grow with the conversation.
+ * `replaces` is the new message's id, which may be that of any earlier turn, or `last` for the last turn.
+ */
 export async function loadHistory(
   turns: TurnStore,
   head: Head,
-  message?: { id: string; replaces: boolean },
+  replaces?: { messageId: string } | 'last',
 ): Promise<History> {
-  let tip: Turn | undefined;
-  let replaced: Turn | undefined;
-  let loaded: Turn[] = [];
-  for await (const turn of turns.lineage({ expected: head.windowRows })) {
-    tip ??= turn;
-    if (!replaced && turn.messageId === message?.id) [replaced, loaded] = [turn, []];
-    else loaded.push(turn);
-    const hasEnough = loaded[0] && (turn.parent ?? 0) < oldestNeeded(loaded[0].checkpoint);
-    if (hasEnough && (replaced || !message?.replaces)) break;
+  const lineage = turns.lineage({ expected: head.windowRows });
+  /** Newest first. */
+  const read: StoredTurn[] = [];
+
+  async function readTo(index: number): Promise<StoredTurn | undefined> {
+    while (read.length <= index) {
+      const { done, value } = await lineage.next();
+      if (done) break;
+      read.push(value);
+    }
+    return read[index];
   }
-  const [parent] = loaded;
-  const checkpoint = parent?.checkpoint ?? FIRST_CHECKPOINT;
-  loaded = loaded.filter((turn) => turn.number >= oldestNeeded(checkpoint)).reverse();
-  return {
-    next: (tip?.number ?? 0) + 1,
-    parent: parent?.number,
-    past: loaded.filter((turn) => turn.number >= checkpoint.keepFrom),
-    loaded,
-    checkpoint: { ...checkpoint, notes: latestNotes(checkpoint.notes, loaded) },
-    lastCall: parent && lastCallOf(parent, replaced),
-    replaced,
-    unfinished: tip?.status === 'running' ? tip.number : undefined,
-  };
+
+  /** The checkpoint of a turn. All the turns that a child of it needs have then been read. */
+  async function checkpointAt(index: number): Promise<Checkpoint> {
+    let base = index;
+    while ('changes' in ((await readTo(base))?.saved ?? {})) base++;
+    const checkpoint = read
+      .slice(index, base + 1)
+      .reduceRight((parent, { saved }) => restoreCheckpoint(parent, saved), FIRST_CHECKPOINT);
+    for (let next = index; ((await readTo(next))?.parent ?? 0) >= oldestNeeded(checkpoint); ) next++;
+    return checkpoint;
+  }
+
+  async function countReplaced({ compaction }: Checkpoint): Promise<number> {
+    if (typeof replaces !== 'object') return replaces && read[0] ? 1 : 0;
+    const find = () => read.findIndex(({ messageId }) => messageId === replaces.messageId) + 1;
+    const mayBeCompacted = compaction && (compaction.idHashes?.includes(idHashesOf([replaces])) ?? true);
+    if (!find() && mayBeCompacted) await readTo(Infinity);
+    return find();
+  }
+
+  const latest = await checkpointAt(0);
+  const count = await countReplaced(latest);
+  const inherited = count > 0 ? await checkpointAt(count) : latest;
+  const checkpoint = { ...inherited };
+  // Formats 1 and 2 have no hashes. They are made once, and the new turn stores them.
+  if (typeof replaces === 'object' && inherited.compaction && inherited.compaction.idHashes === undefined) {
+    await readTo(Infinity);
+    const compacted = read.slice(count).filter(({ number }) => number < inherited.keepFrom);
+    checkpoint.compaction = { ...inherited.compaction, idHashes: idHashesOf(compacted) };
+  }
+
+  const parent = read[count];
+  const replaced = read.slice(0, count).reverse();
+  const loaded = read
+    .slice(count)
+    .filter(({ number }) => number >= oldestNeeded(inherited))
+    .reverse();
+  checkpoint.notes = latestNotes(inherited.notes, loaded);
+  // An imported turn was never sent, so nothing of it is cached.
+  const lastCall = parent && inherited.fingerprint ? lastCallOf(parent, replaced[0]) : undefined;
+  return { last: read[0], parent, loaded, inherited, checkpoint, lastCall, replaced };
+}
+
+/** A capture ends after its turn's commit, so the checkpoint may be behind it. */
+function latestNotes(notes: Notes, turns: readonly Turn[]): Notes {
+  const captured = turns.findLast((turn) => turn.capture?.notes)?.capture?.notes;
+  return captured && (captured.through ?? 0) > (notes.through ?? 0) ? captured : notes;
 }
 
 /** The parent's prompt was also sent by a call that never answered, and by a replaced turn that only appended to it. */
-function lastCallOf(parent: Turn, replaced?: Turn): LastCall | undefined {
-  const wasImported = !parent.ledger.cache;
-  if (wasImported) return undefined;
-  const at = Math.max(
-    parent.lastCall?.at ?? 0,
-    parent.startedAt,
-    replaced?.ledger.cache === 'warm' ? replaced.startedAt : 0,
-  );
+function lastCallOf(parent: Turn, replaced?: Turn): LastCall {
+  const at = Math.max(parent.lastCall?.at ?? 0, parent.startedAt, replaced?.onlyAppended ? replaced.startedAt : 0);
   return { estimatedTokens: 0, reportedTokens: 0, ...parent.lastCall, at };
 }
 
-/** A turn that has yet to be planned. */
-export function turnAfter(
-  history: History,
-  fields: Pick<Turn, 'messageId' | 'replyId' | 'startedAt' | 'messages'>,
-): Turn {
-  const { next: number, parent, checkpoint, lastCall } = history;
-  return { ...fields, number, parent, status: 'running', checkpoint, lastCall, ledger: { calls: [], events: [] } };
+/** The stored turns before the one numbered `before`, oldest first. */
+export async function turnsBefore(turns: TurnStore, before: number): Promise<Turn[]> {
+  const found: Turn[] = [];
+  for await (const turn of turns.lineage()) if (turn.number < before) found.push(turn);
+  return found.reverse();
 }

@@ -29,7 +29,8 @@ export interface Lease {
   unlessAborted<T>(work: Promise<T>): Promise<T>;
   /** For a write that the next step need not wait for. Its failure is only logged, and `release` waits for it. */
   inBackground(write: Promise<unknown>): void;
-  /** Throws once the lease is lost. */
+  /** These two throw once the lease is lost. */
+  confirm(): Promise<void>;
   update(fields: Partial<Head>): Promise<void>;
   /** Never throws: a lease that cannot be released lapses. */
   release(fields?: Partial<Head>): Promise<void>;
@@ -38,10 +39,10 @@ export interface Lease {
 export async function takeLease(
   { now, log }: Services,
   { head: heads }: ConversationStore,
-  { remainingMs, title }: { remainingMs: number; title?: string },
+  remainingMs: number,
 ): Promise<Lease> {
   const token = randomUUID();
-  const head = await heads.acquire(token, title);
+  const head = await heads.acquire(token);
   const controller = new AbortController();
   const aborted = once(controller.signal, 'abort');
   const writes: Promise<unknown>[] = [];
@@ -70,6 +71,9 @@ export async function takeLease(
     },
     inBackground(write) {
       writes.push(write.catch((error) => log.error('background_write_failed', error)));
+    },
+    async confirm() {
+      if ((await heads.get())?.leaseToken !== token) throw leaseLost();
     },
     async update(fields) {
       if (!(await heads.updateLeased(token, fields))) throw leaseLost();

@@ -1,121 +1,171 @@
+// From a request to the turn that it asks for: a new one, an edit, the rest of one that waited for approval, or none.
 import { randomUUID } from 'node:crypto';
-import { restoresOf } from '../context/changes.ts';
-import { layout } from '../context/layout.ts';
-import { plan } from '../context/plan.ts';
+import { type Checkpoint, restoreCheckpoint } from '../conversation/checkpoint.ts';
+import { titleOf } from '../conversation/incoming.ts';
+import { attachmentsOf, awaitsApproval, type Turn, textOf, toolCallsOf } from '../conversation/turn.ts';
+import { DogearError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
-import { attachmentsOf } from '../store/turn.ts';
 import type { Uploads } from '../store/uploads.ts';
-import { adopt } from './adopt.ts';
-import { type ReadyCall, reserveFor } from './call-model.ts';
-import { type Composer, createComposer, lateAttachments } from './compose.ts';
-import { loadContents } from './contents.ts';
-import { addExcerpts, excerptsFor, prefetchPages } from './excerpts.ts';
-import { type History, loadHistory, turnAfter } from './history.ts';
+import { removeRefused, sweepOwnWrites } from './cleanup.ts';
+import { Composer, lateAttachments, type PreparedMessage, prepareMessage, stillAwaited } from './compose.ts';
+import { prefetchPages } from './excerpts.ts';
+import { type History, loadHistory } from './history.ts';
 import { importHistory } from './import.ts';
-import { withDigests } from './lazy-digests.ts';
-import { type Lease, leaseLost, takeLease } from './lease.ts';
-import { sweepOwnWrites } from './sweep.ts';
-import { titleOf } from './title.ts';
-import { type ActiveTurn, situationOf, type TurnRequest } from './types.ts';
+import { takeLease } from './lease.ts';
+import { withAnswers } from './tool-calls.ts';
+import { RunningTurn, type TurnOpening } from './turn.ts';
+import type { ApprovalRequest, MessageRequest, OpenTurn, TurnContext, TurnRequest } from './types.ts';
 
-export interface OpenTurn {
-  active: ActiveTurn;
-  firstCall: ReadyCall;
-}
+const changed = (what: string) => new DogearError('conversation_changed', `${what} Load the conversation again.`);
 
 /** Takes the lease, plans the request and stores the user's message. If it throws, the turn does not exist. */
 export async function openTurn(
   services: Services,
   conversation: ConversationStore,
   request: TurnRequest,
-  remainingMs: number,
+  remainingMs: () => number,
 ): Promise<OpenTurn> {
-  const uploads = conversation.uploads.all();
+  const receivedAt = services.now();
+  const loading = Promise.all([conversation.uploads.all(), services.tools()]);
   // Its failure is met below, where there is a lease to release.
-  uploads.catch(() => {});
-  const lease = await takeLease(services, conversation, { remainingMs, title: titleOf(request.message) });
+  loading.catch(() => {});
+  const lease = await takeLease(services, conversation, remainingMs());
+  const model = services.chatModel(request.modelId ?? lease.head.modelId);
+  const context = { services, conversation, lease, model, language: request.language };
+  let history: History | undefined;
+  let composer: Composer | undefined;
+  let running: RunningTurn | undefined;
   try {
-    const active = await begin(services, conversation, lease, await uploads, request);
-    return { active, firstCall: await prepareFirstCall(active) };
+    let [uploads, tools] = await loading;
+    [history] = await Promise.all([openHistory(context, request), prefetchPages(conversation, uploads)]);
+    const [replaced] = history.replaced;
+    const message = 'message' in request ? prepareMessage(context, request.message, replaced?.messages[0]) : undefined;
+    if (replaced && 'message' in request && message?.isUnchanged && isRetry(request, history)) {
+      await lease.release();
+      return replayOf(replaced, uploads);
+    }
+    if (request.lastMessageId !== undefined && request.lastMessageId !== (history.last?.messageId ?? null)) {
+      throw changed('The conversation has gone on elsewhere.');
+    }
+
+    const earlier = 'message' in request && !history.last ? request.earlier() : [];
+    if (earlier.length > 0) {
+      history = undefined;
+      uploads = await importHistory(context, uploads, earlier);
+      history = await openHistory(context, request);
+    }
+    composer = new Composer(context, uploads);
+    const opening =
+      'message' in request
+        ? await openingOfMessage(request, message as PreparedMessage, history, composer)
+        : openingOfApprovals(request, history);
+    const modelId = request.modelId;
+    running = new RunningTurn(context, {
+      ...opening,
+      history,
+      uploads: composer.uploads,
+      tools,
+      modelId,
+      caller: request.caller,
+      receivedAt,
+      remainingMs,
+    });
+    await running.start();
+    return running;
   } catch (error) {
+    const failed = (fault: unknown) => services.log.error('cleanup_failed', fault);
+    if (!running?.mayBeStored)
+      await removeRefused(context, composer?.created ?? [], Boolean(history && !history.last)).catch(failed);
     await lease.release();
-    await sweepOwnWrites(conversation, lease);
+    await sweepOwnWrites(context, running ? [running.turn.number] : []).catch(failed);
     throw error;
   }
 }
 
-async function begin(
-  services: Services,
-  conversation: ConversationStore,
-  lease: Lease,
-  known: Uploads,
-  request: TurnRequest,
-): Promise<ActiveTurn> {
-  const composer = createComposer(services, conversation, lease, known);
-  const [history] = await Promise.all([
-    historyFor(services, conversation, lease, composer, request),
-    prefetchPages(conversation, known),
-  ]);
-  const { message, events } = await composer.compose(request.message, history.replaced);
-  const uploads = await composer.settle([message]);
-  message.blocks.unshift(...lateAttachments(history.checkpoint, uploads, message));
-
-  const ids = { messageId: request.message.id, replyId: randomUUID() };
-  const turn = turnAfter(history, { ...ids, startedAt: services.now(), messages: [message] });
-  turn.ledger.events.push(...events, ...(history.replaced ? [{ kind: 'regenerate' } as const] : []));
+async function openHistory({ conversation, lease }: TurnContext, request: TurnRequest): Promise<History> {
   const turns = conversation.turns(lease.head.epoch);
-  const { past, loaded } = history;
-  const active = { services, conversation, turns, lease, past, loaded, turn, uploads, contents: new Map() };
-  return { ...active, uploads: await withDigests(active, { store: true }) };
-}
-
-async function historyFor(
-  services: Services,
-  conversation: ConversationStore,
-  lease: Lease,
-  composer: Composer,
-  request: TurnRequest,
-): Promise<History> {
-  // An import changes the epoch.
-  const turns = () => conversation.turns(lease.head.epoch);
-  const load = () => loadHistory(turns(), lease.head, { id: request.message.id, replaces: request.replaces });
+  const load = () => loadHistory(turns, lease.head, 'message' in request ? { messageId: request.message.id } : 'last');
   const history = await load();
-  if (history.unfinished) {
-    // Its worker may still be alive, and may have committed in the meantime.
-    await turns().seal(history.unfinished);
-    return load();
-  }
-  const earlier = history.next === 1 ? request.earlier() : [];
-  if (earlier.length === 0) return history;
-  await importHistory(services, conversation, lease, composer, earlier);
+  if (history.last?.status !== 'running') return history;
+  // Its worker may still be alive, and may have committed in the meantime.
+  await turns.seal(history.last.number);
   return load();
 }
 
-async function prepareFirstCall(active: ActiveTurn): Promise<ReadyCall> {
-  const { services, turns, lease, turn } = active;
-  const { checkpoint, lastCall } = turn;
-  const decision = plan(situationOf(active), { checkpoint, lastCall, now: services.now() });
-  const [billed, excerpts] = await Promise.all([
-    reserveFor(active, decision.plan),
-    excerptsFor(active, decision.plan.checkpoint),
-  ]);
-  try {
-    turn.ledger.cache = decision.cache;
-    await adopt(active, decision);
-    if (excerpts) addExcerpts(active, excerpts);
-    // The decision's own plan has neither the excerpts nor a new summary.
-    const planned = layout(turn.checkpoint, situationOf(active));
-    const [started] = await Promise.all([
-      turns.start(turn, lease.token),
-      active.conversation.uploads.markSent(attachmentsOf(turn.messages).map(({ uploadId }) => uploadId)),
-      loadContents(active, planned),
-    ]);
-    if (!started) throw leaseLost();
-    turn.ledger.events.push(...restoresOf(planned, active.contents, situationOf(active)));
-    return { planned, billed };
-  } catch (error) {
-    await billed.cancel();
-    throw error;
-  }
+/** A message that comes again changes nothing, unless it is the last one and is still without a whole reply. */
+const isRetry = ({ replaces }: MessageRequest, { replaced }: History): boolean =>
+  !replaces && (replaced.length > 1 || replaced[0]?.status === 'complete');
+
+/** Tells the client of a stored turn as if it ran now. */
+function replayOf(turn: Turn, uploads: Uploads): OpenTurn {
+  return {
+    turn,
+    async run(observer) {
+      for (const [index, message] of turn.messages.entries()) {
+        if (message.role === 'user') continue;
+        observer.stepStarted();
+        if (textOf(message)) observer.text(textOf(message));
+        for (const { use, result } of toolCallsOf(turn.messages.slice(index, index + 2))) {
+          observer.toolCalled(use);
+          if (!result.unfinished && !awaitsApproval(result)) observer.toolAnswered(result);
+        }
+      }
+      observer.ended(turn, uploads);
+    },
+  };
+}
+
+async function openingOfMessage(
+  request: MessageRequest,
+  { parts, events }: PreparedMessage,
+  { checkpoint, lastCall, parent, replaced }: History,
+  composer: Composer,
+): Promise<TurnOpening> {
+  const blocks = await composer.blocksFor(parts);
+  const own = attachmentsOf([{ role: 'user', blocks }]);
+  await composer.settle(own, stillAwaited(checkpoint, composer.uploads, parent));
+  return {
+    messageId: request.message.id,
+    replyId: randomUUID(),
+    messages: [{ role: 'user', blocks: [...lateAttachments(checkpoint, composer.uploads, own), ...blocks] }],
+    checkpoint,
+    lastCall,
+    events: [...events, ...(replaced.length > 0 ? [{ kind: 'regenerate' } as const] : [])],
+    title: titleOf(request.message),
+  };
+}
+
+/**
+ * The rest of a reply is a new turn that replaces the waiting one. Storing it uses the answers up, so a call runs at
+ * most once however often they are sent. What runs is the stored call, and never the client's copy of it.
+ */
+function openingOfApprovals({ approvals }: ApprovalRequest, { last, inherited, checkpoint }: History): TurnOpening {
+  const waiting = toolCallsOf(last?.messages ?? []).filter(({ result }) => awaitsApproval(result));
+  const isAnswered = waiting.some(({ result }) => approvals.some(({ id }) => id === result.approval?.id));
+  if (!last || !isAnswered) throw changed('No tool call is waiting for this approval any more.');
+  const waited = renumbered(restoreCheckpoint(inherited, last.saved), last.number, last.number + 1);
+  const isBehind = (waited.notes.through ?? 0) < (checkpoint.notes.through ?? 0);
+  return {
+    messageId: last.messageId,
+    replyId: last.replyId,
+    startedAt: last.startedAt,
+    messages: withAnswers(last.messages, approvals),
+    checkpoint: isBehind ? { ...waited, notes: checkpoint.notes } : waited,
+    lastCall: last.lastCall,
+    events: [],
+    answered: waiting.map(({ use }) => use.id),
+  };
+}
+
+function renumbered(checkpoint: Checkpoint, from: number, to: number): Checkpoint {
+  const { files, textOnlyThrough, compaction } = checkpoint;
+  const moved = <Placed extends { turn: number }>(placed: Placed) =>
+    placed.turn === from ? { ...placed, turn: to } : placed;
+  return {
+    ...checkpoint,
+    files: files.map(moved),
+    textOnlyThrough: textOnlyThrough === from ? to : textOnlyThrough,
+    compaction: compaction && { ...compaction, oldestImage: compaction.oldestImage && moved(compaction.oldestImage) },
+  };
 }

@@ -1,3 +1,5 @@
+import { type Checkpoint, FIRST_CHECKPOINT, restoreCheckpoint } from '../conversation/checkpoint.ts';
+import { type Turn, toolCallsOf } from '../conversation/turn.ts';
 import type { ParsedDocument } from '../documents/types.ts';
 import { picturesOf } from '../ingest/pictures.ts';
 import type { Shelf } from '../reading/types.ts';
@@ -10,12 +12,12 @@ import { transcriptOf } from './transcript.ts';
 /** Keeps the longest conversation within the limit on a document's pages. */
 const READABLE_TOKENS = 2e6;
 
-/** `keepFrom` is the running turn's, which may be ahead of what is stored. */
+/** `checkpoint` is the running turn's, which may be ahead of what is stored. */
 export function shelfOf(
   services: Services,
   conversation: ConversationStore,
   uploads: Uploads,
-  keepFrom?: number,
+  checkpoint?: Checkpoint,
 ): Shelf {
   const { files } = conversation;
   const ready = (uploadId: string) => {
@@ -31,18 +33,24 @@ export function shelfOf(
     pictures: async (uploadId, pages) => picturesOf(services, conversation, ready(uploadId), pages),
     slice: async (uploadId, pages) => services.parsers.slice(await files.original(ready(uploadId)), pages),
     conversation() {
-      compacted ??= compactedTurns(conversation, keepFrom);
+      compacted ??= earlierTurns(conversation, checkpoint);
       return compacted;
     },
   };
 }
 
-async function compactedTurns(conversation: ConversationStore, keepFrom?: number): Promise<ParsedDocument | undefined> {
+/** The turns that have left the prompt, and those whose tools' results have. What was read can be read again instead. */
+async function earlierTurns(
+  conversation: ConversationStore,
+  running?: Checkpoint,
+): Promise<ParsedDocument | undefined> {
   const head = await conversation.head.get();
   if (!head) return undefined;
-  const turns = await collect(conversation.turns(head.epoch).lineage());
-  const firstKept = keepFrom ?? turns[0]?.checkpoint.keepFrom ?? 0;
-  const gone = turns.filter((turn) => turn.number < firstKept).reverse();
+  const turns = (await collect(conversation.turns(head.epoch).lineage())).reverse();
+  const { keepFrom, shrunkBefore } =
+    running ?? turns.reduce((parent, { saved }) => restoreCheckpoint(parent, saved), FIRST_CHECKPOINT);
+  const hasOwnResult = ({ messages }: Turn) => toolCallsOf(messages).some(({ result }) => !result.read);
+  const gone = turns.filter((turn) => turn.number < keepFrom || (turn.number < shrunkBefore && hasOwnResult(turn)));
   if (gone.length === 0) return undefined;
   const { markdownDocument } = await import('../documents/markdown.ts');
   return markdownDocument(transcriptOf(gone, READABLE_TOKENS));

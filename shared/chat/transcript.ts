@@ -1,8 +1,12 @@
 import type { PromptTurn } from '../context/types.ts';
+import type { Checkpoint } from '../conversation/checkpoint.ts';
+import { type Block, blocksOf, textOf, uploadIdsIn } from '../conversation/turn.ts';
 import { sumOf } from '../numbers.ts';
-import { type Block, blocksOf, type Checkpoint } from '../store/turn.ts';
 import { readyIn, type Uploads } from '../store/uploads.ts';
+import { citationsIn } from '../text/citations.ts';
 import { estimateTokens, truncate } from '../text/tokens.ts';
+
+type SpokenTurn = Pick<PromptTurn, 'number' | 'messages'>;
 
 /** A message's heading and its truncation marker. */
 const OVERHEAD_TOKENS = 24;
@@ -10,7 +14,7 @@ const OVERHEAD_TOKENS = 24;
 /** A message cut shorter than this says nothing, so the oldest go instead. */
 const LEAST_TOKENS = 40;
 
-/** What the user and the model wrote. Text from documents stays out, since it can be read again or deleted. */
+/** What the user, the model and its tools wrote. Text from documents stays out, since it can be read again or deleted. */
 function wordsOf(block: Block): string[] {
   if (block.kind === 'attachment') return [`[Attached ${block.name} as ${block.uploadId}]`];
   return block.kind === 'text' && block.text.trim() ? [block.text] : [];
@@ -22,7 +26,7 @@ interface Utterance {
 }
 
 /** Two for each turn: the user's, and all of the reply. */
-function utterancesOf(turns: readonly PromptTurn[]): Utterance[] {
+function utterancesOf(turns: readonly SpokenTurn[]): Utterance[] {
   return turns.flatMap(({ number, messages }) => [
     { heading: `Turn ${number}, user`, text: blocksOf(messages.slice(0, 1)).flatMap(wordsOf).join('\n') },
     { heading: `Turn ${number}, assistant`, text: blocksOf(messages.slice(1)).flatMap(wordsOf).join('\n') },
@@ -30,7 +34,7 @@ function utterancesOf(turns: readonly PromptTurn[]): Utterance[] {
 }
 
 /** Markdown within `maxTokens`. The longest messages are cut first, all to one length. */
-export function transcriptOf(turns: readonly PromptTurn[], maxTokens: number): string {
+export function transcriptOf(turns: readonly SpokenTurn[], maxTokens: number): string {
   let left = maxTokens;
   const hasRoom = ({ text }: Utterance) => {
     left -= OVERHEAD_TOKENS + Math.min(LEAST_TOKENS, estimateTokens(text));
@@ -60,17 +64,45 @@ function evenShare(sizes: readonly number[], total: number): number {
   return left;
 }
 
+/** A whole conversation is worked through in this many calls side by side, at most. */
+const MOST_BATCHES = 8;
+
+/** The turns in runs of about `tokens` each, or longer ones where there would be too many. */
+export function batchesOf<T extends SpokenTurn>(turns: readonly T[], tokens: number): T[][] {
+  const sizeOf = (turn: T) => sumOf(utterancesOf([turn]), ({ text }) => OVERHEAD_TOKENS + estimateTokens(text));
+  const size = Math.max(tokens, sumOf(turns, sizeOf) / MOST_BATCHES);
+  const batches: T[][] = [];
+  let before = 0;
+  for (const turn of turns) {
+    if (before >= batches.length * size) batches.push([]);
+    batches.at(-1)?.push(turn);
+    before += sizeOf(turn);
+  }
+  return batches;
+}
+
+/**
+ * The turns as a summary or notes may see them. The user's own words always stay. A deleted file goes, and so does the
+ * reply of each turn that attached it, showed something of it or cited it.
+ */
+export function withoutDeletedFiles(turns: readonly SpokenTurn[], uploads: Uploads): SpokenTurn[] {
+  const isDeleted = (uploadId: string) => uploads.get(uploadId)?.status === 'deleted';
+  return turns.map(({ number, messages }) => {
+    const cited = messages.slice(1).flatMap((message) => citationsIn(textOf(message)).map(({ uploadId }) => uploadId));
+    if (![...uploadIdsIn(messages), ...cited].some(isDeleted)) return { number, messages };
+    const blocks = messages[0]?.blocks.filter((block) => block.kind !== 'attachment' || !isDeleted(block.uploadId));
+    return { number, messages: [{ role: 'user', blocks: blocks ?? [] }] };
+  });
+}
+
 /** The uploads that the replies of these turns may have drawn on: all that were attached by then, or read. */
 export function uploadsBehind(
-  turns: readonly PromptTurn[],
-  { showings, keepFrom }: Checkpoint,
+  turns: readonly SpokenTurn[],
+  { files, keepFrom }: Checkpoint,
   uploads: Uploads,
 ): string[] {
-  // Of a compacted upload only the latest showing is kept, so it may have been attached at any turn before that.
+  // Of a compacted upload only the latest attachment is kept, so it may have been attached at any turn before that.
   const last = Math.max(turns.at(-1)?.number ?? 0, keepFrom - 1);
-  const attached = showings.flatMap(({ turn, uploadId }) => (turn <= last ? uploadId : []));
-  const read = turns.flatMap(({ messages }) =>
-    blocksOf(messages).flatMap((block) => ('frozen' in block ? block.frozen.sources : [])),
-  );
-  return [...attached, ...read].filter((uploadId) => readyIn(uploads, uploadId));
+  const attached = files.flatMap(({ turn, uploadId }) => (turn <= last ? uploadId : []));
+  return [...attached, ...turns.flatMap(({ messages }) => uploadIdsIn(messages))].filter((id) => readyIn(uploads, id));
 }

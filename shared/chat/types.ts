@@ -1,69 +1,59 @@
-import type { Situation } from '../context/types.ts';
-import type { Failure } from '../errors.ts';
+import type { IncomingMessage } from '../conversation/incoming.ts';
+import type { Approval, ToolResult, ToolUse, Turn } from '../conversation/turn.ts';
+import type { Model } from '../model/model.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
-import type { Cut, ToolResult, ToolUse, Turn } from '../store/turn.ts';
-import type { TurnStore } from '../store/turns.ts';
 import type { Uploads } from '../store/uploads.ts';
+import type { Caller } from '../tools/tool.ts';
 import type { Lease } from './lease.ts';
 
-/** A message as a client gives it, before its files are uploads. */
-export interface IncomingMessage {
-  id?: string;
-  role: 'user' | 'assistant';
-  parts: IncomingPart[];
+interface Request {
+  caller: Caller;
+  language?: string;
+  /** One of the listed models. It stays in force for the conversation. */
+  modelId?: string;
+  /** The user's message that the client takes for the last, or null for none. Undefined where it does not say. */
+  lastMessageId?: string | null;
 }
 
-export type IncomingFile = { kind: 'file'; name?: string } & ({ uploadId: string } | { bytes: Uint8Array });
-
-type IncomingResult = Pick<ToolResult, 'kind' | 'id' | 'status'> & { parts: IncomingPart[] };
-
-export type IncomingPart = { kind: 'text'; text: string } | IncomingFile | ToolUse | IncomingResult;
-
-export interface TurnRequest {
+export interface MessageRequest extends Request {
   message: IncomingMessage & { id: string };
   /** Imported if the conversation has no turns, and otherwise never looked at. */
   earlier(): IncomingMessage[];
-  /** An edit or a regenerate, whose message may lie before the last compaction. */
+  /** The client asks for an edit or a new reply. Without that, a message that has been sent before is only a retry. */
   replaces: boolean;
 }
 
-/** A turn while it runs. */
-export interface ActiveTurn {
-  services: Services;
-  conversation: ConversationStore;
-  turns: TurnStore;
-  lease: Lease;
-  /** Since the last compaction. */
-  past: Turn[];
-  /** Those, and before them the compacted turns that the notes have yet to capture. */
-  loaded: readonly Turn[];
-  turn: Turn;
-  uploads: Uploads;
-  /** What has been loaded stays loaded, failures too, so earlier bytes cannot change inside the tool loop. */
-  contents: Map<string, Buffer | undefined>;
+/** The user's answers to the last reply's requests for approval. */
+export interface ApprovalRequest extends Request {
+  approvals: Approval[];
 }
 
-export const situationOf = ({
-  services,
-  past,
-  turn,
-  uploads,
-}: Pick<ActiveTurn, 'services' | 'past' | 'turn' | 'uploads'>): Situation => ({
-  past,
-  running: turn,
-  uploads,
-  profile: services.chatProfile,
-  settings: services.settings,
-});
+export type TurnRequest = MessageRequest | ApprovalRequest;
 
-export type Ending =
-  { status: 'complete'; reason: 'stop' | Cut } | { status: 'stopped' } | { status: 'failed'; failure: Failure };
+/** What all the steps of a turn work with. None of it changes while the turn runs. */
+export interface TurnContext {
+  services: Services;
+  conversation: ConversationStore;
+  lease: Lease;
+  model: Model;
+  /** The sender's, which tells how an inline file that is not Unicode was encoded. */
+  language?: string;
+}
 
 /** What a client is told while the model works. */
-export interface Progress {
+export interface TurnObserver {
   stepStarted(): void;
   text(delta: string): void;
   toolCalled(use: ToolUse): void;
   toolAnswered(result: ToolResult): void;
+  /** Called once the turn is committed and its lease released. */
+  ended(turn: Readonly<Turn>, uploads: Uploads): void;
+}
+
+/** A turn whose message is stored, and whose reply can now be streamed. */
+export interface OpenTurn {
+  readonly turn: Readonly<Turn>;
+  /** Runs the turn to its end, and then what follows a reply. It never throws. */
+  run(observer: TurnObserver): Promise<void>;
 }

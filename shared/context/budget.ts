@@ -1,9 +1,12 @@
+import type { LastCall, Turn } from '../conversation/turn.ts';
 import type { ModelProfile } from '../model/profiles.ts';
-import { emptyRoom } from '../model/profiles.ts';
 import type { Settings } from '../settings.ts';
-import type { LastCall, Turn } from '../store/turn.ts';
+
 import { type Load, NO_LOAD, roomAfter } from '../text/room.ts';
 import { isSlice, type Plan, tokensOf } from './types.ts';
+
+/** The rounds of tool calls that one turn serves. */
+export const TOOL_ROUNDS = 10;
 
 const HIGHEST_CEILING = 100_000;
 const MOST_SUMMARY_TOKENS = 8000;
@@ -14,9 +17,15 @@ interface Configuration {
   settings: Settings;
 }
 
-/** What Bedrock takes in one request, with a tenth of the window spare for the estimate's error. */
-export const hardRoom = (profile: ModelProfile): Load =>
-  emptyRoom(profile, Math.floor(0.9 * profile.contextTokens) - profile.maxOutputTokens);
+/** What the model takes in one request, with a tenth of the window spare for the estimate's error. */
+export function hardRoom({ contextTokens, maxOutputTokens, limits, sees }: ModelProfile): Load {
+  const tokens = Math.floor(0.9 * contextTokens) - maxOutputTokens;
+  return sees ? { ...limits, tokens } : { ...NO_LOAD, tokens, bytes: limits.bytes };
+}
+
+/** A message must leave room for the rest of the prompt, in a small window too. */
+export const messageCap = ({ profile, settings }: Configuration): number =>
+  Math.min(settings.MAX_MESSAGE_TOKENS, Math.floor(profile.contextTokens / 4 / profile.textRate));
 
 export function ceilingOf({ profile, settings }: Configuration): number {
   return Math.min(settings.COMPACTION_TOKENS ?? HIGHEST_CEILING, Math.floor(profile.contextTokens / 2));
@@ -28,7 +37,7 @@ export const summaryBudget = (configuration: Configuration): number =>
 export const digestBudget = (configuration: Configuration): number =>
   Math.min(MOST_DIGEST_TOKENS, ceilingOf(configuration) / 4);
 
-/** A prompt's size, corrected by what Bedrock reported for the last one. Only what has been added since is a guess. */
+/** A prompt's size, corrected by what the model reported for the last one. Only what has been added since is a guess. */
 export function anchored(estimate: number, last: LastCall | undefined): number {
   if (!last?.reportedTokens || !last.estimatedTokens) return estimate;
   const { estimatedTokens, reportedTokens } = last;
@@ -39,10 +48,10 @@ export function anchored(estimate: number, last: LastCall | undefined): number {
   );
 }
 
-/** The room for a turn's next read. Together its reads may fill half the window. */
-export function roomForRead(plan: Plan, { number, lastCall }: Turn, profile: ModelProfile): Load {
+/** The room for a turn's next tool result. Together its results may fill half the window. */
+export function roomForResult(plan: Plan, { number, lastCall }: Turn, profile: ModelProfile): Load {
   const room = roomAfter(hardRoom(profile), { ...plan.load, tokens: anchored(plan.load.tokens, lastCall) });
   const read = plan.messages.flatMap(({ turn, blocks }) => (turn === number ? blocks.filter(isSlice) : []));
   const tokens = Math.min(room.tokens, profile.contextTokens / 2 - tokensOf(read));
-  return plan.checkpoint.plainThrough === number ? { ...NO_LOAD, tokens, bytes: room.bytes } : { ...room, tokens };
+  return plan.checkpoint.textOnlyThrough === number ? { ...NO_LOAD, tokens, bytes: room.bytes } : { ...room, tokens };
 }

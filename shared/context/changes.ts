@@ -1,12 +1,13 @@
 // The ledger's view of plans: what one holds, and how it differs from the one before.
+
+import { type Checkpoint, fileKey, filesByKey } from '../conversation/checkpoint.ts';
+import { attachmentsOf, blocksOf } from '../conversation/turn.ts';
 import type { DocumentContext, LedgerEvent } from '../ledger/records.ts';
-import { attachmentsOf, blocksOf, type Checkpoint, showingKey, showingsByKey } from '../store/turn.ts';
 import { readyIn } from '../store/uploads.ts';
-import { isWhole } from './forms.ts';
 import { liveImages } from './images.ts';
 import type { Decision } from './plan.ts';
 import { type Contents, keyOf, storedIn } from './render.ts';
-import { blocksIn, isSlice, type Plan, type PlannedBlock, type Situation, tokensOf } from './types.ts';
+import { blocksIn, isSlice, isWhole, type Plan, type PlannedBlock, type PromptInputs, tokensOf } from './types.ts';
 
 const isDigest = (block: PlannedBlock) => block.form === 'digest';
 
@@ -14,42 +15,42 @@ const isDigest = (block: PlannedBlock) => block.form === 'digest';
 export function changesOf(
   before: Checkpoint,
   { plan, offloadReason: reason }: Decision,
-  situation: Situation,
+  inputs: PromptInputs,
 ): LedgerEvent[] {
   const after = plan.checkpoint;
-  const showings = showingsByKey(after);
-  const offloads = before.showings.filter(isWhole).flatMap(({ turn, uploadId, tokens }): LedgerEvent[] => {
-    const now = showings.get(showingKey(turn, uploadId));
-    if ((now && isWhole(now)) || !readyIn(situation.uploads, uploadId)) return [];
+  const files = filesByKey(after.files);
+  const offloads = before.files.filter(isWhole).flatMap(({ turn, uploadId, tokens }): LedgerEvent[] => {
+    const now = files.get(fileKey(turn, uploadId));
+    if ((now && isWhole(now)) || !readyIn(inputs.uploads, uploadId)) return [];
     return [
       { kind: 'document_offload', uploadId, reason, tokensBefore: tokens, tokensAfter: now?.digest?.tokens ?? 0 },
     ];
   });
-  const images = imagesTrimmed(before, after, situation);
+  const images = imagesTrimmed(before, after, inputs);
   return [...offloads, ...(images ? [{ kind: 'images_stripped', images } as const] : [])];
 }
 
-function imagesTrimmed(before: Checkpoint, after: Checkpoint, situation: Situation): number {
-  const previous = situation.past.at(-1);
+function imagesTrimmed(before: Checkpoint, after: Checkpoint, inputs: PromptInputs): number {
+  const previous = inputs.past.at(-1);
   if (!previous) return 0;
-  const live = new Set(liveImages(after, situation).map((image) => image.block));
-  return liveImages(before, { ...situation, past: situation.past.slice(0, -1), running: previous }).filter(
+  const live = new Set(liveImages(after, inputs).map((image) => image.block));
+  return liveImages(before, { ...inputs, past: inputs.past.slice(0, -1), running: previous }).filter(
     ({ block, turn }) =>
       !live.has(block) && turn >= after.keepFrom && (block.kind === 'attachment' || turn >= after.shrunkBefore),
   ).length;
 }
 
 /** How a turn's first request restored the conversation's documents. */
-export function restoresOf(plan: Plan, contents: Contents, { running, uploads }: Situation): LedgerEvent[] {
+export function restoresOf(plan: Plan, contents: Contents, { running, uploads }: PromptInputs): LedgerEvent[] {
   const own = new Set(attachmentsOf(running.messages).map(({ uploadId }) => uploadId));
   const files = blocksIn(plan);
   const digests = files.filter((block) => isDigest(block) && !own.has(block.uploadId ?? ''));
   const isLost = (block: PlannedBlock) =>
-    isWhole(block) && storedIn(block.contents).some(({ source }) => !contents.get(keyOf(source)));
+    isWhole(block) && storedIn(block.parts).some(({ source }) => !contents.get(keyOf(source)));
   const stripped = files.filter((block) => block.form === 'placeholder' || isLost(block));
 
   const hashOf = (uploadId: string) => readyIn(uploads, uploadId)?.sha256;
-  const earlierHashes = plan.checkpoint.showings
+  const earlierHashes = plan.checkpoint.files
     .filter(({ turn, form }) => turn < running.number && form !== 'pending')
     .map(({ uploadId }) => hashOf(uploadId));
   const reuploads = [...own].filter((id) => hashOf(id) && earlierHashes.includes(hashOf(id)));
@@ -61,10 +62,10 @@ export function restoresOf(plan: Plan, contents: Contents, { running, uploads }:
   return events;
 }
 
-export function documentContextOf(plan: Plan, { running, uploads }: Situation): DocumentContext {
+export function documentContextOf(plan: Plan, { running, uploads }: PromptInputs): DocumentContext {
   const blocks = blocksIn(plan);
   const [whole, digests, slices] = [blocks.filter(isWhole), blocks.filter(isDigest), blocks.filter(isSlice)];
-  const attached = [...new Set(plan.checkpoint.showings.flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? []))];
+  const attached = [...new Set(plan.checkpoint.files.flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? []))];
   return {
     attached: attached.length,
     whole: whole.length,
@@ -74,6 +75,6 @@ export function documentContextOf(plan: Plan, { running, uploads }: Situation): 
     slices: slices.length,
     sliceTokens: tokensOf(slices),
     formats: [...new Set(attached.map(({ format }) => format))],
-    reads: blocksOf(running.messages).filter((block) => block.kind === 'toolResult').length,
+    reads: blocksOf(running.messages).filter((block) => block.kind === 'toolResult' && block.read).length,
   };
 }

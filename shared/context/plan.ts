@@ -1,24 +1,30 @@
+import type { Checkpoint } from '../conversation/checkpoint.ts';
+import { attachmentsOf, type LastCall, uploadIdsIn } from '../conversation/turn.ts';
 import type { CacheState, OffloadReason } from '../ledger/records.ts';
-import { CACHE_TTL_SECONDS } from '../model/profiles.ts';
-import { attachmentsOf, type Checkpoint, type LastCall } from '../store/turn.ts';
+import { sha256Of } from '../store/keys.ts';
 import { fits, type Load, roomAfter } from '../text/room.ts';
 import { anchored, ceilingOf, hardRoom } from './budget.ts';
 import { cutAt, findCut, pressureOf } from './compaction.ts';
-import { admit } from './forms.ts';
-import { layout } from './layout.ts';
-import { dueForOffload, earlier, everything, offload, plainly, type Rule, tidy } from './offload.ts';
-import { withPrelude } from './prelude.ts';
-import type { Plan, Situation } from './types.ts';
+import {
+  chooseForms,
+  dueForOffload,
+  type FileFilter,
+  offload,
+  shrinkAndRefresh,
+  withoutPictures,
+} from './file-forms.ts';
+import { layout, systemAndTools } from './layout.ts';
+import type { Plan, PromptInputs } from './types.ts';
 
 /** Past this many ceilings a prompt is compacted even while the cache is warm. */
 const URGENT = 1.5;
 
-export interface Moment {
+/** The request that the new one follows. */
+export interface PreviousRequest {
   /** The previous turn's, or on a retry the refused request's. */
   checkpoint: Checkpoint;
   lastCall?: LastCall;
-  now: number;
-  /** Why Bedrock refused the request that this one replaces. */
+  /** Why the model refused it. */
   refused?: 'overflow' | 'invalid';
 }
 
@@ -33,77 +39,117 @@ export interface Decision {
 }
 
 /** Decides each block's form and the next checkpoint. Earlier bytes change only when cold, or when a limit forces it. */
-export function plan(situation: Situation, moment: Moment): Decision {
-  const start = withPrelude(moment.checkpoint, situation);
-  const cache = cacheStateOf(start, moment);
-  const restored = restore(start, situation, { cold: cache !== 'warm', refused: moment.refused });
-  const { mustCut, ...relieved } = relieve(restored, situation, moment, cache !== 'warm');
-  const decision = { ...relieved, cache };
-  return mustCut ? compact(decision, situation, moment) : decision;
+export function plan(inputs: PromptInputs, previous: PreviousRequest, now: number): Decision {
+  const start = withFingerprint(previous.checkpoint, inputs);
+  const cache = cacheStateOf(start, inputs, previous, now);
+  const isCold = cache !== 'warm';
+  const { mustCompact, ...fitted } = offloadToFit(restore(start, inputs, previous, isCold), inputs, previous, isCold);
+  const decision = { ...fitted, cache };
+  return mustCompact ? compact(decision, inputs, previous) : decision;
 }
 
-function cacheStateOf({ fingerprint }: Checkpoint, { checkpoint, lastCall, now }: Moment): CacheState {
+/**
+ * Settles what the cache depends on beside the turns. The tools and the lines on documents are never withdrawn, since
+ * that would empty it. Any result of an application's tool may become an upload, so with such a tool they are always there.
+ */
+function withFingerprint(checkpoint: Checkpoint, inputs: PromptInputs): Checkpoint {
+  const { past, uploads, profile, tools } = inputs;
+  const mayHaveDocuments = uploads.size > 0 || tools.some((tool) => !tool.onlyReadsUploads);
+  const next = {
+    ...checkpoint,
+    hasDocuments: Boolean(checkpoint.hasDocuments || checkpoint.compaction || mayHaveDocuments),
+  };
+  const shown = new Set([
+    ...checkpoint.files.map(({ uploadId }) => uploadId),
+    ...past.flatMap(({ number, messages }) => (number >= checkpoint.shrunkBefore ? uploadIdsIn(messages) : [])),
+    ...(checkpoint.compaction?.summary?.sources ?? []),
+    ...(checkpoint.compaction?.notes?.sources ?? []),
+    ...attachmentsOf(inputs.running.messages).map(({ uploadId }) => uploadId),
+  ]);
+  const deleted = [...shown].filter((uploadId) => uploads.get(uploadId)?.status === 'deleted');
+  return {
+    ...next,
+    fingerprint: sha256Of(JSON.stringify([profile.id, systemAndTools(next, inputs)])).slice(0, 12),
+    deletedUploads: deleted.length > 0 || checkpoint.deletedUploads ? deleted : undefined,
+  };
+}
+
+function cacheStateOf(
+  next: Checkpoint,
+  { profile }: PromptInputs,
+  { checkpoint, lastCall }: PreviousRequest,
+  now: number,
+): CacheState {
   if (!lastCall) return 'first_turn';
-  if (fingerprint !== checkpoint.fingerprint) return 'prompt_changed';
-  return now - lastCall.at < CACHE_TTL_SECONDS * 1000 ? 'warm' : 'idle';
+  if (profile.caching !== 'messages') return 'no_cache';
+  if (next.fingerprint !== checkpoint.fingerprint) return 'prompt_changed';
+  if (now - lastCall.at >= profile.cacheSeconds * 1000) return 'idle';
+  return next.deletedUploads?.some((uploadId) => !checkpoint.deletedUploads?.includes(uploadId))
+    ? 'file_deleted'
+    : 'warm';
 }
 
 /** The earlier turns as the settings restore them, and then the new attachments in the room that is left. */
-function restore(
-  start: Checkpoint,
-  situation: Situation,
-  { cold, refused }: { cold: boolean } & Pick<Moment, 'refused'>,
-): Plan {
-  const { past, running, profile } = situation;
-  const offloaded = offload(admit(start, past, situation), situation, dueForOffload(situation, cold));
-  const restored = cold ? tidy(offloaded, situation) : offloaded;
+function restore(start: Checkpoint, inputs: PromptInputs, { refused }: PreviousRequest, isCold: boolean): Plan {
+  const { past, running, profile } = inputs;
+  const offloaded = offload(chooseForms(start, past, inputs), inputs, dueForOffload(inputs, isCold));
+  const earlier = isCold ? shrinkAndRefresh(offloaded, inputs) : offloaded;
   const hasFiles = attachmentsOf(running.messages).length > 0;
-  const admitted = hasFiles ? admit(restored, [running], situation, roomForFiles(restored, situation)) : restored;
-  return layout(refused === 'invalid' || !profile.sees ? plainly(admitted, situation) : admitted, situation);
+  const all = hasFiles ? chooseForms(earlier, [running], inputs, roomForFiles(earlier, inputs)) : earlier;
+  return layout(refused === 'invalid' || !profile.sees ? withoutPictures(all, inputs) : all, inputs);
 }
 
-function roomForFiles(checkpoint: Checkpoint, situation: Situation): Load {
-  const { running, profile, settings } = situation;
+function roomForFiles(checkpoint: Checkpoint, inputs: PromptInputs): Load {
+  const { running, profile, settings } = inputs;
   const messages = running.messages.map(({ role, blocks }) => ({
     role,
     blocks: blocks.filter(({ kind }) => kind !== 'attachment'),
   }));
-  const withoutFiles = layout(checkpoint, { ...situation, running: { ...running, messages } });
+  const withoutFiles = layout(checkpoint, { ...inputs, running: { ...running, messages } });
   const room = roomAfter(hardRoom(profile), withoutFiles.load);
   // Tokens can be won back by compacting, so a long history does not shut a new file out.
-  return settings.DOCUMENT_OFFLOAD === 'never' ? room : { ...room, tokens: ceilingOf(situation) };
+  return settings.DOCUMENT_OFFLOAD === 'never' ? room : { ...room, tokens: ceilingOf(inputs) };
 }
 
-/** Offloads what Bedrock's limits or the ceiling demand, and says whether turns must go as well. */
-function relieve(restored: Plan, situation: Situation, { lastCall, refused }: Moment, cold: boolean) {
-  const { DOCUMENT_OFFLOAD } = situation.settings;
+/** Offloads what the model's limits or the ceiling demand, and says whether turns must go as well. */
+function offloadToFit(restored: Plan, inputs: PromptInputs, { lastCall, refused }: PreviousRequest, isCold: boolean) {
+  const { DOCUMENT_OFFLOAD } = inputs.settings;
   const sizeOf = (draft: Plan) => anchored(draft.load.tokens, lastCall);
-  const isAccepted = (draft: Plan) => fits({ ...draft.load, tokens: sizeOf(draft) }, hardRoom(situation.profile));
-  const pressureOn = (draft: Plan) => pressureOf(draft, sizeOf(draft), situation);
-  const without = (picks: Rule, draft = restored) =>
-    layout(tidy(offload(draft.checkpoint, situation, picks), situation), situation);
-  const outcome = (plan: Plan, offloadReason: OffloadReason, mustCut: boolean) => ({ plan, offloadReason, mustCut });
+  const isAccepted = (draft: Plan) => fits({ ...draft.load, tokens: sizeOf(draft) }, hardRoom(inputs.profile));
+  const pressureOn = (draft: Plan) => pressureOf(draft, sizeOf(draft), inputs);
+  const without = (picks: FileFilter, draft = restored) =>
+    layout(shrinkAndRefresh(offload(draft.checkpoint, inputs, picks), inputs), inputs);
+  const earlierFiles: FileFilter = ({ turn }) => turn < inputs.running.number;
+  const outcome = (plan: Plan, offloadReason: OffloadReason, mustCompact: boolean) => ({
+    plan,
+    offloadReason,
+    mustCompact,
+  });
 
-  if (refused === 'overflow') return outcome(without(everything), 'limit', true);
+  if (refused === 'overflow')
+    return outcome(
+      without(() => true),
+      'limit',
+      true,
+    );
   if (!isAccepted(restored)) {
-    const lighter = without(earlier(situation));
+    const lighter = without(earlierFiles);
     return outcome(lighter, 'limit', !isAccepted(lighter) || pressureOn(lighter) > 1);
   }
   const usualReason = DOCUMENT_OFFLOAD === 'next-turn' ? 'next_turn' : 'cold';
-  if (pressureOn(restored) <= (cold ? 1 : URGENT)) return outcome(restored, usualReason, false);
+  if (pressureOn(restored) <= (isCold ? 1 : URGENT)) return outcome(restored, usualReason, false);
 
   // What a cold turn would let go goes first, so a pinned or small document is the last to go.
-  const asIfCold = without(dueForOffload(situation, true));
-  const lighter =
-    pressureOn(asIfCold) > 1 && DOCUMENT_OFFLOAD !== 'never' ? without(earlier(situation), asIfCold) : asIfCold;
-  return outcome(lighter, cold ? usualReason : 'compaction', pressureOn(lighter) > 1);
+  const asIfCold = without(dueForOffload(inputs, true));
+  const lighter = pressureOn(asIfCold) > 1 && DOCUMENT_OFFLOAD !== 'never' ? without(earlierFiles, asIfCold) : asIfCold;
+  return outcome(lighter, isCold ? usualReason : 'compaction', pressureOn(lighter) > 1);
 }
 
-function compact(decision: Decision, situation: Situation, { lastCall }: Moment): Decision {
+function compact(decision: Decision, inputs: PromptInputs, { lastCall }: PreviousRequest): Decision {
   const { checkpoint, load } = decision.plan;
   const tokens = anchored(load.tokens, lastCall);
-  const keepFrom = findCut(decision.plan, situation, Math.min(tokens, ceilingOf(situation)));
+  const keepFrom = findCut(decision.plan, inputs, Math.min(tokens, ceilingOf(inputs)));
   if (keepFrom === undefined) return decision;
-  const compacted = withPrelude(cutAt(keepFrom, checkpoint, situation), situation);
-  return { ...decision, plan: layout(compacted, situation), compactedFrom: tokens };
+  const compacted = withFingerprint(cutAt(keepFrom, checkpoint, inputs), inputs);
+  return { ...decision, plan: layout(compacted, inputs), compactedFrom: tokens };
 }

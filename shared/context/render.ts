@@ -1,43 +1,28 @@
-import type {
-  ContentBlock,
-  ConverseStreamRequest,
-  Message,
-  ToolResultContentBlock,
-} from '@aws-sdk/client-bedrock-runtime';
+import type { ContentPart, Prompt, PromptPart } from '../model/model.ts';
 import type { ModelProfile } from '../model/profiles.ts';
-import { documentReadTool } from '../reading/tool-spec.ts';
-import { blocksIn, type Content, type Plan, type Source, type Stored } from './types.ts';
+import { blocksIn, type Plan, type PlannedContent, type PlannedPart, type Source, type StoredPart } from './types.ts';
 
 /** Stored content by `keyOf` its source. What is missing is rendered as its fallback. */
 export type Contents = ReadonlyMap<string, Buffer | undefined>;
 
-const CACHE_POINT = { cachePoint: { type: 'default' } } as const;
-
 export const keyOf = (source: Source): string =>
-  'frozen' in source ? source.frozen.hash : `${source.upload.uploadId}/${source.part}`;
+  'frozen' in source ? source.frozen.hash : `${source.upload.uploadId}/${source.upload.revision}/${source.part}`;
 
-export const storedIn = (contents: readonly Content[]): Stored[] =>
-  contents.flatMap((content) =>
-    'results' in content ? storedIn(content.results) : 'source' in content ? content : [],
-  );
+export const storedIn = (parts: readonly PlannedPart[]): StoredPart[] =>
+  parts.flatMap((part) => (part.kind === 'toolResult' ? storedIn(part.parts) : part.kind === 'stored' ? part : []));
 
 export const sourcesOf = (plan: Plan): Source[] =>
-  storedIn(blocksIn(plan).flatMap((block) => block.contents)).map(({ source }) => source);
+  storedIn(blocksIn(plan).flatMap((block) => block.parts)).map(({ source }) => source);
 
-/** Writes the request. The same plan and contents give the same bytes. */
-export function render(plan: Plan, contents: Contents, profile: ModelProfile): ConverseStreamRequest {
-  const points = profile.caching === 'everywhere' ? cachePointsOf(plan) : [];
-  const messages = plan.messages.map(({ role, blocks }, index): Message => {
-    const content = blocks.flatMap((block) => block.contents.map((inner) => renderContent(inner, contents)));
-    return { role, content: points.includes(index) ? [...content, CACHE_POINT] : content };
-  });
-  return {
-    modelId: profile.id,
-    system: [{ text: plan.system }, ...(profile.caching === 'none' ? [] : [CACHE_POINT])],
-    messages,
-    toolConfig: plan.checkpoint.toolOffered ? { tools: [documentReadTool] } : undefined,
-    inferenceConfig: { maxTokens: profile.maxOutputTokens },
-  };
+/** Puts the contents into a plan. The same plan and contents give the same prompt, for any provider. */
+export function render(plan: Plan, contents: Contents, { caching }: ModelProfile): Omit<Prompt, 'maxOutputTokens'> {
+  const points = caching === 'messages' ? cachePointsOf(plan) : [];
+  const messages = plan.messages.map(({ role, blocks }, index) => ({
+    role,
+    parts: blocks.flatMap((block) => block.parts.map((part) => renderPart(part, contents))),
+    cachePoint: points.includes(index),
+  }));
+  return { system: plan.system, cacheSystem: caching !== 'none', tools: plan.tools, messages };
 }
 
 /**
@@ -50,19 +35,15 @@ function cachePointsOf({ messages }: Plan): number[] {
   return previous ? [messages.findIndex(({ turn }) => turn === previous.turn), last - 2, last] : [last];
 }
 
-function renderContent(content: Content, contents: Contents): ContentBlock {
-  if ('literal' in content) {
-    const { text } = content.literal;
-    return text === undefined ? content.literal : { text: text.toWellFormed() };
-  }
-  if ('results' in content) {
-    const { toolUseId, status } = content;
-    const results = content.results.map((inner) => renderContent(inner, contents) as ToolResultContentBlock);
-    return { toolResult: { toolUseId, content: results, ...(status === 'error' && { status }) } };
-  }
-  const bytes = contents.get(keyOf(content.source));
-  if (!bytes) return { text: content.fallback.toWellFormed() };
-  if (content.as === 'text') return { text: bytes.toString() };
-  if (content.as === 'image') return { image: { format: content.format, source: { bytes } } };
-  return { document: { format: 'pdf', name: content.name, source: { bytes } } };
+function renderPart(part: PlannedPart, contents: Contents): PromptPart {
+  if (part.kind === 'toolResult') return { ...part, parts: part.parts.map((inner) => renderContent(inner, contents)) };
+  return part.kind === 'text' || part.kind === 'stored' ? renderContent(part, contents) : part;
+}
+
+function renderContent(part: PlannedContent, contents: Contents): ContentPart {
+  if (part.kind === 'text') return { kind: 'text', text: part.text.toWellFormed() };
+  const bytes = contents.get(keyOf(part.source));
+  if (!bytes) return { kind: 'text', text: part.fallback.toWellFormed() };
+  if (part.as === 'text') return { kind: 'text', text: bytes.toString() };
+  return part.as === 'image' ? { kind: 'image', format: part.format, bytes } : { kind: 'pdf', name: part.name, bytes };
 }

@@ -3,22 +3,20 @@ import type { ModelProfile } from '../model/profiles.ts';
 import { costOf, NO_USAGE } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
 import { type ReadyUpload, readyIn } from '../store/uploads.ts';
-import { textLoad } from '../text/room.ts';
-import { attachmentBlock } from './attachment.ts';
-import { blocksIn, type Plan, type Situation, tokensOf } from './types.ts';
+import { pdfLoad, textLoad } from '../text/room.ts';
+import { blocksIn, type Plan, type PromptInputs, tokensOf } from './types.ts';
 
-export function resendTokensOfFile({ uploadId, filename: name, format }: ReadyUpload, situation: Situation): number {
-  const showing = { turn: 0, uploadId, form: format === 'pdf' ? 'native' : 'text' } as const;
-  return attachmentBlock({ kind: 'attachment', uploadId, name }, showing, situation, {}).load.tokens;
+/** Such a backend sends a PDF as a native block, which is billed for its text and a picture of every page. */
+export function resendTokensOfFile({ format, pages, text, size }: ReadyUpload, { profile }: PromptInputs): number {
+  const pdf = { pages, textTokens: text.tokens, bytes: size };
+  return (format === 'pdf' ? pdfLoad(pdf, profile) : textLoad(text, profile)).tokens;
 }
 
 /** No prompt is larger than the window, so neither is the estimate. Nothing where no document is attached. */
-export function resendTokensOf(plan: Plan, situation: Situation): number | undefined {
-  const { uploads, profile } = situation;
+export function resendTokensOf(plan: Plan, inputs: PromptInputs): number | undefined {
+  const { uploads, profile } = inputs;
   const documents = new Set(
-    plan.checkpoint.showings
-      .flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? [])
-      .filter(({ picture }) => !picture),
+    plan.checkpoint.files.flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? []).filter(({ picture }) => !picture),
   );
   if (documents.size === 0) return undefined;
   const unchanged = blocksIn(plan).filter(
@@ -27,7 +25,7 @@ export function resendTokensOf(plan: Plan, situation: Situation): number | undef
   const tokens =
     textLoad(plan.system, profile).tokens +
     tokensOf(unchanged) +
-    sumOf(documents, (upload) => resendTokensOfFile(upload, situation));
+    sumOf(documents, (upload) => resendTokensOfFile(upload, inputs));
   return Math.min(tokens, profile.contextTokens);
 }
 

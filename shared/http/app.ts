@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { DogearError, ERRORS, failureOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
+import { userKeyOf } from '../store/keys.ts';
 import type { Authenticate } from './auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
@@ -53,7 +54,9 @@ export function createApp(services: Services, authenticate: Authenticate) {
   app.get('/api/openapi.json', (c) => c.json(routes.getOpenAPI31Document(API_DOCUMENT)));
   app.use(async (c, next) => {
     c.set('services', services);
-    c.set('user', await authenticate(c.req.header('authorization')));
+    const caller = await authenticate(c.req.header('authorization'));
+    c.set('caller', caller);
+    c.set('user', userKeyOf(caller.id));
     // Lambda enforces this itself. Checking the header gives the same refusal everywhere, and says what to do.
     if (Number(c.req.header('content-length')) > LIMITS.requestBytes) {
       throw new DogearError(

@@ -4,10 +4,10 @@ import type { Jwks } from 'aws-jwt-verify/jwk';
 import { LRUCache } from 'lru-cache';
 import { DogearError } from '../errors.ts';
 import type { Settings } from '../settings.ts';
-import { userKeyOf } from '../store/keys.ts';
+import type { Caller } from '../tools/tool.ts';
 
-/** From an `Authorization` header to the key under which its user's data is stored. */
-export type Authenticate = (authorization: string | undefined) => Promise<string>;
+/** From an `Authorization` header to the user that its token names. */
+export type Authenticate = (authorization: string | undefined) => Promise<Caller>;
 
 /** With `jwks`, the issuer's keys are never fetched. */
 export function createAuthenticator(
@@ -20,11 +20,12 @@ export function createAuthenticator(
   const verifier = JwtVerifier.create({ issuer, jwksUri, audience: null });
   if (jwks) verifier.cacheJwks(jwks);
 
-  async function verify(token: string): Promise<{ user: string; expiresAt: number }> {
+  async function verify(token: string): Promise<{ caller: Caller; expiresAt: number }> {
     try {
-      const { sub, exp, aud, client_id } = jwks ? verifier.verifySync(token) : await verifier.verify(token);
+      const claims = jwks ? verifier.verifySync(token) : await verifier.verify(token);
+      const { sub, exp, aud, client_id } = claims;
       if (sub && exp && [aud ?? client_id].flat().includes(audience))
-        return { user: userKeyOf(sub), expiresAt: exp * 1000 };
+        return { caller: { id: sub, claims }, expiresAt: exp * 1000 };
     } catch (error) {
       // Keys that cannot be fetched are our fault, and a 401 would sign the user out.
       if (error instanceof FetchError) throw error;
@@ -37,8 +38,8 @@ export function createAuthenticator(
   return async (authorization) => {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
     const known = verified.get(token);
-    const claims = known && known.expiresAt > Date.now() ? known : await verify(token);
-    verified.set(token, claims);
-    return claims.user;
+    const current = known && known.expiresAt > Date.now() ? known : await verify(token);
+    verified.set(token, current);
+    return current.caller;
   };
 }

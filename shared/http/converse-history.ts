@@ -1,8 +1,8 @@
 import type { ContentBlock, Message } from '@aws-sdk/client-bedrock-runtime';
 import { z } from 'zod';
-import type { IncomingMessage, IncomingPart } from '../chat/types.ts';
 import { placeholderOf } from '../context/placeholder.ts';
 import { matchDocuments } from '../context/rehydrate.ts';
+import type { IncomingMessage, IncomingPart } from '../conversation/incoming.ts';
 import { liveUploads, type Uploads } from '../store/uploads.ts';
 import { cleanFilename } from './filename.ts';
 

@@ -7,6 +7,7 @@ import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { Upload } from '../store/uploads.ts';
+import type { Caller } from '../tools/tool.ts';
 import { errorSchema } from './schemas.ts';
 
 export interface Invocation {
@@ -17,7 +18,8 @@ export interface Invocation {
 
 export interface Env {
   Bindings: Invocation;
-  Variables: { services: Services; user: string };
+  /** `user` is the key under which the caller's data is stored. */
+  Variables: { services: Services; caller: Caller; user: string };
 }
 
 export const CONVERSATION = '/api/conversations/{id}';

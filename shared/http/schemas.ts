@@ -1,9 +1,9 @@
 // The API's responses. They also give the OpenAPI document its schemas, and the client its types.
 import { z } from 'zod';
+import { CUTS, STATUSES } from '../conversation/turn.ts';
 import { FORMATS } from '../documents/types.ts';
 import type { CallRecord, LedgerEvent } from '../ledger/records.ts';
 import type { Totals } from '../ledger/totals.ts';
-import { CUTS } from '../store/turn.ts';
 
 const failure = z.object({ code: z.string(), message: z.string() });
 
@@ -77,7 +77,7 @@ const uiMessageSchema = z
     parts: z.array(z.looseObject({ type: z.string() })),
     metadata: z
       .object({
-        status: z.enum(['running', 'complete', 'stopped', 'failed', 'interrupted']),
+        status: z.enum(STATUSES),
         cutShort: z.enum(CUTS).optional(),
         error: failure.optional(),
         feedback: z.literal([1, -1]).optional(),
@@ -89,9 +89,12 @@ const uiMessageSchema = z
 export const conversationSchema = z.object({
   id: z.string(),
   title: z.string().optional(),
+  model: z.string().describe('The model that answers, unless a request picks another.'),
   messages: z.array(uiMessageSchema),
   nextCursor: z.string().optional().describe('Gives the page of older messages.'),
 });
+
+export const modelListSchema = z.object({ models: z.array(z.object({ id: z.string(), name: z.string() })) });
 
 export const contextSchema = z.object({
   cache: z.string().describe('`warm`, or why the cache is cold.'),
@@ -143,5 +146,6 @@ export type ReadResponse = z.infer<typeof readResultSchema>;
 export type ConversationList = z.infer<typeof conversationListSchema>;
 export type ConversationView = z.infer<typeof conversationSchema>;
 export type UiMessage = z.infer<typeof uiMessageSchema>;
+export type ModelList = z.infer<typeof modelListSchema>;
 export type ContextView = z.infer<typeof contextSchema>;
 export type LedgerView = z.infer<typeof ledgerSchema>;

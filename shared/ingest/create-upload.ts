@@ -102,7 +102,7 @@ export async function createUploadForm(
 export async function uploadBytes(
   services: Services,
   conversation: ConversationStore,
-  { filename, bytes }: { filename: string; bytes: Uint8Array },
+  { filename, bytes, hints }: Pick<Declared, 'filename' | 'hints'> & { bytes: Uint8Array },
   { known, leaseToken }: { known: Uploads; leaseToken: string },
 ): Promise<Upload> {
   const sha256 = sha256Of(bytes);
@@ -110,7 +110,7 @@ export async function uploadBytes(
     row.status === 'failed' && ['upload_incomplete', 'daily_limit'].includes(row.error.code);
   const upload =
     liveUploads(known).findLast((row) => row.sha256 === sha256 && !isWorthAnotherTry(row)) ??
-    (await createUpload(services, conversation, { filename, size: bytes.length, sha256 }, leaseToken));
+    (await createUpload(services, conversation, { filename, size: bytes.length, sha256, hints }, leaseToken));
   // Also for a known row: the request that made it may have died before it stored the bytes.
   if (upload.status === 'pending') await conversation.files.incoming.put(upload.uploadId, bytes);
   return upload;

@@ -1,3 +1,4 @@
+import type { PictureFacts } from '../conversation/turn.ts';
 import { buildDigest, MAX_DIGEST_TOKENS } from '../documents/digest.ts';
 import { pagesFlagged } from '../documents/outline.ts';
 import { allPageElements } from '../documents/page-markup.ts';
@@ -6,7 +7,6 @@ import type { Measurement } from '../ledger/emf.ts';
 import type { Services } from '../services.ts';
 import type { FileId } from '../store/files.ts';
 import type { ConversationStore } from '../store/store.ts';
-import type { PictureFacts } from '../store/turn.ts';
 import type { PageFacts, Upload } from '../store/uploads.ts';
 import { sizeOfText } from '../text/room.ts';
 
@@ -25,13 +25,8 @@ export async function storePages(
   };
 }
 
-export function digestOf(
-  { chatProfile }: Services,
-  upload: Upload,
-  document: ParsedDocument,
-  abstract?: string,
-): Digest {
-  const maxTokens = Math.floor(MAX_DIGEST_TOKENS / chatProfile.textRate);
+export function digestOf({ chatModel }: Services, upload: Upload, document: ParsedDocument, abstract?: string): Digest {
+  const maxTokens = Math.floor(MAX_DIGEST_TOKENS / chatModel().profile.textRate);
   return buildDigest({ name: upload.filename, uploadId: upload.uploadId, document, abstract, maxTokens });
 }
 

@@ -39,14 +39,15 @@ async function addAbstract(services: Services, conversation: ConversationStore, 
   if (!services.settings.DOCUMENT_DIGEST_ENABLED || upload.abstractCall) return;
   const document = await conversation.files.document(upload);
   if (!document.pages.some(hasWords)) return;
-  const { text, call } = await writeAbstract(services, conversation.address.user, document);
+  const { text, calls } = await writeAbstract(services, conversation.address.user, document);
+  const call = calls.at(-1);
   if (call)
     await conversation.uploads.revise(upload, {
       digest: digestOf(services, upload, document, text),
       abstractCall: call,
     });
   const outcome = { values: text ? { AbstractsWritten: 1 } : { AbstractsFailed: 1 } };
-  await services.metrics.emit([outcome, ...measurementsOf({ calls: call ? [call] : [], events: [] })], {
+  await services.metrics.emit([outcome, ...measurementsOf({ calls, events: [] })], {
     uploadId: upload.uploadId,
   });
 }

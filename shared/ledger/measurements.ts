@@ -34,6 +34,8 @@ function measureEvent(event: LedgerEvent): Measurement {
           DocumentReadErrors: Number(event.status === 'error'),
         },
       };
+    case 'tool_call':
+      return { values: { ToolCalls: 1, ToolErrors: Number(event.status === 'error') } };
     case 'images_stripped':
       return { values: { ImagesStripped: event.images } };
     case 'compaction':
@@ -47,6 +49,7 @@ const COUNTED = {
   document_reupload: 'Reuploads',
   message_capped: 'MessageCapped',
   compaction_failed: 'CompactionFailed',
+  summary_rebuilt: 'SummariesRebuilt',
   breaker_open: 'BreakerOpen',
   recovery_note: 'RecoveryNotes',
   notes_captured: 'NotesCaptured',

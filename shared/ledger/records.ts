@@ -28,7 +28,7 @@ export interface CallRecord extends Usage {
   at: number;
   ms: number;
   costUsd: number;
-  /** The reply broke off before Bedrock reported its usage, so the tokens are our estimate. */
+  /** The model reported no usage, as when its reply broke off, so the tokens are our estimate. */
   estimated?: true;
   gapSeconds?: number;
   documents?: DocumentContext;
@@ -39,11 +39,13 @@ export type LedgerEvent =
   | { kind: 'document_stripped'; documents: number }
   | { kind: 'document_offload'; uploadId: string; reason: OffloadReason; tokensBefore: number; tokensAfter: number }
   | { kind: 'document_read'; mode: string; status: 'success' | 'error'; pages: number; tokens: number }
+  | { kind: 'tool_call'; tool: string; status: 'success' | 'error'; tokens: number }
   | { kind: 'document_reupload'; uploadId: string }
   | { kind: 'images_stripped'; images: number }
   | { kind: 'message_capped'; originalTokens: number; omittedBlocks: number }
   | { kind: 'compaction'; method: DimensionValue<'Method'>; turns: number; tokensBefore: number; tokensAfter: number }
   | { kind: 'compaction_failed'; failures: number }
+  | { kind: 'summary_rebuilt' }
   | { kind: 'breaker_open'; retryAt: number }
   | { kind: 'recovery_note'; attachments: number }
   | { kind: 'notes_captured'; messages: number }

@@ -1,6 +1,6 @@
 import type { ModelProfile } from './profiles.ts';
 
-/** One call's tokens. `inputTokens` counts only what the cache neither read nor wrote, as Bedrock does. */
+/** One call's tokens. `inputTokens` counts only what the cache neither read nor wrote. */
 export interface Usage {
   inputTokens: number;
   cacheReadTokens: number;
@@ -13,12 +13,13 @@ export const NO_USAGE: Usage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteT
 export const promptTokensOf = (usage: Usage): number =>
   usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
 
-export function costOf(usage: Usage, { prices, longContext }: ModelProfile): number {
-  const multiplier = longContext && promptTokensOf(usage) > longContext.tokens ? longContext.multiplier : 1;
+export function costOf(usage: Usage, profile: Pick<ModelProfile, 'prices' | 'longContext'>): number {
+  const { longContext } = profile;
+  const { prices } = longContext && promptTokensOf(usage) > longContext.tokens ? longContext : profile;
   const perMillion =
     usage.inputTokens * prices.input +
     usage.cacheReadTokens * prices.cacheRead +
     usage.cacheWriteTokens * prices.cacheWrite +
     usage.outputTokens * prices.output;
-  return (multiplier * perMillion) / 1e6;
+  return perMillion / 1e6;
 }

@@ -1,14 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { sizeOfText, type TextSize } from '../text/room.ts';
+import type { Frozen } from '../conversation/turn.ts';
+import { sizeOfText } from '../text/room.ts';
 import { folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
-
-/** A reference to something that a turn showed, and that must never render differently. */
-export interface Frozen extends TextSize {
-  hash: string;
-  /** The uploads that it drew on. It is deleted with any of them. */
-  sources: string[];
-}
 
 /** S3 keys end at 1,024 bytes. What drew on more uploads than this is deleted with any upload at all. */
 const MOST_NAMED_SOURCES = 60;

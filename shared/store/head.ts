@@ -20,6 +20,8 @@ export interface Head {
   /** Part of every turn's key, so that turns of a deleted conversation or an unfinished import can never be seen. */
   epoch: string;
   title?: string;
+  /** The model that the conversation has picked. */
+  modelId?: string;
   createdAt: number;
   updatedAt: number;
   /** Counted against the limit on files. */
@@ -64,7 +66,7 @@ export function headStore({ address, table, now, expiry }: Scope) {
     const update = () =>
       table.update<Head>(
         key,
-        { ...change, set, setIfAbsent: { ...change.setIfAbsent, ...created } },
+        { ...change, set, setIfAbsent: created },
         { when: `${NOT_DELETING} AND NOT ${expired.when} AND (${when})`, values: { ...values, ...expired.values } },
       );
     const head = (await update()) ?? ((await table.put({ ...key, ...created }, expired)) && (await update()));
@@ -76,9 +78,9 @@ export function headStore({ address, table, now, expiry }: Scope) {
     get,
 
     // Each condition also holds for its own write, which the SDK repeats when an answer is lost.
-    acquire: (token: string, title?: string) =>
+    acquire: (token: string) =>
       touch(
-        { set: { leaseToken: token, leaseUntil: now() + LEASE_MS }, setIfAbsent: title ? { title } : {} },
+        { set: { leaseToken: token, leaseUntil: now() + LEASE_MS } },
         {
           when: 'attribute_not_exists(#leaseUntil) OR #leaseUntil < :now OR #leaseToken = :token',
           values: { now: now(), token },
@@ -111,6 +113,10 @@ export function headStore({ address, table, now, expiry }: Scope) {
     /** Hides the conversation, and takes the lease from a turn that is running. */
     markDeleting: (head: Head) =>
       table.update<Head>(key, { set: { deletingSince: now(), title: undefined, ...UNLEASED } }, sameAs(head)),
+
+    /** For a lease's holder that has found no turns. A conversation with an upload, sent or not, stays. */
+    removeIfEmpty: (token: string) =>
+      table.delete(key, { when: '#leaseToken = :token AND attribute_not_exists(#uploadIds)', values: { token } }),
 
     remove: (head: Head) => table.delete(key, sameAs(head)),
   };

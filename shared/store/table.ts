@@ -47,7 +47,7 @@ export type Table = ReturnType<typeof openTable>;
 export function openTable(TableName: string, config: DynamoDBClientConfig, now: () => number) {
   // The document client cannot cache its middleware, and builds it anew for every call.
   const client = new DynamoDBClient({ cacheMiddleware: true, ...config });
-  const versioned = (item: Item) => attributesOf({ ...item, v: VERSIONS.first });
+  const versioned = (item: Item) => attributesOf({ v: VERSIONS.first, ...item });
 
   /** Expired items linger for days, so reads pass over them. */
   const isLive = ({ expiresAt }: Attributes) => !expiresAt || Number(expiresAt.N) * 1000 > now();

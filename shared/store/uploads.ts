@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { PictureFacts } from '../conversation/turn.ts';
 import type { Digest, Format, Hints, Unit } from '../documents/types.ts';
 import type { Failure } from '../errors.ts';
 import type { CallRecord } from '../ledger/records.ts';
@@ -9,7 +10,6 @@ import type { Condition } from './expression.ts';
 import { conversationPartition } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect } from './table.ts';
-import type { PictureFacts } from './turn.ts';
 
 interface Identity {
   uploadId: string;

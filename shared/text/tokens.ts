@@ -26,6 +26,17 @@ export function headWithin(text: string, tokens: number): string {
   return text.slice(0, splitsPair ? end - 1 : end);
 }
 
+/** The longest end of `text` within `tokens`, never starting inside a surrogate pair. */
+export function tailWithin(text: string, tokens: number): string {
+  let start = text.length;
+  for (let left = Math.floor(tokens); start > 0; start--) {
+    left -= weightOf(text.charCodeAt(start - 1));
+    if (left < 0) break;
+  }
+  const splitsPair = start > 0 && (text.codePointAt(start - 1) ?? 0) > 0xffff;
+  return text.slice(splitsPair ? start + 1 : start);
+}
+
 /** The one truncator of messages and summaries: the start that fits, and a marker. */
 export function truncate(text: string, tokens: number): string {
   const original = estimateTokens(text);

@@ -34,10 +34,9 @@ describe('the offline model', () => {
     expect(reads).toEqual([]);
   });
 
-  it('searches and reads a PDF that it was given natively', async () => {
+  it('quotes a short PDF by its page', async () => {
     const pdf = makePdf(['The rent is due in May.', 'The deposit is 900 crowns.']);
-    const { text, reads, cites } = await ask('How large is the deposit?', 'lease.pdf', pdf);
-    expect(reads).toMatchObject([{ query: 'How large is the deposit?' }, { page_range: { start: 2, end: 2 } }]);
+    const { text, cites } = await ask('How large is the deposit?', 'lease.pdf', pdf);
     expect(text).toContain(`> The deposit is 900 crowns.\n>\n> ${cites(2, 'p.')}`);
   });
 
@@ -82,8 +81,8 @@ describe('the offline model', () => {
   });
 
   it('calls no tool that it was not offered', async () => {
-    const { client: toolless } = await start({ settings: { DOCUMENT_READ_ENABLED: false } });
-    const { text, reads } = await ask('The deposit?', 'lease.pdf', makePdf(['The deposit is 900 crowns.']), toolless);
+    const { client: toolless } = await start({ settings: { DOCUMENT_READ_ENABLED: false, WHOLE_DOCUMENT_TOKENS: 0 } });
+    const { text, reads } = await ask('The penalty?', 'lease.pdf', makePdf(['The deposit is 900 crowns.']), toolless);
     expect([reads, text]).toEqual([[], expect.stringContaining('the pages that I am shown')]);
   });
 

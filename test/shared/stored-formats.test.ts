@@ -44,6 +44,9 @@ it('a conversation that format 1 stored opens whole, and goes on', async () => {
   );
   expect(promptText(first)).toContain('<document-digest name="fees.pdf"');
   expect(imagesIn(first)).toHaveLength(1);
+
+  const edited = await chat.say('Another start.', [], { id: 'm1' });
+  expect(edited.first.messages, 'a turn that the old format compacted is found by its id').toHaveLength(1);
 });
 
 it('a workbook that format 2 stored keeps its units', async () => {

@@ -16,7 +16,7 @@ export const ABSTRACT = 'A report on a harbour. It lists tariffs. It is short.';
 /** The real handlers on the local stand-ins, with both models scripted. It lasts for the test that starts it. */
 export async function startProduct(settings = {}, options = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'dogear-test-'));
-  const product = new Product({ dataDir, settings, parsers, ...options });
+  const product = new Product({ dataDir, settings, parsers, sleep: async () => {}, ...options });
   await product.start();
   onTestFinished(async () => {
     const refusals = product.calls.flatMap((call) => call.refusal ?? []);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Place } from '../../client/citations.ts';
+import type { Place } from '../../shared/text/citations.ts';
 import { formatPages } from '../../shared/text/ranges.ts';
 import { claimOf } from './claim.ts';
 import { useScope } from './scope.ts';

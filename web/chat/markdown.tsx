@@ -2,7 +2,7 @@ import './markdown.css';
 import { memo } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { placeOf } from '../../client/citations.ts';
+import { placeOf } from '../../shared/text/citations.ts';
 import { Citation } from './citation.tsx';
 import { keepFigures } from './keep-figures.ts';
 

@@ -1,6 +1,6 @@
 import { RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { MouseEvent } from 'react';
-import { spellOutCitations } from '../../client/citations.ts';
+import { spellOutCitations } from '../../shared/text/citations.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';

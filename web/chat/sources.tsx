@@ -1,5 +1,5 @@
 import { FileText } from 'lucide-react';
-import { placeOf } from '../../client/citations.ts';
+import { placeOf } from '../../shared/text/citations.ts';
 import { formatPages } from '../../shared/text/ranges.ts';
 import type { Part } from './message.ts';
 import { useScope } from './scope.ts';

@@ -2,9 +2,9 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { importConversation } from '../../chat/import.ts';
 import { isLeased, stopTurn } from '../../chat/lease.ts';
+import type { Turn } from '../../conversation/turn.ts';
 import { deleteConversation } from '../../ingest/deletion.ts';
 import type { Head } from '../../store/head.ts';
-import type { Turn } from '../../store/turn.ts';
 import { converseHistorySchema, incomingOfConverse } from '../converse-history.ts';
 import {
   CONVERSATION,
@@ -23,6 +23,7 @@ import {
 } from '../routing.ts';
 import { conversationListSchema, conversationSchema } from '../schemas.ts';
 import { uiMessagesOf } from '../ui/messages.ts';
+import { languageOf } from '../upload-hints.ts';
 
 const CONVERSATIONS_A_PAGE = 50;
 const TURNS_A_PAGE = 100;
@@ -95,15 +96,15 @@ export const conversationRoutes = createRouter()
       const conversation = conversationOf(c, id);
       const [head, uploads] = await Promise.all([existingHead(conversation), conversation.uploads.all()]);
       const turns: Turn[] = [];
-      for await (const turn of conversation.turns(head.epoch).lineage({ from: cursor, expected: TURNS_A_PAGE })) {
+      for await (const turn of conversation.turns(head.epoch).lineage({ upTo: cursor, expected: TURNS_A_PAGE })) {
         const hasLapsed = turn.status === 'running' && !isLeased(head, c.var.services.now());
         if (turns.unshift(hasLapsed ? { ...turn, status: 'interrupted' } : turn) === TURNS_A_PAGE) break;
       }
       const nextCursor = turns.length === TURNS_A_PAGE ? turns[0]?.parent?.toString() : undefined;
-      return c.json(
-        { id, title: head.title, messages: turns.flatMap((turn) => uiMessagesOf(turn, uploads)), nextCursor },
-        200,
-      );
+      const last = cursor === undefined ? turns.at(-1) : undefined;
+      const messages = turns.flatMap((turn) => uiMessagesOf(turn, uploads, turn === last));
+      const model = c.var.services.chatModel(head.modelId).profile.id;
+      return c.json({ id, title: head.title, model, messages, nextCursor }, 200);
     },
   )
   .openapi(
@@ -121,7 +122,7 @@ export const conversationRoutes = createRouter()
         c.var.services,
         conversationOf(c, id),
         (uploads) => incomingOfConverse(messages, uploads),
-        c.env.remainingMs(),
+        { remainingMs: c.env.remainingMs(), language: languageOf(c) },
       );
       return c.json({ id }, 201);
     },

@@ -39,8 +39,8 @@ export const readRoutes = createRouter().openapi(
   async (c) => {
     const { services } = c.var;
     const conversation = conversationOf(c, c.req.valid('param').id);
-    const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
-    const profile = services.chatProfile;
+    const [uploads, head] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
+    const { profile } = services.chatModel(head.modelId);
     const shelf = shelfOf(services, conversation, uploads);
     const { status, blocks } = await readDocument(c.req.valid('json'), {
       shelf,

@@ -1,34 +1,42 @@
-import { attachmentsOf, type Block, blocksOf, type Message, type Turn, textOf } from '../../store/turn.ts';
+import {
+  awaitsApproval,
+  type Block,
+  type Message,
+  type ToolResult,
+  type ToolUse,
+  type Turn,
+  toolCallsOf,
+} from '../../conversation/turn.ts';
 import type { Uploads } from '../../store/uploads.ts';
 import type { UiMessage } from '../schemas.ts';
 import { withoutImages } from './image-guard.ts';
-import { fileErrorsOf, mediaTypeOf, sourcesCitedIn, toolOutputOf } from './parts.ts';
+import { fileErrorsOf, mediaTypeOf, sourcesCitedIn, toolOutcomeOf } from './parts.ts';
 
 type Part = UiMessage['parts'][number];
 
-/** A stored turn as the two messages that `useChat` would hold after streaming it. */
-export function uiMessagesOf(turn: Turn, uploads: Uploads): UiMessage[] {
+/**
+ * A stored turn as the two messages that `useChat` would hold after streaming it. Only the conversation's last turn
+ * can still be waiting for approval, since any later message has declined it.
+ */
+export function uiMessagesOf(turn: Turn, uploads: Uploads, isLast: boolean): UiMessage[] {
   const opening = turn.messages.slice(0, 1);
-  const steps = turn.messages.filter(({ role }) => role === 'assistant');
-  const results = new Map(
-    blocksOf(turn.messages).flatMap((block) => (block.kind === 'toolResult' ? [[block.id, block]] : [])),
-  );
 
-  const stepParts = (step: Message): Part[] => {
+  const toolPart = ({ use, result }: { use: ToolUse; result: ToolResult }): Part => {
+    const call = { type: `tool-${use.name}`, toolCallId: use.id, input: use.input, providerExecuted: true };
+    const { approval } = result;
+    if (isLast && awaitsApproval(result)) return { ...call, state: 'approval-requested', approval };
+    if (result.unfinished && turn.status === 'running') return { ...call, state: 'input-available' };
+    return { ...call, ...toolOutcomeOf(result), approval: approval && { approved: false, ...approval } };
+  };
+  const stepParts = (step: Message, index: number): Part[] => {
+    if (step.role === 'user') return [];
     const text = withoutImages(step.blocks.map((block) => (block.kind === 'text' ? block.text : '')).join(''));
-    const calls = step.blocks.flatMap((block) => {
-      const result = block.kind === 'toolUse' && results.get(block.id);
-      if (!result) return [];
-      const call = { toolCallId: block.id, input: block.input, output: toolOutputOf(result), providerExecuted: true };
-      return { type: `tool-${block.name}`, state: 'output-available', ...call };
-    });
+    const calls = toolCallsOf(turn.messages.slice(index, index + 2)).map(toolPart);
     return [{ type: 'step-start' }, ...(text ? [{ type: 'text', text, state: 'done' }] : []), ...calls];
   };
-  const reply = [
-    ...fileErrorsOf(attachmentsOf(opening)),
-    ...steps.flatMap(stepParts),
-    ...sourcesCitedIn(steps.map(textOf).join(), uploads),
-  ];
+  const reply = [...fileErrorsOf(turn), ...turn.messages.flatMap(stepParts), ...sourcesCitedIn(turn, uploads)].map(
+    (part) => ({ ...part }),
+  );
   return [
     { id: turn.messageId, role: 'user', parts: opening.flatMap(({ blocks }) => blocks.flatMap(userParts)) },
     {

@@ -1,10 +1,11 @@
 // What the stream and a stored conversation have in common, so that a reload shows what was streamed.
-import type { Format } from '../../documents/types.ts';
-import type { Attachment, ToolResult } from '../../store/turn.ts';
-import { readyIn, type Uploads } from '../../store/uploads.ts';
-import { formatPages } from '../../text/ranges.ts';
 
-const CITATION = /\]\(upload:(\w+)#page=(\d{1,5})\)/g;
+import { attachmentsOf, type ToolResult, type Turn, textOf } from '../../conversation/turn.ts';
+import type { Format } from '../../documents/types.ts';
+import { readyIn, type Uploads } from '../../store/uploads.ts';
+import { citationsIn } from '../../text/citations.ts';
+import { formatPages } from '../../text/ranges.ts';
+import type { FileErrorChunk, SourceChunk } from './chunks.ts';
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
 const MEDIA_TYPES: Record<Format, string> = {
@@ -25,29 +26,41 @@ const MEDIA_TYPES: Record<Format, string> = {
 export const mediaTypeOf = (format?: string): string => MEDIA_TYPES[format as Format] ?? 'application/octet-stream';
 
 /** One source for each real page that a reply cites. */
-export function sourcesCitedIn(reply: string, uploads: Uploads) {
-  const sources = [...reply.matchAll(CITATION)].flatMap(([, uploadId = '', number]) => {
+export function sourcesCitedIn({ messages }: Turn, uploads: Uploads): SourceChunk[] {
+  const reply = messages.filter(({ role }) => role === 'assistant').map(textOf);
+  const sources = citationsIn(reply.join()).flatMap(({ uploadId, page }): SourceChunk[] => {
     const upload = readyIn(uploads, uploadId);
-    const page = Number(number);
     if (!upload || page < 1 || page > upload.pages) return [];
-    return {
-      type: 'source-document',
-      sourceId: `${uploadId}#page=${page}`,
-      mediaType: mediaTypeOf(upload.format),
-      title: `${upload.filename}, ${formatPages([page], upload.unit)}`,
-      filename: upload.filename,
-      // The chunk has no field for a page, and some clients refuse unknown ones.
-      providerMetadata: { dogear: { uploadId, page } },
-    };
+    const { filename, format, unit } = upload;
+    const title = `${filename}, ${formatPages([page], unit)}`;
+    const place = { sourceId: `${uploadId}#page=${page}`, providerMetadata: { dogear: { uploadId, page } } };
+    return [{ type: 'source-document', mediaType: mediaTypeOf(format), title, filename, ...place }];
   });
   return [...new Map(sources.map((source) => [source.sourceId, source])).values()];
 }
 
-/** Names each file that could not be read, with its cause. */
-export const fileErrorsOf = (files: readonly Attachment[]) =>
-  files.flatMap(({ uploadId, name: filename, failure }) =>
+/** Names each file of the user's message that could not be read, with its cause. */
+export const fileErrorsOf = ({ messages }: Turn): FileErrorChunk[] =>
+  attachmentsOf(messages.slice(0, 1)).flatMap(({ uploadId, name: filename, failure }) =>
     failure ? { type: 'data-file-error', data: { uploadId, filename, ...failure } } : [],
   );
 
-/** Which pages were read, and none of their text: a client keeps this, and a deletion could not reach it there. */
-export const toolOutputOf = ({ status, read }: ToolResult) => ({ status, mode: read?.mode, pages: read?.pages ?? {} });
+export type ToolOutcome =
+  | { state: 'output-available'; output: unknown }
+  | { state: 'output-error'; errorText: string }
+  | { state: 'output-denied' };
+
+/** Nothing of an upload's text is in it: a client keeps this, and a deletion could not reach it there. */
+export function toolOutcomeOf(result: ToolResult): ToolOutcome {
+  const { status, read, approval, output, isJson } = result;
+  const text = textOf(result);
+  if (approval && !approval.approved) return { state: 'output-denied' };
+  if (read) return { state: 'output-available', output: { status, ...read } };
+  if (status === 'error') return { state: 'output-error', errorText: String(output ?? (text || 'The tool failed.')) };
+  const uploads = attachmentsOf([{ role: 'user', blocks: result.blocks }]).map(({ uploadId, name }) => ({
+    uploadId,
+    filename: name,
+  }));
+  if (uploads.length > 0) return { state: 'output-available', output: { text: text || undefined, uploads } };
+  return { state: 'output-available', output: output ?? (isJson ? JSON.parse(text) : text) };
+}

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import type { IncomingFile, IncomingMessage, IncomingPart, TurnRequest } from '../../chat/types.ts';
+import type { TurnRequest } from '../../chat/types.ts';
 import { placeholderOf } from '../../context/placeholder.ts';
+import type { IncomingFile, IncomingMessage, IncomingPart } from '../../conversation/incoming.ts';
 import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
+import type { Caller } from '../../tools/tool.ts';
 import { cleanFilename, LONGEST_FILENAME } from '../filename.ts';
 import { conversationId } from '../routing.ts';
 
@@ -16,6 +18,10 @@ const part = z.object({
   toolName: z.string().optional(),
   input: z.unknown().optional(),
   output: z.unknown().optional(),
+  state: z.string().optional(),
+  approval: z
+    .object({ id: z.string().max(200), approved: z.boolean().optional(), reason: z.string().max(2000).optional() })
+    .optional(),
 });
 
 /** What `useChat` posts. Whatever else a client adds, a system prompt or tools among it, is dropped. */
@@ -28,17 +34,31 @@ export const chatRequestSchema = z.object({
     .min(1),
   trigger: z.enum(['submit-message', 'regenerate-message']).optional(),
   messageId: z.string().nullish(),
+  lastMessageId: z
+    .string()
+    .nullish()
+    .describe(
+      "The user's last message as the client knows it, or null for none. If that is not the last, the answer is 409.",
+    ),
+  model: z.string().optional().describe('One of `GET /api/models`. It stays in force for the conversation.'),
 });
 
 type Body = z.infer<typeof chatRequestSchema>;
 type Part = z.infer<typeof part>;
 
-export function turnRequestOf({ messages, trigger, messageId }: Body): TurnRequest {
+export function turnRequestOf(
+  { messages, trigger, messageId, lastMessageId, model }: Body,
+  caller: Caller,
+): TurnRequest {
   const index = messages.length - 1;
   const last = messages[index];
   const invalid = (field: string, problem: string) =>
     new DogearError('bad_request', `messages[${index}].${field}: ${problem}`);
-  if (last?.role !== 'user') throw invalid('role', "the last message must be the user's");
+  const common = { caller, modelId: model, lastMessageId };
+  const approvals = last?.parts.flatMap(({ state, approval }) => (state === 'approval-responded' && approval) || []);
+  if (last?.role === 'assistant' && approvals?.length) return { ...common, approvals };
+  if (last?.role !== 'user')
+    throw invalid('role', "the last message must be the user's, or answer a request for approval");
 
   const parts = last.parts.flatMap((given, position): IncomingPart | IncomingPart[] => {
     if (given.type === 'text') {
@@ -56,6 +76,7 @@ export function turnRequestOf({ messages, trigger, messageId }: Body): TurnReque
     throw new DogearError('too_many_files', `A message holds at most ${LIMITS.filesPerMessage} files.`);
   }
   return {
+    ...common,
     message: { id: last.id, role: 'user', parts },
     earlier: () => messages.slice(0, -1).flatMap(historyOf),
     replaces: trigger === 'regenerate-message' || Boolean(messageId),

@@ -1,8 +1,8 @@
-import type { TurnObserver } from '../../chat/run-turn.ts';
-import type { ActiveTurn, Ending } from '../../chat/types.ts';
-import { attachmentsOf, type Turn, textOf } from '../../store/turn.ts';
+import type { TurnObserver } from '../../chat/types.ts';
+import { awaitsApproval, type ToolResult, type Turn, toolCallsOf } from '../../conversation/turn.ts';
+import type { Chunk } from './chunks.ts';
 import { ImageGuard } from './image-guard.ts';
-import { fileErrorsOf, sourcesCitedIn, toolOutputOf } from './parts.ts';
+import { fileErrorsOf, sourcesCitedIn, toolOutcomeOf } from './parts.ts';
 
 export const UI_STREAM_HEADERS = {
   'content-type': 'text/event-stream',
@@ -11,10 +11,8 @@ export const UI_STREAM_HEADERS = {
   'x-accel-buffering': 'no',
 };
 
-/** Proxies close a stream that is silent for half a minute, and a model can think for longer. */
-const KEEP_ALIVE_MS = 15_000;
-
-const UNANSWERED = 'The turn ended before this read did.';
+/** A model can think for a long time, and both proxies and the page take a silent stream for a dead one. */
+const KEEP_ALIVE_MS = 5000;
 
 /** Server-sent events that are dropped, without an error, once the client has gone. */
 function openEventStream() {
@@ -31,7 +29,7 @@ function openEventStream() {
   });
   return {
     stream,
-    send: (chunk: object) => write(`data: ${JSON.stringify(chunk)}`),
+    send: (chunk: Chunk) => write(`data: ${JSON.stringify(chunk)}`),
     close() {
       clearInterval(keepAlive);
       write('data: [DONE]');
@@ -41,12 +39,17 @@ function openEventStream() {
   };
 }
 
-/** A turn's progress as the AI SDK's UI message stream. */
-export function createUiStream(active: ActiveTurn): { stream: ReadableStream<Uint8Array>; observer: TurnObserver } {
-  const { turn } = active;
+/** A turn's progress as the AI SDK's UI message stream. After an approval it continues a message that the client has. */
+export function createUiStream(
+  turn: Turn,
+  { isContinued }: { isContinued: boolean },
+): { stream: ReadableStream<Uint8Array>; observer: TurnObserver } {
   const { stream, send, close } = openEventStream();
   let steps = 0;
-  const unanswered = new Set<string>();
+  /** The calls that the client knows of, and has no output for. */
+  const open = new Set(
+    toolCallsOf(turn.messages).flatMap(({ result }) => (isContinued && result.unfinished ? result.id : [])),
+  );
   let text: { id: string; guard: ImageGuard } | undefined;
 
   const sendText = (id: string, delta: string) => delta && send({ type: 'text-delta', id, delta });
@@ -62,7 +65,7 @@ export function createUiStream(active: ActiveTurn): { stream: ReadableStream<Uin
   }
 
   send({ type: 'start', messageId: turn.replyId });
-  fileErrorsOf(attachmentsOf(turn.messages)).forEach(send);
+  if (!isContinued) fileErrorsOf(turn).forEach(send);
   const observer: TurnObserver = {
     stepStarted() {
       endStep();
@@ -78,40 +81,49 @@ export function createUiStream(active: ActiveTurn): { stream: ReadableStream<Uin
     },
     toolCalled({ id: toolCallId, name: toolName, input }) {
       endText();
-      unanswered.add(toolCallId);
+      open.add(toolCallId);
       send({ type: 'tool-input-available', toolCallId, toolName, input, providerExecuted: true });
     },
     toolAnswered(result) {
-      unanswered.delete(result.id);
-      send({
-        type: 'tool-output-available',
-        toolCallId: result.id,
-        output: toolOutputOf(result),
-        providerExecuted: true,
-      });
+      open.delete(result.id);
+      send(chunkOfResult(result));
     },
-    ended(ending) {
-      // A client shows a call as running until it has an output.
-      for (const toolCallId of unanswered) {
-        send({ type: 'tool-output-error', toolCallId, errorText: UNANSWERED, providerExecuted: true });
-      }
+    ended(ended, uploads) {
+      // A client shows a call as running until it has an output. Approval is asked for only now that it can be given.
+      for (const { result } of toolCallsOf(ended.messages)) if (open.has(result.id)) send(chunkOfResult(result));
       endStep();
-      sourcesCitedIn(turn.messages.slice(1).map(textOf).join(), active.uploads).forEach(send);
-      lastChunksOf(ending, turn).forEach(send);
+      sourcesCitedIn(ended, uploads).forEach(send);
+      lastChunksOf(ended).forEach(send);
       close();
     },
   };
   return { stream, observer };
 }
 
+function chunkOfResult(result: ToolResult): Chunk {
+  const { id: toolCallId, approval } = result;
+  if (approval && awaitsApproval(result)) return { type: 'tool-approval-request', toolCallId, approvalId: approval.id };
+  const outcome = toolOutcomeOf(result);
+  if (outcome.state === 'output-denied') return { type: 'tool-output-denied', toolCallId };
+  return outcome.state === 'output-error'
+    ? { type: 'tool-output-error', toolCallId, errorText: outcome.errorText, providerExecuted: true }
+    : { type: 'tool-output-available', toolCallId, output: outcome.output, providerExecuted: true };
+}
+
 /** A stream that merely closes looks successful to the client, so a failure is always spelled out. */
-function lastChunksOf(ending: Ending, { cutShort }: Turn): object[] {
-  const { status } = ending;
-  if (status !== 'failed') {
-    return [{ type: 'finish', finishReason: cutShort ?? 'stop', messageMetadata: { status, cutShort } }];
+function lastChunksOf({ status, cutShort, failure, messages }: Turn): Chunk[] {
+  if (failure) {
+    return [
+      { type: 'message-metadata', messageMetadata: { status, error: failure } },
+      { type: 'error', errorText: failure.message },
+    ];
   }
+  const isWaiting = toolCallsOf(messages).some(({ result }) => awaitsApproval(result));
   return [
-    { type: 'message-metadata', messageMetadata: { status, error: ending.failure } },
-    { type: 'error', errorText: ending.failure.message },
+    {
+      type: 'finish',
+      finishReason: cutShort ?? (isWaiting ? 'tool-calls' : 'stop'),
+      messageMetadata: { status, cutShort },
+    },
   ];
 }

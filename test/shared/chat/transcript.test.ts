@@ -22,12 +22,10 @@ describe('a transcript', () => {
 
   it('draws on every compacted upload, even one that was last shown after its turns, and on no newer one', () => {
     const uploads: any = new Map(['again', 'newer'].map((uploadId) => [uploadId, { status: 'ready' }]));
-    const showings = [
+    const files = [
       { turn: 19, uploadId: 'again' },
       { turn: 20, uploadId: 'newer' },
     ];
-    expect(uploadsBehind([{ number: 16, messages: [] }], { showings, keepFrom: 20 } as any, uploads)).toEqual([
-      'again',
-    ]);
+    expect(uploadsBehind([{ number: 16, messages: [] }], { files, keepFrom: 20 } as any, uploads)).toEqual(['again']);
   });
 });

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { anchored, ceilingOf } from '../../../shared/context/budget.ts';
-import { profileOf } from '../../../shared/model/profiles.ts';
+import { bedrockProfile } from '../../../shared/model/bedrock/request.ts';
 import { parseSettings } from '../../../shared/settings.ts';
 
 describe("the prompt's budget", () => {
   it('has its ceiling at half the window, and at 100,000 tokens at most', () => {
-    const ceiling = (model) => ceilingOf({ profile: profileOf(model), settings: parseSettings({}) });
+    const ceiling = (model) => ceilingOf({ profile: bedrockProfile({ id: model }), settings: parseSettings({}) });
     expect([ceiling('nova-micro'), ceiling('claude-sonnet-4-6')]).toEqual([64_000, 100_000]);
   });
 

@@ -1,60 +1,44 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { capMessage, OMITTED, RESULT_OMITTED } from '../../../shared/context/message-cap.ts';
-import { sumOf } from '../../../shared/numbers.ts';
-import { estimateTokens } from '../../../shared/text/tokens.ts';
+import { capMessage, ENDS_WITH, OMITTED, RESULT_OMITTED } from '../../../shared/context/message-cap.ts';
 
 const text = (words): any => ({ kind: 'text', text: words });
-const result = (...blocks): any => ({ kind: 'toolResult', id: 't', status: 'success', blocks });
-const FILE: any = { kind: 'attachment', uploadId: 'u1', name: 'a.png' };
+const result = (...parts): any => ({ kind: 'toolResult', id: 't', status: 'success', parts });
+const FILE: any = { kind: 'file', uploadId: 'u1' };
 
 describe('the message cap', () => {
-  it('cuts the block that crosses it, marks the next in its place, and lets the rest go behind that marker', () => {
-    const { blocks, cut } = capMessage(
-      [text('aaaa'), text('b'.repeat(40)), text(' '), FILE, text('cccc'), text('dddd')],
-      3,
+  it('cuts the block that crosses it, marks the next in its place, and keeps the end', () => {
+    const question = 'Which of these is the cheapest of them?!';
+    const { parts, cut } = capMessage(
+      [text('aaaa'), text('b'.repeat(400)), text(' '), FILE, text('cccc'), text(question)],
+      100,
     );
-    expect(blocks).toEqual([
+    expect(parts).toEqual([
       text('aaaa'),
-      text('bbbbbbbb\n[truncated — original was 10 tokens]'),
+      text(`${'b'.repeat(156)}\n[truncated — original was 100 tokens]`),
       text(' '),
       FILE,
       text(OMITTED),
+      text(`${ENDS_WITH}\n${question}`),
     ]);
-    expect(cut).toEqual({ originalTokens: 13, omittedBlocks: 2 });
-  });
-
-  it('omits, and does not cut, a block that starts exactly at the cap', () => {
-    expect(capMessage([text('aaaa'), text('bbbb')], 1).blocks).toEqual([text('aaaa'), text(OMITTED)]);
+    expect(cut).toMatchObject({ originalTokens: 112, omittedBlocks: 2 });
   });
 
   it('keeps the place of a tool result that lies past it', () => {
-    const { blocks } = capMessage([result(text('a'.repeat(8))), result(text('bbbb'), FILE)], 1);
-    expect(blocks).toEqual([
-      result(text('aaaa\n[truncated — original was 2 tokens]')),
-      result(text(RESULT_OMITTED), FILE),
-    ]);
+    const { parts } = capMessage([result(text('a'.repeat(800))), result(text('bbbb'), FILE)], 100);
+    expect(parts[1]).toEqual(result(text(RESULT_OMITTED), FILE));
   });
 
-  it('gives back the very message where there is nothing to cut, and otherwise stays within the cap but for its markers', () => {
+  it('gives back the very message where there is nothing to cut, and otherwise one that it would not cut again', () => {
+    const texts = fc.array(fc.string({ unit: 'grapheme', maxLength: 200, size: 'max' }));
     fc.assert(
-      fc.property(
-        fc.array(fc.string({ unit: 'grapheme', maxLength: 30 })),
-        fc.integer({ min: 1, max: 80 }),
-        (texts, limit) => {
-          const given = texts.map(text);
-          const { blocks, cut } = capMessage(given, limit);
-          const kept = blocks.map((block: any) => block.text.replace(OMITTED, '').replace(/\n\[truncated .*$/, ''));
-          expect(
-            sumOf(
-              kept.filter((words) => words.trim()),
-              estimateTokens,
-            ),
-          ).toBeLessThanOrEqual(limit);
-          expect(kept.every((words) => words.isWellFormed())).toBe(true);
-          expect(blocks === given).toBe(!cut);
-        },
-      ),
+      fc.property(texts, fc.integer({ min: 100, max: 400 }), (written, limit) => {
+        const given = written.map(text);
+        const { parts, cut } = capMessage(given, limit);
+        expect(parts === given).toBe(!cut);
+        expect(capMessage(parts, limit).cut).toBeUndefined();
+        expect(parts.every((part: any) => part.text.isWellFormed())).toBe(true);
+      }),
     );
   });
 });

@@ -11,11 +11,10 @@ describe('a token', async () => {
     return `Bearer ${await new SignJWT(payload).setProtectedHeader({ alg: 'RS256', kid: 'k' }).sign(privateKey)}`;
   };
 
-  it('names its user by a hash, whether it has an audience or a client id', async () => {
-    const user = await authenticate(await bearer({}));
-    expect(user).toMatch(/^[0-9a-f]{32}$/);
-    expect(await authenticate(await bearer({ aud: undefined, client_id: 'app' }))).toBe(user);
-    expect(await authenticate(await bearer({ sub: 'someone else' }))).not.toBe(user);
+  it('names its user and their claims, whether it has an audience or a client id', async () => {
+    for (const claims of [{ groups: ['sales'] }, { aud: undefined, client_id: 'app', groups: ['sales'] }]) {
+      expect(await authenticate(await bearer(claims))).toMatchObject({ id: 'someone', claims: { groups: ['sales'] } });
+    }
   });
 
   it('is refused once it has expired, although it was accepted before', async () => {

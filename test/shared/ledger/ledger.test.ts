@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { withUnread } from '../../../shared/documents/ocr/progress.ts';
 import { DEPLOYMENT_DIMENSION, METRICS, NAMESPACE } from '../../../shared/ledger/catalogue.ts';
 import { range, sumOf } from '../../../shared/numbers.ts';
@@ -73,12 +74,13 @@ describe('the metrics', () => {
         pages.includes(1) ? Promise.reject(new Error('godwit')) : Promise.resolve(withUnread(document, pages)),
     };
     const settings = { COMPACTION_TOKENS: 8000, MAX_LIVE_IMAGES: 1, MAX_MESSAGE_TOKENS: 5000, DEPLOYMENT_NAME: 'test' };
-    const { product, chat } = await startProduct(settings, { ...faults.options, parsers: moody });
+    const application = { tools: { ticket: { inputSchema: z.object({}), execute: () => 'godwit' } } };
+    const { product, chat } = await startProduct(settings, { ...faults.options, parsers: moody, application });
     for (const name of ['godwit-poison.txt', 'godwit-scan.pdf']) await chat.upload(name, 'godwit');
     await chat.upload('godwit.pdf', '%PDF-1.4 godwit');
 
     const content = report(24_000, 'godwit');
-    product.readNext({ query: 'godwit' });
+    product.replyNext({ reads: [{ query: 'godwit' }], toolCalls: [{ name: 'ticket', input: {} }] });
     const { id, replyId } = await chat.say('godwit', [
       await chat.upload('godwit.md', content),
       inline('godwit.png', await makePng()),
@@ -92,6 +94,8 @@ describe('the metrics', () => {
     product.small = () => MODEL_ERROR;
     for (const _ of range(1, 4)) await chat.say('godwit');
     for (const index of range(1, 9)) await chat.say(`godwit ${prose(22_000, index)}`);
+    await chat.call('DELETE', `/uploads/${(await chat.call('GET', '/uploads')).uploads.at(-1).uploadId}`);
+    await chat.say('godwit');
     product.replyNext({ text: 'godwit', exception: { name: 'throttlingException', message: 'godwit' } });
     await chat.attempt('godwit', [], { id, messageId: id });
     faults.arm({ matches: () => true });

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { profileOf } from '../../../shared/model/profiles.ts';
+import { bedrockProfile } from '../../../shared/model/bedrock/request.ts';
 import { costOf } from '../../../shared/model/usage.ts';
 
+const profileOf = (id, more = {}) => bedrockProfile({ id, ...more });
 const usage = { inputTokens: 1000, cacheReadTokens: 10_000, cacheWriteTokens: 2000, outputTokens: 100 };
+const ARN = 'arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/abc123';
 
 describe("a call's cost", () => {
   it('prices uncached, read, written and output tokens apart', () => {
@@ -25,5 +27,51 @@ describe("a call's cost", () => {
         profileOf('global.anthropic.claude-haiku-5-5'),
       );
     expect([cost(100_000), cost(200_000)]).toEqual([0.01, 0.1]);
+  });
+});
+
+describe("a model's profile", () => {
+  it.each([
+    [
+      'us.amazon.nova-pro-v1:0',
+      { prices: { input: 0.8, output: 3.2 }, contextTokens: 300e3, sees: true, caching: 'system' },
+    ],
+    ['global.anthropic.claude-fable-5-1', { prices: { input: 10, output: 50 }, thinks: true }],
+    ['global.anthropic.claude-opus-4-6-v1', { contextTokens: 1e6, thinks: false, caching: 'messages' }],
+    ['meta.llama3-8b-instruct-v1:0', { contextTokens: 8192, maxOutputTokens: 1024, sees: false, caching: 'none' }],
+  ])('of %s comes from the price list and its family', (id, expected) => {
+    expect(profileOf(id)).toMatchObject(expected);
+    expect(profileOf(id).warning).toBeUndefined();
+  });
+
+  it('says so where the model is unknown, or about to be retired', () => {
+    expect(profileOf(ARN)).toMatchObject({
+      warning: expect.stringMatching(/abc123 is unknown/),
+      prices: { input: 10 },
+    });
+    expect(profileOf('global.anthropic.claude-sonnet-4-5-20250929-v1:0').warning).toMatch(/retires/);
+  });
+
+  it.each([
+    [
+      'claude-haiku-4-5',
+      { prices: { input: 1, cacheRead: 0.1 }, contextTokens: 200e3, caching: 'messages', sees: true },
+    ],
+    ['nova-pro', { prices: { input: 0.8 }, caching: 'system' }],
+    ['us.anthropic.claude-sonnet-4-6', { prices: { input: 3.3 } }],
+  ])('of an ARN is that of %s, which it is said to be like', (like, expected) => {
+    expect(profileOf(ARN, { like })).toMatchObject({ ...expected, id: ARN });
+    expect(profileOf(ARN, { like }).warning).toBeUndefined();
+  });
+
+  it("takes an entry's own fields over all others", () => {
+    const own = profileOf(ARN, {
+      contextTokens: 32_000,
+      prices: { input: 2, output: 4 },
+      limits: { images: 3 },
+      sees: true,
+    });
+    expect(own).toMatchObject({ contextTokens: 32_000, sees: true, limits: { images: 3, documents: 5 } });
+    expect([own.prices, own.warning]).toEqual([{ input: 2, output: 4, cacheRead: 2, cacheWrite: 2 }, undefined]);
   });
 });

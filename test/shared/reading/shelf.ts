@@ -1,9 +1,9 @@
-import { emptyRoom, profileOf } from '../../../shared/model/profiles.ts';
 import { readDocument } from '../../../shared/reading/read.ts';
 import { unescapeText } from '../../../shared/text/markup.ts';
+import { SONNET } from '../../support/planner.ts';
 
-export const profile = profileOf('global.anthropic.claude-sonnet-4-6');
-export const ROOM = emptyRoom(profile, 500_000);
+export const profile = SONNET;
+export const ROOM = { ...profile.limits, tokens: 500_000 };
 
 /** A ready upload. Each page is its text, or a whole `Page`. */
 export function upload(uploadId, pages, { filename = `${uploadId}.pdf`, tables = [], ...document } = {}) {

@@ -8,9 +8,9 @@ const newHead = () => store.conversation(newAddress()).head;
 describe('the head row', () => {
   it('gives its lease to one worker at a time, and again to the same one', async () => {
     const head = newHead();
-    const { epoch } = await head.acquire('first', 'A title');
+    const { epoch } = await head.acquire('first');
     await expect(head.acquire('second')).rejects.toMatchObject({ code: 'turn_running' });
-    expect(await head.acquire('first', 'Another title')).toMatchObject({ epoch, title: 'A title' });
+    expect(await head.acquire('first')).toMatchObject({ epoch });
   });
 
   it('lets a worker whose lease was taken over change nothing', async () => {

@@ -1,8 +1,8 @@
 import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { describe, expect, it } from 'vitest';
+import { FIRST_CHECKPOINT } from '../../../shared/conversation/checkpoint.ts';
 import { range } from '../../../shared/numbers.ts';
 import { collect } from '../../../shared/store/table.ts';
-import { FIRST_CHECKPOINT } from '../../../shared/store/turn.ts';
 import { useStorage } from '../../support/storage.ts';
 
 const { store, open, clock, newAddress, dynamo, name } = await useStorage();
@@ -17,7 +17,7 @@ const turnOf = (number, parent, text = 'Hello'): any => ({
   replyId: `r${number}`,
   startedAt: 1,
   messages: [{ role: 'user', blocks: [{ kind: 'text', text }] }],
-  checkpoint: FIRST_CHECKPOINT,
+  saved: { whole: FIRST_CHECKPOINT },
   ledger: { calls: [], events: [] },
 });
 
@@ -26,7 +26,7 @@ describe('stored turns', () => {
     const turns = newTurns();
     await turns.saveAll([turnOf(1, undefined), turnOf(2, 1), turnOf(3, 2), turnOf(4, 1), turnOf(5, 4)]);
     expect(await numbersOf(turns.lineage({ expected: 1 }))).toEqual([5, 4, 1]);
-    expect(await numbersOf(turns.lineage({ from: 3 }))).toEqual([3, 2, 1]);
+    expect(await numbersOf(turns.lineage({ upTo: 3 }))).toEqual([1]);
     expect(await turns.records()).toHaveLength(5);
     expect(await turns.find('r2')).toMatchObject({ number: 2 });
   });

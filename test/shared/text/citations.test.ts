@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { spellOutCitations } from '../../client/citations.ts';
+import { spellOutCitations } from '../../../shared/text/citations.ts';
 
 it.each([
   ['In May [p. 1](upload:known#page=1).', 'In May (Lease.pdf, p. 1).'],

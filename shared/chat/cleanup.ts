@@ -1,0 +1,81 @@
+// What a turn removes: the traces of a refused message, the turns that it replaces, and its writes after a deletion.
+import pMap from 'p-map';
+import type { Checkpoint } from '../conversation/checkpoint.ts';
+import { attachmentsOf, type Frozen } from '../conversation/turn.ts';
+import { deleteUpload } from '../ingest/deletion.ts';
+import type { StoredTurn } from '../store/turns.ts';
+import { isIntact, liveUploads, type UploadRow, type Uploads } from '../store/uploads.ts';
+import type { History } from './history.ts';
+import type { TurnContext } from './types.ts';
+
+type Holder = Omit<TurnContext, 'model'>;
+
+/** A message that was refused leaves neither its files, nor a conversation that it alone had started. */
+export async function removeRefused(
+  { services, conversation, lease }: Holder,
+  created: readonly UploadRow[],
+  isFirst: boolean,
+): Promise<void> {
+  await Promise.all(created.map((row) => deleteUpload(services, conversation, row)));
+  if (isFirst) await conversation.head.removeIfEmpty(lease.token);
+}
+
+const writtenIn = ({ compaction, notes }: Partial<Checkpoint>): Frozen[] =>
+  [compaction?.summary, compaction?.notes, notes?.frozen].flatMap((frozen) => frozen ?? []);
+
+const writtenBy = ({ saved, capture }: StoredTurn): Frozen[] => [
+  ...writtenIn('whole' in saved ? saved.whole : saved.changes),
+  ...writtenIn({ notes: capture?.notes }),
+];
+
+/**
+ * Words that were edited away leave storage too: the replaced turns' messages, the summaries and notes that were made
+ * of them, and the uploads that the server had made of their long messages and results.
+ */
+export async function eraseReplaced(
+  { services, conversation, lease }: Holder,
+  history: History,
+  checkpoint: Checkpoint,
+  uploads: Uploads,
+): Promise<void> {
+  const { replaced } = history;
+  const keptTexts = new Set(
+    [history.inherited, history.checkpoint, checkpoint].flatMap(writtenIn).map(({ hash }) => hash),
+  );
+  const texts = new Map(replaced.flatMap(writtenBy).map((frozen) => [frozen.hash, frozen]));
+  const keptFiles = new Set(checkpoint.files.map(({ uploadId }) => uploadId));
+  const made = attachmentsOf(replaced.flatMap(({ messages }) => messages)).filter(
+    ({ uploadId, origin }) => (origin === 'paste' || origin === 'result') && !keptFiles.has(uploadId),
+  );
+  // A tool may return the very bytes of a file that the user has uploaded, and that one is the user's.
+  const rows = liveUploads(uploads).filter((row) =>
+    made.some((file) => file.uploadId === row.uploadId && file.name === row.filename),
+  );
+
+  const turns = conversation.turns(lease.head.epoch);
+  const removals: (() => Promise<unknown>)[] = [
+    ...replaced.map(
+      ({ number }) =>
+        () =>
+          turns.erase(number),
+    ),
+    ...[...texts.values()].flatMap((frozen) =>
+      keptTexts.has(frozen.hash) ? [] : () => conversation.frozen.remove(frozen),
+    ),
+    ...rows.map((row) => () => deleteUpload(services, conversation, row)),
+  ];
+  await pMap(removals, (remove) => remove(), { concurrency: 16, stopOnError: false });
+}
+
+/** A deletion cannot remove what is written after it. So a worker that is done looks for one, and cleans up itself. */
+export async function sweepOwnWrites({ conversation, lease }: Holder, turns: readonly number[]): Promise<void> {
+  const { frozen } = conversation;
+  const { epoch } = lease.head;
+  const [head, uploads] = await Promise.all([
+    conversation.head.get(),
+    frozen.written.length > 0 ? conversation.uploads.all() : new Map(),
+  ]);
+  const isDeleted = head?.epoch !== epoch || Boolean(head.deletingSince);
+  const orphans = frozen.written.filter((written) => isDeleted || !isIntact(written, uploads));
+  await Promise.all([...orphans.map(frozen.remove), isDeleted && conversation.turns(epoch).remove(turns)]);
+}
