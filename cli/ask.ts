@@ -19,7 +19,7 @@ export async function ask(words: string[], flags: CommandFlags & { conversation?
   if (paths.length > LIMITS.filesPerMessage) {
     throw new CommandError('file', `A question takes at most ${LIMITS.filesPerMessage} files. Name fewer.`);
   }
-  const files = await Promise.all(paths.map(loadFile));
+  const files = await Promise.all(paths.map((path) => loadFile(path, flags)));
 
   await inSession(flags, files, async ({ client }) => {
     const conversation = client.conversation(flags.conversation);

@@ -2,7 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { confineSdk } from '../local/sdk.ts';
 import { CommandError, EXIT_HELP, outcomeOf } from './failure.ts';
-import { dataOption, jsonOption, jsonValue, modelOption, pageRange, wholeNumber } from './options.ts';
+import { dataOption, encodingOption, jsonOption, jsonValue, modelOption, pageList, wholeNumber } from './options.ts';
 import { printJson, remark } from './terminal.ts';
 
 function createProgram(): Command {
@@ -24,12 +24,14 @@ function createProgram(): Command {
     .argument('<files and question...>')
     .option('--conversation <id>', 'start or continue this conversation; its files need not be named again')
     .addOption(modelOption())
+    .addOption(encodingOption())
     .addOption(jsonOption())
     .action(async (words, flags) => (await import('./ask.ts')).ask(words, flags));
 
   command('digest', 'print the digest that stands for a file in the prompt')
     .argument('<file>')
     .addOption(modelOption())
+    .addOption(encodingOption())
     .addOption(jsonOption())
     .action(async (path, flags) => (await import('./digest.ts')).digest(path, flags));
 
@@ -37,7 +39,7 @@ function createProgram(): Command {
     .argument('<file>')
     .option('--query <words>', 'rank the pages by these words')
     .option('--pattern <regex>', 'count and show the matches, ignoring case')
-    .option('--pages, --page-range <range>', 'read these pages, such as 7 or 7-9', pageRange)
+    .option('--pages, --page-range <range>', 'read these pages, such as 7 or 2,7-9', pageList)
     .option('--page-label <label>', 'read the page on which this number is printed')
     .option('--max-pages <number>', 'pages in one result: 8 by default, 20 at most', wholeNumber())
     .addOption(new Option('--as <form>', 'the form of the pages').choices(['auto', 'text', 'image', 'pdf']))
@@ -45,8 +47,17 @@ function createProgram(): Command {
     .option('--table <json>', 'total the rows of a sheet or CSV', jsonValue)
     .option('--offset <number>', 'continue a result that was cut', wholeNumber())
     .option('--out <dir>', 'save pictures and PDF slices here')
+    .addOption(encodingOption())
     .addOption(jsonOption())
     .action(async (path, flags) => (await import('./read.ts')).read(path, flags));
+
+  program
+    .command('mcp')
+    .description('serve document_read over files and folders to an MCP client, on standard input and output')
+    .argument('<path...>')
+    .option('--data <dir>', 'where parsed files are kept (default: ~/.cache/dogear)')
+    .addOption(encodingOption())
+    .action(async (paths, flags) => (await import('./mcp.ts')).mcp(paths, flags));
 
   command('ledger', "print a conversation's tokens, cost and events, turn by turn")
     .argument('[conversation]', 'by default, that of the latest question')

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { parseRanges } from '../shared/text/ranges.ts';
 
 export interface StackFlags {
   data: string;
@@ -7,6 +8,7 @@ export interface StackFlags {
 
 export interface CommandFlags extends StackFlags {
   json?: boolean;
+  encoding?: string;
 }
 
 export const dataOption = () => new Option('--data <dir>', 'the data folder').default('.dogear');
@@ -16,6 +18,9 @@ export const modelOption = () =>
     'offline',
     'bedrock',
   ]);
+
+export const encodingOption = () =>
+  new Option('--encoding <name>', 'of text files, such as windows-1252; by default their bytes and your locale decide');
 
 export const jsonOption = () => new Option('--json', 'print JSON, for errors too');
 
@@ -27,10 +32,9 @@ export const wholeNumber =
     return Number(value);
   };
 
-export function pageRange(value: string): { start: number; end: number } {
-  const [, start, end = start] = /^(\d+)(?:-(\d+))?$/.exec(value) ?? [];
-  if (!start) throw new InvalidArgumentError('Expected a page or a range, such as 7 or 7-9.');
-  return { start: Number(start), end: Number(end) };
+export function pageList(value: string): string {
+  if (!parseRanges(value)) throw new InvalidArgumentError('Expected pages, such as 7, 7-9 or 2,7-9.');
+  return value;
 }
 
 export function jsonValue(value: string): unknown {

@@ -2,11 +2,13 @@ import cliProgress from 'cli-progress';
 import type { Upload } from '../client/index.ts';
 import { oneLine } from './terminal.ts';
 
+type State = Pick<Upload, 'status' | 'pagesAwaitingOcr'>;
+
 /** Work that is over sooner needs no bar. */
 const QUIET_MS = 700;
 
 /** Parsing fills the first third of the bar, and OCR, the only step that can be counted, most of the rest. */
-function stageOf({ status, pagesAwaitingOcr = 0 }: Upload, scanned: number): [share: number, stage: string] {
+function stageOf({ status, pagesAwaitingOcr = 0 }: State, scanned: number): [share: number, stage: string] {
   if (status !== 'ready') return [status === 'pending' ? 0.1 : 0.2, 'reading'];
   if (pagesAwaitingOcr === 0) return [0.9, 'writing the abstract'];
   const done = scanned - pagesAwaitingOcr;
@@ -14,12 +16,12 @@ function stageOf({ status, pagesAwaitingOcr = 0 }: Upload, scanned: number): [sh
 }
 
 /** A bar on standard error, which draws nothing unless that is a terminal. */
-export function startProgress(name: string): { update(upload: Upload): void; stop(): void } {
+export function startProgress(name: string): { update(upload: State): void; stop(): void } {
   const bar = new cliProgress.SingleBar(
     { format: '{bar} {name}: {stage} ({duration_formatted})', barsize: 24, clearOnComplete: true, linewrap: true },
     cliProgress.Presets.shades_classic,
   );
-  const timer = setTimeout(() => bar.start(1, 0, { name: oneLine(name), stage: 'uploading' }), QUIET_MS);
+  const timer = setTimeout(() => bar.start(1, 0, { name: oneLine(name), stage: 'reading' }), QUIET_MS);
   let scanned = 0;
   return {
     update(upload) {

@@ -2,18 +2,19 @@ import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ToolResultContentBlock } from '@aws-sdk/client-bedrock-runtime';
+import { CONVERSE_LIMITS, converseBlockOf } from '../local/documents/results.ts';
+import { DogearError } from '../shared/errors.ts';
 import { unescapeText } from '../shared/text/markup.ts';
+import { withEngine } from './documents.ts';
 import { CommandError } from './failure.ts';
 import { loadFile } from './files.ts';
 import type { CommandFlags } from './options.ts';
-import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
-import { shelfOf, uploadOnce } from './uploads.ts';
 
 interface ReadFlags extends CommandFlags {
   query?: string;
   pattern?: string;
-  pageRange?: { start: number; end: number };
+  pageRange?: string;
   pageLabel?: string;
   maxPages?: number;
   as?: string;
@@ -24,25 +25,23 @@ interface ReadFlags extends CommandFlags {
 }
 
 export async function read(path: string, flags: ReadFlags): Promise<void> {
-  const files = await Promise.all([path, flags.compareWith ?? []].flat().map(loadFile));
-  // A file is read many times and parsed once, so a head start would mostly slow the command down.
-  await inSession(flags, [], async (session) => {
-    const conversation = shelfOf(session, files);
-    const uploads = await uploadOnce(conversation, files);
-    const { query, pattern, as, table, offset } = flags;
-    const { status, content } = await conversation.read({
-      ...{ query, pattern, as, table, offset },
-      upload_id: uploads[0]?.uploadId,
-      compare_with: uploads[1]?.uploadId,
-      page_range: flags.pageRange,
-      page_label: flags.pageLabel,
-      max_pages: flags.maxPages,
-    });
-    if (status === 'error') throw new CommandError('read', unescapeText(content.map(({ text }) => text).join(' ')));
-    const lines = await Promise.all(content.map((block) => lineOf(block, flags.out)));
-    if (flags.json) printJson({ status, content });
-    else print(lines.join('\n'));
+  const files = await Promise.all([path, flags.compareWith ?? []].flat().map((name) => loadFile(name, flags)));
+  const { status, blocks } = await withEngine(files, flags, async (engine, call) => {
+    const [upload_id, compare_with] = (await engine.list()).map(({ uploadId }) => uploadId);
+    const { query, pattern, pageRange: pages, pageLabel: page_label, maxPages: max_pages, as, table, offset } = flags;
+    const input = { upload_id, compare_with, query, pattern, pages, page_label, max_pages, as, table, offset };
+    const result = await engine.read(input, CONVERSE_LIMITS, call);
+    // To the tool, a refused file is one more wrong input. A command has another exit code for it.
+    for (const { filename, error } of await engine.list()) {
+      if (error) throw new DogearError(error.code, `${filename}: ${error.message}`);
+    }
+    return result;
   });
+  const content = blocks.map(converseBlockOf);
+  if (status === 'error') throw new CommandError('read', unescapeText(content.map(({ text }) => text).join(' ')));
+  const lines = await Promise.all(content.map((block) => lineOf(block, flags.out)));
+  if (flags.json) printJson({ status, content });
+  else print(lines.join('\n'));
 }
 
 /** A block's text, or else where its bytes went. */

@@ -21,11 +21,15 @@ export interface Session {
  * Runs `work` against the server that holds the data folder, or else against a stack in this process.
  * The first of the files, which `work` is likely to upload, gets a head start.
  */
-export async function inSession(flags: StackFlags, [first]: LocalFile[], work: (session: Session) => Promise<void>) {
+export async function inSession<Result>(
+  flags: StackFlags,
+  [first]: LocalFile[],
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
   const parsers = first && !announcedServer(flags.data) ? withHeadStart(createParsers(), first) : createParsers();
   try {
     const session = await connect(flags, parsers);
-    await work(session).finally(session.close);
+    return await work(session).finally(session.close);
   } finally {
     await parsers.close();
   }
@@ -33,11 +37,14 @@ export async function inSession(flags: StackFlags, [first]: LocalFile[], work: (
 
 /** Parses the file while this process is still loading the stack, which takes about as long. */
 function withHeadStart(parsers: Parsers, file: LocalFile): Parsers {
-  const parsed = parsers.parse(file.bytes, file.name);
+  const parsed = parsers.parse(file.bytes, file.name, file.hints);
   // Its failure is for the upload's handler to report, once it asks.
   parsed.catch(() => {});
   const isFile = (bytes: Uint8Array, name: string) => name === file.name && Buffer.compare(bytes, file.bytes) === 0;
-  return { ...parsers, parse: (bytes, name) => (isFile(bytes, name) ? parsed : parsers.parse(bytes, name)) };
+  return {
+    ...parsers,
+    parse: (bytes, name, hints) => (isFile(bytes, name) ? parsed : parsers.parse(bytes, name, hints)),
+  };
 }
 
 async function connect(flags: StackFlags, parsers: Parsers): Promise<Session> {

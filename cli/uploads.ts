@@ -1,13 +1,10 @@
 import { createHash } from 'node:crypto';
 import { ApiError, type Conversation, type Upload } from '../client/index.ts';
-import { VERSIONS } from '../shared/store/format.ts';
 import type { LocalFile } from './files.ts';
 import { startProgress } from './progress.ts';
-import type { Session } from './session.ts';
 
 /** Page pictures are made last, and no command needs to wait for them. */
 const hasAllText = (upload: Upload): boolean => !upload.pagesAwaitingOcr;
-export const hasAbstract = (upload: Upload): boolean => upload.digest?.abstract !== undefined;
 
 /** An upload for each file: the one that the conversation has of it, if that has come far enough, or else a new one. */
 export async function uploadOnce(conversation: Conversation, files: readonly LocalFile[], until = hasAllText) {
@@ -22,28 +19,22 @@ export async function uploadOnce(conversation: Conversation, files: readonly Loc
   const uploads: Upload[] = [];
   for (const file of files) {
     const sha256 = createHash('sha256').update(file.bytes).digest('hex');
-    const same = done.find((upload) => upload.sha256 === sha256 && upload.filename === file.name);
+    const { encoding } = file.hints;
+    const same = done
+      .filter((upload) => upload.sha256 === sha256 && upload.filename === file.name)
+      .findLast((upload) => !encoding || !upload.encoding || upload.encoding === encoding);
     uploads.push(same ?? (await uploadFile(conversation, file, until)));
   }
   return uploads;
 }
 
-async function uploadFile(conversation: Conversation, { name, bytes }: LocalFile, until: typeof hasAllText) {
+async function uploadFile(conversation: Conversation, { name, bytes, hints }: LocalFile, until: typeof hasAllText) {
   const progress = startProgress(name);
   try {
-    const language = new Intl.DateTimeFormat().resolvedOptions().locale;
-    return await conversation.upload(name, bytes, { language, until, onProgress: progress.update });
+    return await conversation.upload(name, bytes, { ...hints, until, onProgress: progress.update });
   } catch (error) {
     throw error instanceof ApiError ? new ApiError({ code: error.code, message: `${name}: ${error.message}` }) : error;
   } finally {
     progress.stop();
   }
-}
-
-/** A conversation that is named after the files' content, so that the next command finds them parsed. */
-export function shelfOf({ client, model }: Session, files: readonly LocalFile[]): Conversation {
-  // A file that was stored in an older version is parsed anew.
-  const hash = createHash('sha256').update(model).update(JSON.stringify(VERSIONS));
-  for (const { name, bytes } of files) hash.update(`${name}/${bytes.length}/`).update(bytes);
-  return client.conversation(`file-${hash.digest('hex')}`);
 }

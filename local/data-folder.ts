@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Level } from 'level';
+import { createPrivateFolder } from './private-folder.ts';
 
 export class FolderInUseError extends Error {}
 
@@ -8,9 +8,8 @@ const urlFile = (dataDir: string) => join(dataDir, 'server.url');
 
 /** Takes the folder for this process alone. */
 export async function holdDataFolder(dataDir: string): Promise<{ close(): Promise<void> }> {
-  if (statSync(dataDir, { throwIfNoEntry: false })?.isFile()) throw new Error(`${dataDir} is a file, not a folder.`);
-  const isNew = mkdirSync(dataDir, { recursive: true, mode: 0o700 }) !== undefined;
-  if (isNew) writeFileSync(join(dataDir, '.gitignore'), '*\n');
+  createPrivateFolder(dataDir);
+  const { Level } = await import('level');
   // An empty LevelDB is a lock that the operating system releases, however the process ends.
   const lock = new Level(join(dataDir, 'lock'));
   await lock.open().catch(({ cause }) => {

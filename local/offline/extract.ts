@@ -1,3 +1,5 @@
+import { hasWords } from '../../shared/documents/ocr/progress.ts';
+import type { ParsedDocument } from '../../shared/documents/types.ts';
 import { spread } from '../../shared/numbers.ts';
 import { preview } from '../../shared/reading/snippet.ts';
 import { unescapeText } from '../../shared/text/markup.ts';
@@ -7,6 +9,7 @@ import { sentencesOf } from './passages.ts';
 import { DISCLAIMER } from './wording.ts';
 
 const ABSTRACT_SENTENCES = 3;
+const SAMPLE_PAGES = 24;
 const TRANSCRIPT_LINES = 16;
 const CHARACTERS = 240;
 
@@ -15,6 +18,14 @@ export function extract(prompt: Prompt): string {
   const material = textOf(turnsOf(prompt).flatMap(({ content }) => content));
   const pages = placesIn(material, 'page').map(({ text }) => sentencesOf(text));
   return pages.length > 0 ? abstractOf(pages) : digestOfTranscript(material);
+}
+
+/** The same abstract, for a caller that has the document and needs no request. */
+export function extractAbstract({ pages }: ParsedDocument): string | undefined {
+  const written = pages.filter(hasWords);
+  return written.length > 0
+    ? abstractOf(spread(written, SAMPLE_PAGES).map(({ text }) => sentencesOf(text)))
+    : undefined;
 }
 
 const isProse = (sentence: string) =>

@@ -1,9 +1,10 @@
+import { checkSize } from '../documents/admission.ts';
 import { DogearError, type Failure, failureOf } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { Upload, UploadRow } from '../store/uploads.ts';
-import { chargeUpload, checkSize } from './create-upload.ts';
+import { chargeUpload } from './create-upload.ts';
 import { digestOf, factsOfPicture, measureDigest, storePages } from './describe.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 

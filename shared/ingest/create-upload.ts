@@ -1,4 +1,5 @@
 import type { PresignedPost } from '@aws-sdk/s3-presigned-post';
+import { checkSize, NEVER_A_DOCUMENT } from '../documents/admission.ts';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
@@ -7,9 +8,6 @@ import { newUploadId, sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { liveUploads, type Upload, type Uploads } from '../store/uploads.ts';
 
-/** The content decides the format. These endings only spare the user a long upload that is sure to be refused. */
-const NEVER_A_DOCUMENT = /\.(mp[34]|m4[av]|mov|mkv|avi|webm|wav|flac|ogg|exe|dll|dmg|iso|7z|rar|t?gz|tar)$/i;
-
 const UPLOAD_ALLOWANCE = {
   counter: 'uploadBytes',
   limit: LIMITS.uploadBytesPerDay,
@@ -17,13 +15,6 @@ const UPLOAD_ALLOWANCE = {
 } as const;
 
 type Declared = Pick<Upload, 'filename' | 'size' | 'sha256' | 'draft' | 'hints'>;
-
-export function checkSize(size: number): void {
-  if (size === 0) throw new DogearError('empty_file', 'The file is empty.');
-  if (size > LIMITS.fileBytes) {
-    throw new DogearError('file_too_large', `The file is larger than the limit of ${LIMITS.fileBytes / 1e6} MB.`);
-  }
-}
 
 /** The one way in which an upload comes to be, whether its bytes are posted, inline, pasted or imported. */
 async function createUpload(

@@ -39,11 +39,11 @@ export async function showPages(
 
   const rest = span.numbers.slice(whole.length);
   const next = { upload_id: uploadId, ...choiceOf(rest, input), as, max_pages, offset: cutAt };
-  const read = new Set([...(context.pagesRead[uploadId] ?? []), ...whole]);
+  const read = new Set([...(context.pagesRead?.[uploadId] ?? []), ...whole]);
   const closing = textBlock([
     span.notice,
     ...notices,
-    `This turn has read ${read.size} of ${counted(document.pages.length, document.unit)}.`,
+    `${context.pagesRead ? 'This turn has read' : 'This result has'} ${read.size} of ${counted(document.pages.length, document.unit)}.`,
     rest.length ? `Cut. The rest: ${callOf(next)}` : undefined,
   ]);
   return { blocks: [...blocks, closing], pages: whole.length ? { [uploadId]: whole } : {} };

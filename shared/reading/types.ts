@@ -9,7 +9,8 @@ export const CONVERSATION_ID = 'conversation';
 export interface ShelfEntry {
   uploadId: string;
   filename: string;
-  status: 'pending' | 'processing' | 'ready' | 'failed';
+  /** `unopened` is a file on disk that no call has needed yet. */
+  status: 'unopened' | 'pending' | 'processing' | 'ready' | 'failed';
   format?: Format;
   unit?: Unit;
   pages?: number;
@@ -51,8 +52,8 @@ export interface ReadContext {
   profile: ReadProfile;
   /** What the request still has room for. A result stays within it, but for a short notice that it is full. */
   room: Load;
-  /** The pages that this turn has read so far. */
-  pagesRead: PagesByUpload;
+  /** The pages that this turn has read so far, where the caller knows of turns. */
+  pagesRead?: PagesByUpload;
 }
 
 export type ReadBlock =

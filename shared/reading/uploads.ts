@@ -1,5 +1,5 @@
 import type { ParsedDocument } from '../documents/types.ts';
-import { escapeText } from '../text/markup.ts';
+import { element, escapeText } from '../text/markup.ts';
 import { type Answer, counted, listing, uploadElement } from './answer.ts';
 import { ReadError } from './read-error.ts';
 import type { ReadInput } from './tool-spec.ts';
@@ -13,20 +13,22 @@ export interface OpenUpload {
 
 const CHOICES_IN_AN_ERROR = 10;
 
-const entryElement = ({ uploadId, filename, status, format, pages, unit, error }: ShelfEntry) =>
-  uploadElement(uploadId, filename, status === 'ready' ? { format, pages, unit } : { status, error: error?.message });
-
-export function listUploads(input: ReadInput, context: ReadContext): Answer {
-  const items = context.shelf.entries;
-  return listing(
-    { head: [`This conversation has ${counted(items.length, 'upload')}.`], items, render: entryElement },
-    input,
-    context,
+function entryElement({ uploadId, filename, status, format, pages, unit, error }: ShelfEntry): string {
+  if (status === 'unopened') return element('upload', { upload_id: uploadId });
+  return uploadElement(
+    uploadId,
+    filename,
+    status === 'ready' ? { format, pages, unit } : { status, error: error?.message },
   );
 }
 
+export function listUploads(input: ReadInput, context: ReadContext): Answer {
+  const items = context.shelf.entries;
+  return listing({ head: [`${counted(items.length, 'upload')} in all.`], items, render: entryElement }, input, context);
+}
+
 function chooseFrom(entries: readonly ShelfEntry[], fault: string): ReadError {
-  if (!entries.length) return new ReadError('This conversation has no uploads. Ask the user to attach the file.');
+  if (!entries.length) return new ReadError('There are no uploads. Ask the user to attach the file.');
   const more = entries.length > CHOICES_IN_AN_ERROR ? ['These are the newest. A call with {} lists all.'] : [];
   const choices = entries.slice(-CHOICES_IN_AN_ERROR).map(entryElement);
   return new ReadError([`${fault} Give one of these as upload_id:`, ...choices, ...more].join('\n'));
@@ -40,10 +42,14 @@ const looseName = (name: string) =>
     .trim();
 
 /** The uploads that a name fits best. The model may have seen it escaped or sanitised, or leave off its extension. */
-function entriesNamed(name: string, entries: readonly ShelfEntry[]): ShelfEntry[] {
+export function entriesNamed<Entry extends Pick<ShelfEntry, 'uploadId' | 'filename'>>(
+  name: string,
+  entries: readonly Entry[],
+): Entry[] {
   const loose = looseName(name);
-  const tests: ((entry: ShelfEntry) => boolean)[] = [
+  const tests: ((entry: Entry) => boolean)[] = [
     ({ uploadId }) => uploadId === name.trim().replace(/^upload:/, ''),
+    ({ uploadId }) => escapeText(uploadId) === name || uploadId.normalize() === name.normalize(),
     ({ filename }) => filename === name || escapeText(filename) === name,
     ({ filename }) => looseName(filename) === loose,
     ({ filename }) => looseName(filename.replace(/\.\w+$/, '')) === loose,

@@ -1,15 +1,16 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { main } from '../../cli/main.ts';
 import { harmless } from '../../cli/terminal.ts';
 import { createClient } from '../../client/index.ts';
 import type { Reply } from '../../local/bedrock/reply.ts';
 import { announceServer } from '../../local/data-folder.ts';
 import { offlineModel } from '../../local/offline/model.ts';
+import * as pool from '../../shared/documents/pool/parsers.ts';
 import { parseSettings } from '../../shared/settings.ts';
-import { VERSIONS } from '../../shared/store/format.ts';
+import { sharedParsers } from '../local/documents/folder.ts';
 import { localStacks } from '../local/stacks.ts';
 import { scratchFolders } from '../local/support.ts';
 import { makePdf } from '../support/pdf.ts';
@@ -33,7 +34,11 @@ function fileOf(name: string, content: string | Buffer): string {
 const lease = fileOf('lease.pdf', makePdf(['The rent is due in May.', 'The deposit is 900 crowns.']));
 const note = fileOf('note.md', '# Keys\n\nThe keys are with the neighbour.');
 
+const shared = sharedParsers();
+afterAll(shared.close);
+
 async function run(args: string[]) {
+  vi.spyOn(pool, 'createParsers').mockReturnValue(shared.parsers);
   const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
   const code = await main(args);
   const [out, err] = spies.map((spy) => spy.mock.calls.map(([text]) => text).join(''));
@@ -119,22 +124,42 @@ describe('digest and read', () => {
     expect((await dogear('digest', path)).out).toContain('>Second</section>');
   });
 
-  it('parse a file again once a release stores more of it', async () => {
-    const uploadId = async () => JSON.parse((await dogear('digest', note, '--json')).out).uploadId;
-    const before = await uploadId();
-    Object.assign(VERSIONS, { next: 3 });
-    const after = await uploadId();
-    Reflect.deleteProperty(VERSIONS, 'next');
-    expect(after).not.toBe(before);
+  it('need no stack, and share one parse', async () => {
+    const data = scratch();
+    expect(JSON.parse((await run(['digest', note, '--json', '--data', data])).out)).toMatchObject({
+      filename: 'note.md',
+      status: 'ready',
+      sha256: expect.stringMatching(/^[\da-f]{64}$/),
+      pages: 1,
+      digest: { abstract: expect.stringContaining('neighbour'), sections: [{ title: 'Keys' }] },
+    });
+    expect((await run(['read', note, '--pages', '1', '--data', data])).out).toContain('with the neighbour');
+    expect(readdirSync(data, { recursive: true })).toEqual(['parsed', expect.stringMatching(/^parsed./)]);
   });
 
-  it('parse a file once where no digests are made, too', async () => {
-    const { url, dataDir } = await start({ settings: { DOCUMENT_DIGEST_ENABLED: false } });
-    announceServer(dataDir, url);
-    const read = () => run(['read', note, '--pages', '1', '--data', dataDir]);
-    const first = await read();
-    expect(first.out).toContain('upload_id=');
-    expect(await read()).toEqual(first);
+  it('read a text in the encoding that is named, as ask does', async () => {
+    const [path, data] = [fileOf('city.txt', Buffer.from('The city is \xa3\xf3d\x9f.', 'latin1')), scratch()];
+    const read = (encoding) => run(['read', path, '--pages', '1', '--encoding', encoding, '--data', data]);
+    expect((await read('windows-1252')).out).toContain('£ódŸ');
+    expect((await read('windows-1250')).out).toContain('Łódź');
+    expect(await read('klingon')).toMatchObject({ code: 2, err: expect.stringContaining('not a known encoding') });
+    expect((await run(['ask', path, 'Which city?', '--encoding', 'windows-1251', '--data', data])).out).toContain(
+      'Јуdџ',
+    );
+  });
+
+  it("run the manual's examples", async () => {
+    const paths = {
+      'report.pdf': fileOf('report.pdf', makePdf(Array(14).fill('A page.'))),
+      'sales.csv': fileOf('sales.csv', 'Region,Amount\nNorth,2\nNorth,3\n'),
+      pages: scratch(),
+    };
+    const printed: string[] = [];
+    for (const line of readFileSync('docs/cli.md', 'utf8').match(/(?<=^dogear )read .*/gm)!) {
+      printed.push((await dogear(...line.split(' ').map((word) => paths[word] ?? word.replaceAll("'", '')))).out);
+    }
+    expect(readdirSync(paths.pages)).not.toEqual([]);
+    expect(printed).toEqual([expect.stringContaining('Picture of page 14'), expect.stringContaining('| North | 5 |')]);
   });
 
   it("take the tool's options, and save its pictures", async () => {
@@ -156,6 +181,9 @@ describe('a failure is one line and an exit code:', () => {
     [3, 'missing.pdf: No such file', ['digest', 'missing.pdf']],
     [3, 'at most 20 files', ['ask', ...Array(21).fill('missing.pdf'), 'Why?']],
     [3, 'empty.txt: ', ['digest', fileOf('empty.txt', '')]],
+    [3, 'empty.txt: The file is empty', ['read', fileOf('empty.txt', '')]],
+    [3, 'missing: No such file', ['mcp', 'missing']],
+    [2, 'Expected pages', ['read', lease, '--pages', 'ii']],
     [4, 'only 2 pages', ['read', lease, '--pages', '9']],
   ])('%i for "%s"', async (code, words, args) => {
     const result = await dogear(...args);

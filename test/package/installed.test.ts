@@ -1,5 +1,10 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startConverseEndpoint } from '../../local/bedrock/endpoint.ts';
@@ -61,6 +66,36 @@ describe('with nothing else installed', () => {
     expect(await consumer.run('bash', ['-c', ask])).toMatch(/November/);
   });
 
+  test('dogear/documents reads a scan in a program given by --eval, which then ends by itself', async () => {
+    const program = `
+      const { openDocuments } = await import('dogear/documents');
+      const documents = await openDocuments('scan.pdf', { cacheDir: 'cache', waitSeconds: 150 });
+      console.log((await documents.read({ query: 'crane' })).content[0].text);`;
+    expect(await consumer.run('node', ['--input-type=module', '--eval', program])).toMatch(/<hit .*November/);
+  });
+
+  test('dogear/documents loads neither an SDK nor the stack', async () => {
+    const stdin = { contents: `export * from 'dogear/documents';`, resolveDir: consumer.folder };
+    const options = { platform: 'node', bundle: true, format: 'esm', write: false, metafile: true } as const;
+    const { metafile } = await build({ stdin, ...options });
+    const unwanted = /node_modules\/(@aws-sdk|@smithy|@modelcontextprotocol|ai|hono|dynalite|level)\//;
+    expect(Object.keys(metafile.inputs).filter((path) => unwanted.test(path))).toEqual([]);
+  });
+
+  test.each([{ pin: '2026-07-28' }, 'legacy'] as const)("the manual's MCP settings serve a %j client", async (mode) => {
+    const manual = readFileSync(join(consumer.folder, 'node_modules/dogear/docs/agents.md'), 'utf8');
+    const settings = /```json\n([^`]*)```/.exec(manual)![1].replace('/home/you/contracts', consumer.folder);
+    const env = {
+      PATH: `${join(consumer.folder, 'node_modules/.bin')}:${process.env.PATH}`,
+      XDG_CACHE_HOME: join(consumer.folder, '.cache'),
+    };
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+    await client.connect(new StdioClientTransport({ ...JSON.parse(settings).mcpServers.dogear, env, cwd: '/' }));
+    onTestFinished(() => client.close());
+    const call = { name: 'document_read', arguments: { upload_id: 'report.pdf', query: 'crane' } };
+    expect((await client.callTool(call)).content[0].text).toMatch(/page="7".*November/);
+  });
+
   test('dogear serve serves the page with its script', async () => {
     const url = await serve();
     const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text())?.[1];
@@ -88,7 +123,29 @@ describe('the examples', () => {
 
   test("type-check against the package's own types", async () => {
     const options = '--noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
-    expect(await consumer.npx(['tsc', ...options, 'examples/cdk-app.ts', 'examples/converse-loop.ts'])).toBe('');
+    const examples = readdirSync(join(consumer.folder, 'examples')).map((name) => `examples/${name}`);
+    expect(await consumer.npx(['tsc', ...options, ...examples.filter((path) => path.endsWith('.ts'))])).toBe('');
+  });
+
+  test("the agent shows Anthropic's API a page as a picture, and prints its answer", async () => {
+    const requests = [];
+    const anthropic = createServer(async (request, response) => {
+      const isFirst = requests.push(await json(request)) === 1;
+      const read = { type: 'tool_use', id: 'read', name: 'document_read', input: { pages: '7', as: 'image' } };
+      const content = [isFirst ? read : { type: 'text', text: 'In November.' }];
+      const usage = { input_tokens: 1, output_tokens: 1 };
+      response.end(JSON.stringify({ type: 'message', content, stop_reason: isFirst ? 'tool_use' : 'end_turn', usage }));
+    });
+    await once(anthropic.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void anthropic.close());
+
+    const env = {
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${anthropic.address().port}/v1`,
+      ANTHROPIC_API_KEY: 'local',
+      XDG_CACHE_HOME: join(consumer.folder, '.cache'),
+    };
+    expect(await consumer.npx(['tsx', 'examples/agent.ts', 'report.pdf', QUESTION], env)).toBe('In November.\n');
+    expect(requests[1].messages.at(-1).content[0].content.map(({ type }) => type)).toContain('image');
   });
 
   test('the CDK app synthesizes three bundles that load, and whose parsers start', async () => {

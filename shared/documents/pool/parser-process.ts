@@ -71,10 +71,12 @@ function lowerPriority(pid: number): void {
 export function startProcess(options: ProcessOptions): ParserProcess {
   const { entry, memoryBytes, timeLimitMs, background } = options;
   const heapMegabytes = Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20);
+  // Source needs the parent's loader. Compiled code takes none of its flags: --eval would run the caller's program again.
+  const inherited = entry.pathname.endsWith('.ts') ? process.execArgv : [];
   const child = fork(entry, [String(memoryBytes)], {
     // No credentials. On Lambda, Node itself needs the library path.
     env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-    execArgv: [...process.execArgv, ...FRUGAL_V8, YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`],
+    execArgv: [...inherited, ...FRUGAL_V8, YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });

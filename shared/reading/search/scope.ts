@@ -18,7 +18,7 @@ export interface Scope {
 const OPENED_AT_ONCE = 8;
 
 /** A search holds all its pages at once, and a conversation may have a million. */
-const MOST_PAGES = 20_000;
+export const MOST_PAGES = 20_000;
 
 /** The newest uploads that one search can hold, and a notice of the others. */
 export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<Omit<Scope, 'covers'>> {
