@@ -1,4 +1,5 @@
 // An AI SDK agent that reads a folder. It needs no Dogear server: the files are parsed by this program.
+//   npm install ai@6 @ai-sdk/anthropic@3
 //   ANTHROPIC_API_KEY=… npx tsx agent.ts ./contracts "Who pays for repairs?"
 import { anthropic } from '@ai-sdk/anthropic';
 import { generateText, stepCountIs } from 'ai';

@@ -1,4 +1,5 @@
 // document_read inside a Converse loop of your own. Dogear keeps the file, and you keep the conversation.
+//   npm install @aws-sdk/client-bedrock-runtime @smithy/node-http-handler
 //   DOGEAR_URL=… DOGEAR_TOKEN=… npx tsx converse-loop.ts report.pdf "What was the revenue?"
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';

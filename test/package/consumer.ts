@@ -8,6 +8,8 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
 
+const VERSIONS = { ...manifest.dependencies, ...manifest.devDependencies };
+
 export type Consumer = Awaited<ReturnType<typeof createConsumer>>;
 
 export async function createConsumer() {
@@ -32,8 +34,7 @@ export async function createConsumer() {
     /** Runs an installed program, and never fetches one. */
     npx: (args: string[], env?: Record<string, string>) => run('npx', ['--no', '--', ...args], env),
     /** At the versions that Dogear is developed with. */
-    addTools: (...names: (keyof typeof manifest.devDependencies)[]) =>
-      install(...names.map((name) => `${name}@${manifest.devDependencies[name]}`)),
+    addTools: (...names: (keyof typeof VERSIONS)[]) => install(...names.map((name) => `${name}@${VERSIONS[name]}`)),
 
     async serve() {
       const args = ['serve', '--port', '0', '--data', 'served'];

@@ -119,7 +119,9 @@ describe('with nothing else installed', () => {
 });
 
 describe('the examples', () => {
-  beforeAll(() => consumer.addTools('aws-cdk-lib', 'constructs', 'tsx', 'typescript', '@types/node'));
+  // Dogear's own AWS SDK lies inside its package, so a program that calls Bedrock itself installs one.
+  const sdk = ['@aws-sdk/client-bedrock-runtime', '@smithy/node-http-handler'] as const;
+  beforeAll(() => consumer.addTools(...sdk, 'aws-cdk-lib', 'constructs', 'tsx', 'typescript', '@types/node'));
 
   test("type-check against the package's own types", async () => {
     const options = '--noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
