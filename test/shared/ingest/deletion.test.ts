@@ -91,6 +91,18 @@ describe('deleting a conversation', () => {
     expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
   });
 
+  it('ends a turn that is waiting for an upload, before the model is called', async () => {
+    const { product, chat } = await startProduct();
+    const { uploadId } = await chat.call('POST', '/uploads', { filename: 'never-posted.md', size: 9 });
+    const waiting = chat.attempt('About the kittiwake.', [{ uploadId }]);
+    await vi.waitFor(async () => expect(await product.everythingStored()).toContain('leaseToken'), 10_000);
+    await chat.call('DELETE', '');
+    const { finished } = await waiting;
+    await product.stack.idle();
+    expect([finished, product.calls]).toEqual([false, []]);
+    expect(await product.everythingStored()).not.toMatch(new RegExp(`kittiwake|${chat.id}`));
+  });
+
   it('holds against an import that is still creating its uploads', async () => {
     const faults = storageFaults();
     const { product, chat } = await startProduct({}, faults.options);
