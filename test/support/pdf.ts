@@ -7,6 +7,10 @@ export interface Text {
   y?: number;
   size?: number;
   bold?: boolean;
+  /** The name of another font, whose letters are as wide as Courier's. */
+  font?: string;
+  /** Operators that set its colour. */
+  color?: string;
 }
 
 export interface PageSpec {
@@ -78,11 +82,16 @@ export function buildPdf(pages: PageSpec[], { bookmarks = [], entries = '' }: Pd
 
   const { encode, toUnicode } = encodingOf(pages);
   const mapping = toUnicode ? `/ToUnicode ${add(stream(toUnicode))}` : '';
-  const font = (name: string) =>
-    add(`<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding ${mapping} >>`);
-  const fonts = `/Font << /Regular ${font('Helvetica')} /Bold ${font('Helvetica-Bold')} >>`;
-  const show = ({ text, x = 60, y = 750, size = 10, bold }: Text) =>
-    `BT /${bold ? 'Bold' : 'Regular'} ${size} Tf ${x} ${y} Td <${encode(text)}> Tj ET`;
+  const font = (name: string, widths = '') =>
+    add(`<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding ${mapping} ${widths} >>`);
+  const others = new Set(pages.flatMap(({ texts = [] }) => texts.flatMap(({ font }) => font ?? [])));
+  const widths = `/FirstChar 0 /LastChar 255 /Widths [${'600 '.repeat(256)}]`;
+  const named = [...others].map((name) => `/${name} ${font(name, widths)}`).join(' ');
+  const fonts = `/Font << /Regular ${font('Helvetica')} /Bold ${font('Helvetica-Bold')} ${named} >>`;
+  const show = ({ text, x = 60, y = 750, size = 10, bold, font = bold ? 'Bold' : 'Regular', color }: Text) => {
+    const shown = `BT /${font} ${size} Tf ${x} ${y} Td <${encode(text)}> Tj ET`;
+    return color ? `q ${color} ${shown} Q` : shown;
+  };
 
   const fields: string[] = [];
   const kids = pages.map(({ texts = [], drawing = '', group, image, annotations = [], entries = '' }) => {

@@ -1,7 +1,6 @@
 // Tesseract's lines in the shape of a PDF's own, so that the same rules find rows, headings and page numbers.
 import { median } from '../collections.ts';
 import { cleanLine, LINE_END_HYPHEN } from '../pdf/clean-text.ts';
-import { joinRows } from '../pdf/rows.ts';
 import type { Layout, Line } from '../pdf/types.ts';
 import type { OcrLine } from './engine.ts';
 
@@ -29,5 +28,5 @@ export function layoutOf(found: readonly OcrLine[], width: number, height: numbe
       style: { size: BODY_SIZE * SIZE_STEP ** steps, font: '', bold: false, italic: false, color: 0 },
     };
   });
-  return { width: width * scale, height: height * scale, lines: joinRows(lines), marks: [] };
+  return { width: width * scale, height: height * scale, lines, marks: [] };
 }

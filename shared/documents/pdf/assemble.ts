@@ -3,14 +3,14 @@ import type { Page, ParsedDocument, Section } from '../types.ts';
 import { captionsIn } from './captions.ts';
 import { rejoinWords } from './hyphens.ts';
 import { pageLabels } from './labels.ts';
-import { usefulBookmarks } from './outline/bookmarks.ts';
+import { usefulBookmarks, withPrintedNumbers } from './outline/bookmarks.ts';
 import { inferOutline } from './outline/infer.ts';
 import type { Catalog, PageReading } from './types.ts';
 import { judgePages } from './visual.ts';
 
-function outlineOf(catalog: Catalog, infer: () => Section[]): Section[] {
+function outlineOf(catalog: Catalog, readings: readonly PageReading[], infer: () => Section[]): Section[] {
   const { sections, suffice } = usefulBookmarks(catalog);
-  if (suffice) return sections;
+  if (suffice) return withPrintedNumbers(sections, readings);
   const inferred = infer();
   return inferred.length > sections.length ? inferred : sections;
 }
@@ -28,7 +28,7 @@ export function assemble(catalog: Catalog, readings: readonly PageReading[]): Pa
     format: 'pdf',
     unit: 'page',
     pages,
-    sections: outlineOf(catalog, () => inferOutline(readings, labels)),
+    sections: outlineOf(catalog, readings, () => inferOutline(readings, labels)),
     captions: captionsIn(readings),
     sheets: [],
     ...(catalog.encrypted && { encrypted: true }),

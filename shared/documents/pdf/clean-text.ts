@@ -7,7 +7,8 @@ const PRESENTATION_FORMS = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+/g;
 const PRIVATE_BULLET = /^[\ue000-\uf8ff](?= )/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\uffff]/g;
-const LEADER = /[.·…_](?: ?[.·…_]){3,}/g;
+/** Dots that lead the eye to a figure, or a blank to be filled in. */
+export const LEADER = /[.·…_](?: ?[.·…_]){3,}/g;
 const ODD_SPACE = /\s{2,}|[^\S ]/g;
 
 /** Most lines have nothing that any of these could match, and are spared five passes. */

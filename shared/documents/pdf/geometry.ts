@@ -10,15 +10,23 @@ export const xOf = (m: Matrix, x: number, y: number): number => m[0] * x + m[2] 
 export const yOf = (m: Matrix, x: number, y: number): number => m[1] * x + m[3] * y + m[5];
 
 /** `inner` first, then `outer`. */
-export function compose([a, b, c, d, e, f]: Matrix, outer: Matrix): Matrix {
-  const [oa, ob, oc, od] = outer;
-  return [oa * a + oc * b, ob * a + od * b, oa * c + oc * d, ob * c + od * d, xOf(outer, e, f), yOf(outer, e, f)];
+export function compose(inner: Matrix, outer: Matrix): Matrix {
+  return [
+    outer[0] * inner[0] + outer[2] * inner[1],
+    outer[1] * inner[0] + outer[3] * inner[1],
+    outer[0] * inner[2] + outer[2] * inner[3],
+    outer[1] * inner[2] + outer[3] * inner[3],
+    xOf(outer, inner[4], inner[5]),
+    yOf(outer, inner[4], inner[5]),
+  ];
 }
 
 /** The box around two opposite corners that a call has written out. */
 export function boxOut(matrix: Matrix): Box {
-  const [x1, x2] = [xOf(matrix, floatOut(0), floatOut(1)), xOf(matrix, floatOut(2), floatOut(3))];
-  const [y1, y2] = [yOf(matrix, floatOut(0), floatOut(1)), yOf(matrix, floatOut(2), floatOut(3))];
+  const x1 = xOf(matrix, floatOut(0), floatOut(1));
+  const y1 = yOf(matrix, floatOut(0), floatOut(1));
+  const x2 = xOf(matrix, floatOut(2), floatOut(3));
+  const y2 = yOf(matrix, floatOut(2), floatOut(3));
   return { left: Math.min(x1, x2), top: Math.min(y1, y2), right: Math.max(x1, x2), bottom: Math.max(y1, y2) };
 }
 

@@ -1,33 +1,50 @@
-// Where and how a page's characters are set. Each lookup is several calls into PDFium, so few characters are looked up.
+// A page's text, and where and how its characters are set. Each lookup is a call into PDFium, so few are looked up.
 import { boxOut, compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
-import { doubleOut, type Handle, intOut, OUT, pdfium, stringOf } from './pdfium.ts';
-import type { Line, Style } from './types.ts';
+import { bytesAt, colorOut, doubleOut, type Handle, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
+import { type SymbolFont, symbolFontOf } from './symbols.ts';
+import type { Box, Style } from './types.ts';
 
 /** A font's declared weight is often wrong, so its name decides. TeX's names are abbreviated. */
 const BOLD = /bold|black|heavy|demi|-medi(?!um)|[-,](?:bd|b)(?:it|cn)?$|^(?:cm|sf)(?:ss)?(?:bx|b\d|sx)/i;
 const ITALIC = /ital|oblique|-\w*it$|^(?:cm|sf)(?:bx)?ti/i;
 const FILL_AND_STROKE = 2;
 
-type Face = Pick<Style, 'font' | 'bold' | 'italic'>;
-type Setting = Pick<Line, 'style' | 'turned'>;
+export interface Face extends Pick<Style, 'font' | 'bold' | 'italic'> {
+  symbols: SymbolFont | undefined;
+}
 
-function faceOf(font: Handle): Face {
-  const name = stringOf((buffer, length) => pdfium.FPDFFont_GetBaseFontName(font, buffer, length), 'latin1');
-  const withoutSubset = name.replace(/^[A-Z]{6}\+/, '');
-  return { font: withoutSubset, bold: BOLD.test(withoutSubset), italic: ITALIC.test(withoutSubset) };
+export interface Setting {
+  face: Face;
+  style: Style;
+  turned: boolean;
+}
+
+function faceOf(handle: Handle): Face {
+  const name = stringOf((buffer, length) => pdfium.FPDFFont_GetBaseFontName(handle, buffer, length), 'latin1');
+  const font = name.replace(/^[A-Z]{6}\+/, '');
+  return { font, bold: BOLD.test(font), italic: ITALIC.test(font), symbols: symbolFontOf(font) };
 }
 
 /** A page's characters, by their offsets in its text. */
 export class Glyphs {
+  readonly text: string;
   readonly #textPage: Handle;
   readonly #view: View;
   readonly #faces = new Map<Handle, Face>();
+  /** The text leaves out glyphs that have no character, so that its offsets are not PDFium's indices. */
+  readonly hasGaps: boolean;
   /** All the characters of one text object are set alike. */
-  readonly #settings = new Map<Handle, Setting>();
+  #latest: { object: Handle; setting: Setting } | undefined;
 
   constructor(textPage: Handle, view: View) {
     this.#textPage = textPage;
     this.#view = view;
+    const count = Math.max(0, pdfium.FPDFText_CountChars(textPage));
+    this.text = withMemory(4 * count + 2, (buffer) => {
+      const written = pdfium.FPDFText_GetText(textPage, 0, count, buffer);
+      return bytesAt(buffer, 2 * Math.max(0, written - 1)).toString('utf16le');
+    });
+    this.hasGaps = this.text.length !== count;
   }
 
   originAt(offset: number): { x: number; y: number } {
@@ -36,40 +53,62 @@ export class Glyphs {
     return { x: xOf(matrix, doubleOut(0), doubleOut(1)), y: yOf(matrix, doubleOut(0), doubleOut(1)) };
   }
 
+  /** As wide as the character's advance, and as high as its font. */
+  boxAt(offset: number): Box {
+    pdfium.FPDFText_GetLooseCharBox(this.#textPage, this.#indexOf(offset), OUT);
+    return boxOut(this.#view.matrix);
+  }
+
   /** The x at which the character's advance ends. */
   endAt(offset: number): number {
-    pdfium.FPDFText_GetLooseCharBox(this.#textPage, this.#indexOf(offset), OUT);
-    return boxOut(this.#view.matrix).right;
+    return this.boxAt(offset).right;
+  }
+
+  /** Null for a space or a line's end that PDFium has put in. */
+  objectAt(offset: number): Handle {
+    return pdfium.FPDFText_GetTextObject(this.#textPage, this.#indexOf(offset));
+  }
+
+  isGeneratedAt(offset: number): boolean {
+    return pdfium.FPDFText_IsGenerated(this.#textPage, this.#indexOf(offset)) === 1;
+  }
+
+  faceOf(object: Handle): Face {
+    const font = pdfium.FPDFTextObj_GetFont(object);
+    let face = this.#faces.get(font);
+    if (!face) {
+      face = faceOf(font);
+      this.#faces.set(font, face);
+    }
+    return face;
   }
 
   settingAt(offset: number): Setting {
-    const index = this.#indexOf(offset);
-    const object = pdfium.FPDFText_GetTextObject(this.#textPage, index);
-    const setting = this.#settings.get(object) ?? this.#settingOf(object, index);
-    this.#settings.set(object, setting);
-    return setting;
+    const object = this.objectAt(offset);
+    if (this.#latest?.object !== object) {
+      this.#latest = { object, setting: this.#settingOf(object, this.#indexOf(offset)) };
+    }
+    return this.#latest.setting;
   }
 
   #indexOf(offset: number): number {
-    return pdfium.FPDFText_GetCharIndexFromTextIndex(this.#textPage, offset);
+    return this.hasGaps ? pdfium.FPDFText_GetCharIndexFromTextIndex(this.#textPage, offset) : offset;
   }
 
   #settingOf(object: Handle, index: number): Setting {
-    const font = pdfium.FPDFTextObj_GetFont(object);
-    const face = this.#faces.get(font) ?? faceOf(font);
-    this.#faces.set(font, face);
+    const face = this.faceOf(object);
     pdfium.FPDFText_GetMatrix(this.#textPage, index, OUT);
-    const [a, b, c, d] = compose(matrixOut(), this.#view.matrix);
+    const m = compose(matrixOut(), this.#view.matrix);
     // The height across the baseline, which slanting leaves alone.
-    const scale = Math.abs(a * d - b * c) / (Math.hypot(a, b) || 1);
+    const scale = Math.abs(m[0] * m[3] - m[1] * m[2]) / (Math.sqrt(m[0] * m[0] + m[1] * m[1]) || 1);
     pdfium.FPDFText_GetFillColor(this.#textPage, index, OUT, OUT + 4, OUT + 8, OUT + 12);
     const style: Style = {
-      color: (intOut(0) << 16) | (intOut(1) << 8) | intOut(2),
+      color: colorOut(),
       size: Math.round(2 * Math.abs(pdfium.FPDFText_GetFontSize(this.#textPage, index)) * scale) / 2,
       font: face.font,
       bold: face.bold || pdfium.FPDFTextObj_GetTextRenderMode(object) === FILL_AND_STROKE,
       italic: face.italic,
     };
-    return { style, turned: Math.abs(b) > Math.abs(a) / 4 };
+    return { face, style, turned: Math.abs(m[1]) > Math.abs(m[0]) / 4 };
   }
 }

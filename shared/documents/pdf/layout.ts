@@ -1,9 +1,20 @@
 import { range } from '../../numbers.ts';
-import { viewOf } from './geometry.ts';
-import { marksOf } from './marks.ts';
+import { textOf } from '../blocks.ts';
+import { hiddenText } from '../marks.ts';
+import { annotationsOf, type OpenPage } from './annotations.ts';
+import { Rules, sharedWidth } from './boxes.ts';
+import { drawingsOf } from './drawings.ts';
+import { type View, viewOf } from './geometry.ts';
+import { Glyphs } from './glyphs.ts';
+import { hiddenAmong } from './hidden-text.ts';
+import { MarkedWords, markDrawn } from './markup.ts';
 import { type Handle, pdfium } from './pdfium.ts';
-import { linesOf } from './text-lines.ts';
-import type { Layout } from './types.ts';
+import { passageOf, phrasesOf } from './phrases.ts';
+import { isMostlyRightToLeft } from './right-to-left.ts';
+import { hasShapedScript, shapedWordsOf } from './shaped-words.ts';
+import { wordsOf } from './text-words.ts';
+import { drawnBoxesOf } from './tick-boxes.ts';
+import type { Layout, Word } from './types.ts';
 
 /** Indices of characters, evenly spaced over the page. */
 function samplesOf(textPage: Handle, samples: number): number[] {
@@ -41,10 +52,59 @@ function loadUprightText(page: Handle): Handle {
   return pdfium.FPDFText_LoadPage(page);
 }
 
-export function layoutOf(page: Handle): Layout {
-  const textPage = loadUprightText(page);
-  const view = viewOf(page);
-  const [lines, unmapped] = [linesOf(textPage, view), isUnmapped(textPage)];
-  pdfium.FPDFText_ClosePage(textPage);
-  return { width: view.width, height: view.height, lines, unmapped, marks: marksOf(page, view) };
+/** Text outside the page's edges has been cropped away. */
+const isOnPage = ({ left, right, baseline, style, turned }: Word, { width, height }: View) =>
+  turned || (right > 0 && left < width && baseline > 0 && baseline - style.size < height);
+
+/** What a page shows, and the lines that its annotations add after its text. */
+export function layoutOf(open: OpenPage): { layout: Layout; notes: string[] } {
+  const textPage = loadUprightText(open.page);
+  try {
+    const view = viewOf(open.page);
+    const glyphs = new Glyphs(textPage, view);
+    const drawings = drawingsOf(open.page, view);
+    const rules = new Rules(drawings.rules);
+    const isShaped = hasShapedScript(glyphs.text);
+    const all = isShaped ? shapedWordsOf(glyphs) : wordsOf(glyphs);
+    const onPage = all.filter((word) => isOnPage(word, view));
+    const index = new MarkedWords(onPage, glyphs);
+    const hidden = hiddenAmong(open.page, onPage, drawings, glyphs, index);
+    const words = hidden.size > 0 ? onPage.filter((word) => !hidden.has(word)) : onPage;
+    const marked = hidden.size > 0 ? new MarkedWords(words, glyphs) : index;
+    markDrawn(words, drawings, rules, marked);
+    const { values, notes, drawn } = annotationsOf(open, view, marked);
+    notes.push(
+      ...hiddenText(passageOf(onPage.filter((word) => hidden.has(word) && /[\p{L}\p{N}]/u.test(word.text)))).map(
+        textOf,
+      ),
+    );
+    const { boxes, ticks } = drawnBoxesOf(drawings.marks, marked);
+    // A field's box may be printed under it too, as a drawing or as a character.
+    const isUnderField = (word: Word) =>
+      /^[☐□❑]$/.test(word.text) &&
+      values.some((value) => Math.abs(value.baseline - word.baseline) < 6 && sharedWidth(value, word) > 0);
+    const hasBoxes = values.length + boxes.length > 0;
+    const printed = hasBoxes
+      ? [...marked.all(), ...boxes].filter((word) => !ticks.has(word) && !isUnderField(word))
+      : marked.all();
+
+    const lines = phrasesOf(printed, rules, isMostlyRightToLeft(glyphs.text));
+    for (const { text, left, right, baseline, style } of values) lines.push({ text, left, right, baseline, style });
+    const marks = drawings.marks.filter((mark) => !ticks.has(mark));
+    const { width, height } = view;
+    return {
+      layout: {
+        width,
+        height,
+        lines,
+        marks,
+        rules: drawings.rules,
+        unmapped: isUnmapped(textPage),
+        unsure: drawn || (isShaped && glyphs.hasGaps),
+      },
+      notes,
+    };
+  } finally {
+    pdfium.FPDFText_ClosePage(textPage);
+  }
 }

@@ -2,7 +2,7 @@ import { captionsOf } from './captions.ts';
 import { figuresOf } from './figures.ts';
 import { candidatesOf } from './outline/candidates.ts';
 import { commonestStyle } from './outline/styles.ts';
-import { textsOf } from './tables.ts';
+import { arrange } from './reading-order.ts';
 import type { Layout, PageReading } from './types.ts';
 
 const MARGIN_LINES = 3;
@@ -19,15 +19,15 @@ export const EMPTY_LAYOUT: Layout = { width: 1, height: 1, lines: [], marks: [] 
 
 /** Reduces a page where it was read, so that little has to travel between processes. */
 export function readingOf(layout: Layout, additions: readonly string[] = []): PageReading {
-  const { lines } = layout;
+  const { lines, text, unsure } = arrange(layout);
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
   return {
-    text: [...textsOf(lines), ...additions].join('\n'),
+    text: [text, ...additions].filter(Boolean).join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
     landscape: layout.width > layout.height,
-    candidates: candidatesOf(layout),
+    candidates: candidatesOf(lines, layout.height),
     body: commonestStyle(lines.map(({ style, text }) => ({ style, characters: text.length }))),
     captions: captionsOf(lines),
-    figures: figuresOf(layout),
+    figures: figuresOf({ ...layout, unsure: unsure || layout.unsure }, text),
   };
 }

@@ -38,6 +38,7 @@ export const OUT: Handle = pdfium.malloc(64);
 export const floatOut = (index: number): number => runtime.HEAPF32[(OUT >>> 2) + index] ?? 0;
 export const doubleOut = (index: number): number => runtime.HEAPF64[(OUT >>> 3) + index] ?? 0;
 export const intOut = (index: number): number => runtime.HEAP32[(OUT >>> 2) + index] ?? 0;
+export const colorOut = (): number => (intOut(0) << 16) | (intOut(1) << 8) | intOut(2);
 
 /** A view, which lapses when PDFium's memory next grows. */
 export const bytesAt = (pointer: Handle, length: number): Buffer => Buffer.from(pdfium.memory.buffer, pointer, length);

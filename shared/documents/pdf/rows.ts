@@ -1,78 +1,130 @@
-// Puts table rows back together, where PDFium or OCR has taken them apart.
-import { LINE_END_HYPHEN } from './clean-text.ts';
-import { isProse } from './outline/paragraphs.ts';
-import type { Line, Stretch } from './types.ts';
+// Phrases that are level with each other make a row, whenever they were drawn.
+import { type Rules, sharedWidth, widthOf } from './boxes.ts';
+import { isBareNumber } from './outline/paragraphs.ts';
+import type { Line, Phrase, Row } from './types.ts';
+import { CELL_GAP, isBullet, isFigure, isListMark, startsSmall } from './wording.ts';
 
-const ONE_FIGURE = /^(?:[$€£¥] ?)?[\d.,%()+−–—-]+(?: ?[%)])?$/;
-const MIN_COLUMN = 3;
+/** In font sizes. Values that are printed on a form seldom sit exactly on its lines. */
+const LEVEL = 0.45;
+const STRETCHED_SPACE = 1.6;
 /** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
 const MARK_LENGTH = 4;
+const BLANK = '__';
+const BOX = /^[☐☒☑]$/;
 
-/** `slack` is in font sizes. */
-function goesAfter(row: Line, line: Line, slack: number): boolean {
-  const size = Math.max(row.style.size, line.style.size);
-  const isLevel = Math.abs(line.baseline - row.baseline) < slack * size;
-  return isLevel && line.left > row.right - size && !row.turned && !line.turned && !row.text.endsWith(LINE_END_HYPHEN);
+/** The two as one line. */
+export function joined<Text extends Line>(first: Text, second: Line, joint = ' '): Text {
+  const [isMark, addsWords] = [first.text.length <= MARK_LENGTH, second.text.length > MARK_LENGTH];
+  const { style, baseline } = isMark && addsWords ? second : first;
+  const mixed = first.mixed || second.mixed || (!isMark && addsWords && first.style.bold !== second.style.bold);
+  return {
+    ...first,
+    text: first.text + joint + second.text,
+    right: Math.max(first.right, second.right),
+    style,
+    baseline,
+    mixed,
+  };
 }
 
-const cellsOf = ({ cells, text, left, right }: Line): Stretch[] => cells ?? [{ text, left, right }];
+export const lineOf = ({ cells }: Row): Line => cells.reduce((line, cell) => joined(line, cell));
 
-function append(row: Line, line: Line): void {
-  const [isMark, addsWords] = [row.text.length <= MARK_LENGTH, line.text.length > MARK_LENGTH];
-  row.mixed ||= line.mixed || (!isMark && addsWords && row.style.bold !== line.style.bold);
-  if (isMark && addsWords) Object.assign(row, { style: line.style, baseline: line.baseline });
-  row.cells = [...cellsOf(row), ...cellsOf(line)];
-  row.text += ` ${line.text}`;
-  row.right = line.right;
-}
-
-/** PDFium ends a line at a raised footnote mark, and at a cell that sits a little higher. */
-function joinNeighbours(lines: readonly Line[]): Line[] {
-  const rows: Line[] = [];
-  for (const line of lines) {
-    const row = rows.at(-1);
-    if (row && goesAfter(row, line, 0.6)) append(row, line);
-    else rows.push({ ...line });
+/** The row as one line, or as several where words beside each other were not written together, as a title and a badge. */
+export function linesOf({ cells }: Row): Line[] {
+  const lines: Line[] = [];
+  for (const [index, cell] of cells.entries()) {
+    const line = lines.at(-1);
+    const isApart = Math.abs(cell.order - (cells[index - 1]?.order ?? 0)) > 1 && /\p{L}{3}/u.test(cell.text);
+    if (!line || (isApart && !isBareNumber(line) && line.text.length > MARK_LENGTH)) lines.push(cell);
+    else lines[lines.length - 1] = joined(line, cell);
   }
-  return rows;
+  return lines;
 }
 
-/** The runs of figures that stand one below the other. Any other line is a run of its own. */
-function columnsOf(lines: readonly Line[]): Line[][] {
-  const columns: Line[][] = [];
-  for (const line of lines) {
-    const above = columns.at(-1)?.at(-1);
-    const isBelow = above && line.baseline > above.baseline && line.left < above.right && line.right > above.left;
-    if (isBelow && ONE_FIGURE.test(above.text) && ONE_FIGURE.test(line.text)) columns.at(-1)?.push(line);
-    else columns.push([line]);
-  }
-  return columns;
-}
+const coincide = (a: Phrase, b: Phrase) => sharedWidth(a, b) > 0.5 * Math.min(widthOf(a), widthOf(b));
 
-/**
- * Some tables are drawn column by column. A column of figures joins the rows if nearly every one is
- * level with a row, unless those are all running text, which a chart's axis may stand beside.
- */
-function joinColumns(lines: readonly Line[]): Line[] {
-  const rows: Line[] = [];
-  const latestAt = new Map<number, Line>();
-  const rowOf = (cell: Line) =>
-    [0, -1, 1, -2, 2]
-      .map((shift) => latestAt.get(Math.round(cell.baseline) + shift))
-      .find((row) => row && goesAfter(row, cell, 0.25));
-  for (const column of columnsOf(lines)) {
-    const targets = column.length >= MIN_COLUMN ? column.map(rowOf) : [];
-    const fits = targets.filter(Boolean).length >= 0.8 * column.length && !targets.every((row) => !row || isProse(row));
-    for (const [index, line] of column.entries()) {
-      const row = fits && targets[index];
-      if (row) append(row, line);
-      else {
-        rows.push(line);
-        latestAt.set(Math.round(line.baseline), line);
-      }
+/** From top to bottom, each from left to right. */
+export function rowsOf(phrases: readonly Phrase[]): Row[] {
+  const rows: Row[] = [];
+  let row: Row | undefined;
+  for (const phrase of phrases.toSorted((a, b) => a.baseline - b.baseline)) {
+    const { baseline } = phrase;
+    const { size } = phrase.style;
+    const drop = row ? baseline - row.baseline : Infinity;
+    const isUnder = (cell: Phrase) => cell.text !== BLANK && phrase.text !== BLANK && coincide(cell, phrase);
+    const reach = row ? LEVEL * Math.min(Math.max(size, row.size), 1.6 * Math.min(size, row.size)) : 0;
+    if (row && drop <= reach && !(drop > 2 && row.cells.some(isUnder))) {
+      row.cells.push(phrase);
+      // A raised mark does not say where the row stands.
+      if (size > 1.15 * row.size) Object.assign(row, { baseline, size });
+    } else {
+      row = { baseline, size, cells: [phrase] };
+      rows.push(row);
     }
   }
+  for (const { cells } of rows) if (cells.length > 1) cells.sort((a, b) => a.left - b.left);
   return rows;
 }
 
-export const joinRows = (lines: readonly Line[]): Line[] => joinColumns(joinNeighbours(lines));
+/** What joins two neighbours that are one cell, or nothing if they are two. */
+function jointBetween(before: Phrase, cell: Phrase, isFirst: boolean, isLast: boolean): string | undefined {
+  const gap = (cell.left - before.right) / Math.max(before.style.size, cell.style.size);
+  // Accountants set a currency sign at the far edge of its cell.
+  if (before.text.length <= 3 && /^[A-Z]{0,2}\p{Sc}$/u.test(before.text) && isFigure(cell.text)) return ' ';
+  if (cell.text.length <= 3 && /^[%) ]+$/.test(cell.text) && (gap < 3 || isFigure(before.text))) return '';
+  const isNextFigure = (isFigure(before.text) && isFigure(cell.text)) || (!isLast && cell.text === '$');
+  const isNextCell =
+    cell.order === before.order + 1
+      ? cell.tabbed && gap > 0.3 && !isListMark(before.text)
+      : before.leadsDown && cell.leadsDown && before.text.length > MARK_LENGTH;
+  if (gap < CELL_GAP && !isNextCell && !(isNextFigure && gap > 0.1))
+    return gap < 0.12 && /^[.,;:)]/.test(cell.text) ? '' : ' ';
+  if (/^\((?:[a-z]|\d)\)$/.test(cell.text) && cell.style.size < 0.85 * before.style.size && gap < 1.2) return ' ';
+  if (isFigure(cell.text)) return undefined;
+  if (BOX.test(before.text)) return gap < 2.5 && !BOX.test(cell.text) ? ' ' : undefined;
+  if (isBullet(before.text) ? gap < 4 && before.text !== '-' && before.text !== '–' : false) return ' ';
+  if (isFirst && isLast && (isListMark(before.text) || isBareNumber(before))) return ' ';
+  const isMidSentence = gap < STRETCHED_SPACE && cell.order === before.order + 1 && startsSmall(cell.text);
+  return isMidSentence && /\p{L}\p{P}?$/u.test(before.text) && before.style.size === cell.style.size && !cell.style.bold
+    ? ' '
+    : undefined;
+}
+
+/** The row with its phrases joined into cells, less the blanks that are filled in and what is drawn twice to look bold. */
+export function withWholeCells(row: Row, rules: Rules): Row {
+  if (row.cells.length < 2) return row;
+  const isFilledIn = (blank: Phrase) => row.cells.some((cell) => cell.text !== BLANK && coincide(cell, blank));
+  const phrases = row.cells.filter((cell, index) => {
+    const before = row.cells[index - 1];
+    return cell.text === BLANK ? !isFilledIn(cell) : !(before?.text === cell.text && coincide(before, cell));
+  });
+  // A line of a form reads as it is written: each label, then its blank or its value.
+  if (row.cells.some(({ text }, index) => text === BLANK && row.cells[index - 1]?.text.endsWith(':'))) {
+    return { ...row, cells: [phrases.reduce((line, phrase) => joined(line, phrase))] };
+  }
+  const cells: Phrase[] = [];
+  for (const [index, phrase] of phrases.entries()) {
+    const before = cells.at(-1);
+    const joint =
+      before && !(phrase.text.length > 2 && before.text.length > 2 && rules.isUprightBetween(before, phrase))
+        ? jointBetween(before, phrase, cells.length === 1, index === phrases.length - 1)
+        : undefined;
+    if (before && joint !== undefined)
+      cells[cells.length - 1] = {
+        ...joined(before, phrase, joint),
+        order: Math.max(before.order, phrase.order),
+        leadsDown: phrase.leadsDown,
+      };
+    else cells.push(phrase);
+  }
+  return { ...row, cells };
+}
+
+/** Text is printed over other text, so that neither can be trusted to be what a reader sees. */
+export function hasOverprint({ cells }: Row): boolean {
+  return cells.some((cell, index) => {
+    const before = cells[index - 1];
+    const isWords = before && before.text.length > 3 && cell.text.length > 3 && before.text !== cell.text;
+    return isWords && coincide(before, cell);
+  });
+}

@@ -1,136 +1,234 @@
-// A row of words cannot say which of its cells are empty: a debit and a credit would read alike.
-import { sumOf } from '../../numbers.ts';
+// Finds the tables among a region's rows, and writes them so that each value can be told by its row and its column.
 import { markdownRow } from '../blocks.ts';
-import { cleanLine } from './clean-text.ts';
-import type { Line, Stretch } from './types.ts';
+import { extentOf, type Rules, sharedWidth } from './boxes.ts';
+import { lineOf } from './rows.ts';
+import { type Grid, gridOf, hasAmounts } from './table-grid.ts';
+import type { Phrase, Row } from './types.ts';
+import { isFigure, isRunningText, isYear, startsSmall } from './wording.ts';
 
-/** In font sizes. Justified text seldom has wider spaces. */
-export const CELL_GAP = 0.8;
-const ROW_GAP = 5;
-/** So many lines without cells may stand inside a table: wrapped text, or the heading of a group. */
-const LINES_BETWEEN = 2;
-const FEWEST = { rows: 3, columns: 3 };
-const MOST_CELLS = 5000;
-/** The labels of a chart also stand apart, but fill less of the grid that they would make. */
-const LEAST_FILLED = 0.5;
+/** In font sizes, from one baseline to the next. */
+const ROW_GAP = 4;
+const SET_APART = 1.7;
+const TIGHT = 1.6;
 
-const LIST_MARK = /^(?:\(?\w{1,3}[.)]|[^\p{L}\p{N}])$/u;
-
-type Extent = Omit<Stretch, 'text'>;
-
-interface Row {
-  line: Line;
-  cells: Stretch[];
+export interface Written {
+  texts: string[];
+  /** Figures stand in columns that could not be made out. */
+  unsure: boolean;
 }
 
-/** Accountants set a currency sign at the far edge of its cell, and a footnote's mark stands close behind one. */
-function wholeCells({ cells = [], style }: Line): Stretch[] {
-  const whole: Stretch[] = [];
-  for (const cell of cells) {
-    const [before, text] = [whole.at(-1), cleanLine(cell.text)];
-    const belongs =
-      before &&
-      (/^\p{Sc}$/u.test(before.text) || /^[%)]+$/.test(text) || cell.left - before.right < CELL_GAP * style.size);
-    if (belongs) Object.assign(before, { text: `${before.text} ${text}`, right: cell.right });
-    else if (text) whole.push({ ...cell, text });
+const dropBetween = (above: Row, below: Row) => (below.baseline - above.baseline) / Math.max(above.size, below.size);
+const covered = (cell: Phrase, { cells }: Row) => cells.filter((other) => sharedWidth(cell, other) > 0).length;
+
+/** A line of a paragraph runs across the gap after the first column. A wrapped cell or a group's heading does not. */
+function runsAcross({ cells: [cell] }: Row, model: Row): boolean {
+  const [first, second] = model.cells;
+  return Boolean(cell && first && second && cell.left < first.right && cell.right > second.left);
+}
+
+/** Words or years over the figures of a table that has already begun are the header of the next. */
+function opensTable(row: Row, above: Row, amounts: readonly Row[]): boolean {
+  const last = amounts.at(-1);
+  if (!last || hasAmounts(row)) return false;
+  const isOverFigures = (cell: Phrase) =>
+    cell.left > (last.cells[0]?.right ?? 0) &&
+    amounts
+      .slice(-8)
+      .every(({ cells }) => cells.every((other) => sharedWidth(cell, other) <= 0 || isFigure(other.text)));
+  const names = row.cells.filter(
+    (cell) => (isYear(cell.text) || /^[^\p{Ll}].*\p{L}{2}/u.test(cell.text)) && isOverFigures(cell),
+  );
+  const isOverColumn = names.some(
+    (name) => sharedWidth(name, extentOf(last.cells.filter(({ text }) => isFigure(text)))) > 0,
+  );
+  return (
+    isOverColumn &&
+    (dropBetween(above, row) > SET_APART ||
+      (names[0] === row.cells[0] && amounts.length > 1 && !names[0]?.text.startsWith('(')))
+  );
+}
+
+/** A sentence with a blank or a gap in it is no header. */
+function startsTable({ cells }: Row, next: Row | undefined): boolean {
+  return (
+    cells.length > 1 &&
+    !(next && cells.some((cell) => startsSmall(cell.text) && cell.text.length > 20 && covered(cell, next) > 1))
+  );
+}
+
+/** The index after the last row of the table that has its first row of several cells at `start`. */
+function endOfTable(rows: readonly Row[], start: number): number {
+  let model = rows[start] as Row;
+  const amounts = hasAmounts(model) ? [model] : [];
+  let end = start + 1;
+  for (let index = end; index < rows.length; index++) {
+    const [above, row, next] = [rows[index - 1] as Row, rows[index] as Row, rows[index + 1]];
+    const drop = dropBetween(above, row);
+    // The last cell of a row may run on below the others.
+    const [first] = row.cells;
+    const isLastCell =
+      row.cells.length === 1 &&
+      (first?.left ?? 0) > (rows[start]?.cells[0]?.right ?? 0) &&
+      above.cells.some(({ order, leadsDown }) => leadsDown && order + 1 === first?.order);
+    const isInCell = row.cells.length === 1 ? isLastCell || (row.tied && !runsAcross(row, model)) : false;
+    if (drop > ROW_GAP || (!isInCell && !(row.tied && drop < SET_APART) && opensTable(row, above, amounts))) break;
+    if (isInCell) end = index + 1;
+    else if (row.cells.length > 1) {
+      // A heading that stands apart starts another table, unless figures go on under it.
+      if (index - end > 2 && !hasAmounts(row)) break;
+      model = row;
+      if (hasAmounts(row)) amounts.push(row);
+      end = index + 1;
+    } else if (runsAcross(row, model) && (model.cells[0]?.left ?? 0) < (row.cells[0]?.left ?? 0) + 4 * row.size) {
+      const isLongLabel =
+        amounts.length > 0 && next && hasAmounts(next) && covered(row.cells[0] as Phrase, model) < model.cells.length;
+      if (!isLongLabel) break;
+    } else if (index === end && drop < TIGHT) end++;
+    else if (index - end > 4) break;
   }
-  return whole;
+  return end;
 }
 
-/** The runs of lines with cells that stand one below the other. */
-function tablesIn(lines: readonly Line[]): Row[][] {
-  const tables: Row[][] = [];
-  let between = 0;
-  for (const line of lines) {
-    const cells = wholeCells(line);
-    if (cells.length < 2 || (cells.length === 2 && LIST_MARK.test(cells[0]?.text ?? ''))) {
-      between++;
-      continue;
-    }
-    const above = tables.at(-1)?.at(-1)?.line;
-    const drop = above ? (line.baseline - above.baseline) / line.style.size : 0;
-    const opensTable = between > 0 && line.style.bold && !cells.some(({ text }) => /\d/.test(text));
-    if (drop > 0 && drop < ROW_GAP && between <= LINES_BETWEEN && !opensTable) tables.at(-1)?.push({ line, cells });
-    else tables.push([{ line, cells }]);
-    between = 0;
+/** The index of the table's first row: the upper lines of a header may each have only one cell. */
+function startOfTable(rows: readonly Row[], start: number, earliest: number): number {
+  const model = rows[start] as Row;
+  let first = start;
+  while (first > earliest && start - first < 4) {
+    const [row, below] = [rows[first - 1] as Row, rows[first] as Row];
+    const drop = dropBetween(row, below);
+    const { left } = extentOf(rows.slice(start, start + 8).flatMap(({ cells }) => cells));
+    const isOverValues = (row.cells[0]?.left ?? 0) > left + 4 * row.size && !runsAcross(row, model);
+    const isInCell = below.tied && drop < SET_APART && !runsAcross(row, model) && !hasAmounts(model);
+    if (!isInCell && drop > 0.9 && (drop > SET_APART || !isOverValues || row.size > 1.15 * model.size)) break;
+    first--;
   }
-  return tables;
+  return first;
 }
 
-const overlap = (one: Extent, other: Extent) => one.left < other.right && other.left < one.right;
-
-/**
- * Cells that overlap are one column, unless that would give a row two cells in it. Narrow ones come first, so that a
- * name which spans several columns finds them there.
- */
-function columnsOf(rows: readonly Row[]): Extent[] {
-  const cells = rows.flatMap((row) => row.cells.map(({ left, right }) => ({ left, right, rows: new Set([row]) })));
-  const columns = new Set<(typeof cells)[number]>();
-  for (const cell of cells.sort((a, b) => a.right - a.left - (b.right - b.left))) {
-    const [column = cell, ...parts] = [...[...columns].filter((other) => overlap(other, cell)), cell];
-    const members = parts.flatMap((part) => [...part.rows]);
-    if (new Set(members).size < members.length || members.some((row) => column.rows.has(row))) continue;
-    for (const part of parts) {
-      Object.assign(column, { left: Math.min(column.left, part.left), right: Math.max(column.right, part.right) });
-      columns.delete(part);
-    }
-    for (const row of members) column.rows.add(row);
-    columns.add(column);
+/** A form in boxes has a row of small captions, and under each its value or nothing. */
+function captionedValues(rows: readonly Row[], index: number): string[] | undefined {
+  const [above, captions, values, next] = [rows[index - 1], rows[index] as Row, rows[index + 1], rows[index + 2]];
+  if (!values || captions.cells.length < 2 || dropBetween(captions, values) > 2.6) return undefined;
+  const [caption, value] = [captions.cells[0] as Phrase, values.cells[0] as Phrase];
+  const isLarger = values.size > 1.1 * captions.size;
+  const isSetApart = isLarger || (value.style.font !== caption.style.font && !caption.style.bold && !value.style.bold);
+  const isDrawnApart = Math.abs(value.order - caption.order) > captions.cells.length + 1;
+  if (!(isSetApart || (isDrawnApart && values.cells.every(({ text }) => isFigure(text))))) return undefined;
+  if (
+    values.cells.length < 2 &&
+    !isDrawnApart &&
+    (value.style.bold || value.order !== (captions.cells.findLast(({ left }) => left < value.right)?.order ?? 0) + 1)
+  )
+    return undefined;
+  // A table's header may have lines above it, and has more than one row below.
+  const isAlike = (row: Row | undefined, model: Row) =>
+    row &&
+    Math.abs(dropBetween(model, row)) < ROW_GAP &&
+    row.size === model.size &&
+    row.cells[0]?.style.font === model.cells[0]?.style.font;
+  if (isAlike(next, values) && next && (isSetApart || hasAmounts(next))) return undefined;
+  if (
+    above &&
+    isAlike(above, captions) &&
+    above.cells.length > 1 &&
+    !hasAmounts(above) &&
+    dropBetween(above, captions) < 2
+  )
+    return undefined;
+  if (
+    !captions.cells.every(
+      ({ text, style }) => !startsSmall(text) && /\p{L}{2}/u.test(text) && style.size === caption.style.size,
+    )
+  )
+    return undefined;
+  const texts = captions.cells.map(({ text }) => text);
+  const used = new Set<number>();
+  for (const cell of values.cells) {
+    const place = captions.cells.findLastIndex(({ left }) => left < cell.left + 1.5 * values.size);
+    const isInBox = cell.right < (captions.cells[place + 1]?.left ?? Infinity);
+    if (place < 0 || !isInBox || used.has(place) || cell.style.font !== value.style.font) return undefined;
+    used.add(place);
+    texts[place] = `${texts[place]?.replace(/:$/, '')}: ${cell.text}`;
   }
-  return [...columns].sort((a, b) => a.left - b.left);
+  return texts;
 }
 
-/** Each row's text by column. Nothing, where two cells share a column or figures span two: the columns are in doubt. */
-function gridOf(rows: readonly Row[], columns: readonly Extent[]): string[][] | undefined {
-  const grid: string[][] = [];
-  for (const { cells } of rows) {
-    const texts = columns.map(() => '');
-    for (const cell of cells) {
-      const [place = 0, another] = columns.flatMap((column, index) => (overlap(column, cell) ? index : []));
-      if (texts[place] || (another && !/\p{L}|^\d{4}$/u.test(cell.text))) return undefined;
-      texts[place] = cell.text;
-    }
-    grid.push(texts);
+/** Bars cost tokens, so a table gets them only if its rows would be ambiguous as plain words. */
+function needsBars({ rows, isWrapped }: Grid): boolean {
+  const width = rows[0]?.length ?? 0;
+  if (width < 3) return isWrapped && rows.length > 1;
+  const hasHole = (texts: string[], index: number) =>
+    texts.slice(1).some(Boolean) && texts.slice(index === 0 ? 1 : 0).includes('');
+  const hasPhrase = (texts: string[]) => texts.slice(1).some((text) => text.includes(' ') && !isFigure(text));
+  return rows.length > 1 && (isWrapped || rows.some(hasHole) || rows.some(hasPhrase));
+}
+
+function writeTable(rows: readonly Row[], rules: Rules): Written {
+  const grid = rows.length > 1 ? gridOf(rows, rules) : undefined;
+  if (grid) {
+    const write = needsBars(grid) ? markdownRow : (texts: string[]) => texts.filter(Boolean).join(' ');
+    const isHeading = (texts: string[]) => !texts.slice(1).some(Boolean);
+    return {
+      texts: [...grid.titles, ...grid.rows.map((texts) => (isHeading(texts) ? (texts[0] ?? '') : write(texts)))],
+      unsure: grid.unsure,
+    };
   }
-  return grid;
+  const counts = rows.filter(hasAmounts).map(({ cells }) => cells.length);
+  const unsure = counts.length >= 3 && new Set(counts).size > 1 && Math.max(...counts) >= 3;
+  const hasProse =
+    isRunningText(rows.map(({ cells }) => cells[0] as Phrase)) ||
+    isRunningText(rows.map(({ cells }) => cells.at(-1) as Phrase));
+  if (counts.length >= rows.length / 3 && !hasProse) return { texts: rows.map((row) => lineOf(row).text), unsure };
+  // Without columns to go by, the order of drawing is the best guess at which lines belong together.
+  const drawn = rows
+    .flatMap((row) => row.cells.map((cell) => ({ cell, row })))
+    .sort((a, b) => a.cell.order - b.cell.order);
+  const text = drawn.map(({ cell, row }, index) => (drawn[index - 1]?.row === row ? ' ' : '\n') + cell.text).join('');
+  return { texts: [text.slice(1)], unsure };
 }
 
-/** A name set to the left of its column and figures set to the right do not overlap, and yet are one column. */
-function withNamesOverFigures(grid: string[][]): string[][] {
-  const [header = [], ...body] = grid;
-  const isNameOnly = (column: number) => header[column] && body.every((texts) => !texts[column]);
-  const isNameless = (column: number) => header[column] === '';
-  // Figures to the right of a name have the first claim on it.
-  for (const [first, second] of [
-    [isNameOnly, isNameless],
-    [isNameless, isNameOnly],
-  ] as const) {
-    for (let column = 0; column + 1 < header.length; column++) {
-      if (!first(column) || !second(column + 1)) continue;
-      for (const texts of grid) texts.splice(column, 2, texts[column] || texts[column + 1] || '');
-    }
+/** Where a table is drawn cell by cell, the drawing goes back up after each cell of several lines. */
+function tieRows(rows: readonly Row[]): void {
+  const drawn = rows
+    .flatMap(({ cells }, index) => cells.map((cell) => ({ cell, index })))
+    .sort((a, b) => a.cell.order - b.cell.order);
+  for (const [turn, { cell, index }] of drawn.entries()) {
+    const next = drawn[turn + 1];
+    if (!next || next.index >= index || next.cell.left < cell.right - 1) continue;
+    for (const row of rows.slice(next.index + 1, index + 1)) row.tied = true;
   }
-  return grid;
 }
 
-/** The rows as Markdown, if that tells more than their words do. An empty corner or row label misleads nobody. */
-function rowsWithHoles(rows: readonly Row[]): string[] | undefined {
-  const cells = sumOf(rows, (row) => row.cells.length);
-  if (rows.length < FEWEST.rows || cells > MOST_CELLS) return undefined;
-  const placed = gridOf(rows, columnsOf(rows));
-  const grid = placed ? withNamesOverFigures(placed) : [];
-  const width = grid[0]?.length ?? 0;
-  if (width < FEWEST.columns || cells < LEAST_FILLED * width * rows.length) return undefined;
-  const hasHole = (texts: string[]) => texts[0] && texts.slice(0, texts.findLastIndex(Boolean)).includes('');
-  return grid.slice(1).some(hasHole) ? grid.map(markdownRow) : undefined;
-}
-
-/** The text of each line. In a table with empty cells, bars show the columns. */
-export function textsOf(lines: readonly Line[]): string[] {
-  const marked = new Map<Line, string | undefined>();
-  for (const rows of tablesIn(lines)) {
-    const texts = rowsWithHoles(rows);
-    for (const [index, { line }] of rows.entries()) marked.set(line, texts?.[index]);
+/** The text of a region, line by line. */
+export function writeRows(given: readonly Row[], rules: Rules): Written {
+  if (given.some(({ cells }) => cells.length > 1)) tieRows(given);
+  const rows: Row[] = [];
+  for (let index = 0; index < given.length; index++) {
+    const row = given[index] as Row;
+    const pairs = row.cells.length > 1 && captionedValues(given, index);
+    if (pairs) index++;
+    rows.push(
+      pairs
+        ? { ...row, cells: [{ ...(row.cells[0] as Phrase), ...extentOf(row.cells), text: pairs.join('\n') }] }
+        : row,
+    );
   }
-  return lines.map((line) => marked.get(line) ?? line.text);
+
+  const written: Written = { texts: [], unsure: false };
+  let done = 0;
+  const writeLinesUpTo = (end: number) => {
+    for (; done < end; done++) written.texts.push(lineOf(rows[done] as Row).text);
+  };
+  for (let index = 0; index < rows.length; index++) {
+    if (!startsTable(rows[index] as Row, rows[index + 1])) continue;
+    const end = endOfTable(rows, index);
+    writeLinesUpTo(startOfTable(rows, index, done));
+    const { texts, unsure } = writeTable(rows.slice(done, end), rules);
+    for (const text of texts) written.texts.push(text);
+    written.unsure ||= unsure;
+    done = end;
+    index = end - 1;
+  }
+  writeLinesUpTo(rows.length);
+  return written;
 }

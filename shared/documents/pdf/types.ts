@@ -23,9 +23,28 @@ export interface Stretch {
   right: number;
 }
 
+/** A word, or the part of one that is set in one way. */
+export interface Word extends Stretch {
+  baseline: number;
+  style: Style;
+  turned: boolean;
+  /** What the page's text has before it: nothing, a space, or what PDFium takes for the end of a line. */
+  joint: '' | ' ' | '\n';
+  /** A gap and no space parts it from the word before, on a page that draws its spaces. So it starts a cell. */
+  tabbed?: boolean;
+  /** Its offset in the page's text, where its characters can be looked up one by one. */
+  start?: number;
+  markup?: Markup;
+}
+
+export interface Markup {
+  struck?: boolean;
+  highlighted?: boolean;
+}
+
 export interface Line extends Stretch {
   baseline: number;
-  /** Where wide gaps divide it, as in a table's row. */
+  /** The parts that gaps divide it into, as in a table's row. */
   cells?: Stretch[];
   /** Of its first word. */
   style: Style;
@@ -33,13 +52,36 @@ export interface Line extends Stretch {
   mixed?: boolean;
   /** It does not run left to right across the page, like a stamp in the margin or an axis title. */
   turned?: boolean;
+  tabbed?: boolean;
+}
+
+/** Words with no wide gap between them: a line of a paragraph, or of a table's cell. */
+export interface Phrase extends Line {
+  /** Its place in the order of drawing. */
+  order: number;
+  /** The phrase that is drawn next stands under it, as the next line of a paragraph or a cell does. */
+  leadsDown: boolean;
+}
+
+/** The phrases that are level with each other, in the order in which they are read. */
+export interface Row {
+  baseline: number;
+  size: number;
+  cells: Phrase[];
+  /** A cell to the right, which is drawn after this row's, starts above it. So this is no new row of a table. */
+  tied?: boolean;
 }
 
 export interface Layout {
   width: number;
   height: number;
+  /** In the order in which the page draws them. */
   lines: Line[];
   marks: Mark[];
+  /** Straight lines, level or upright. */
+  rules?: Box[];
+  /** It shows something whose meaning its text may miss, such as a stroke of a pen. */
+  unsure?: boolean;
   /** Its fonts do not say what their characters are. */
   unmapped?: boolean;
 }
@@ -55,8 +97,13 @@ export interface Catalog {
 
 /** Something that a page shows besides its text. */
 export interface Mark extends Box {
-  /** A shape curves or slants. A block is a dark rectangle, too thick to be a rule. */
-  kind: 'image' | 'shape' | 'block';
+  /** A shape curves or slants. A block is a filled rectangle, too thick to be a rule, and a frame is an outlined one. */
+  kind: 'image' | 'shape' | 'block' | 'frame';
+  /** The colour that fills it, as 0xRRGGBB. */
+  fill?: number;
+  outlined?: boolean;
+  /** How many text objects are drawn before it, and so lie under it. */
+  textsBefore?: number;
   /** An image's length in the file, which tells a logo's repeats from other images in its place. */
   bytes?: number;
 }
@@ -97,8 +144,10 @@ export interface Patch {
 export interface Figures {
   images: Patch[];
   shapes: Patch[];
-  /** It has bars, or a figure's caption. */
+  /** It has bars, linked boxes or a figure's caption. */
   hasChart: boolean;
+  /** Its text may not say what the page says. */
+  unsure: boolean;
   characters: number;
   garbled: boolean;
 }

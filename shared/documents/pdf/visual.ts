@@ -26,7 +26,7 @@ export function judgePages(pages: readonly Figures[]): Pick<Page, 'visual' | 'aw
   }
   const own = (patches: readonly Patch[]) => patches.filter(({ key }) => (uses.get(key) ?? 0) < RECURRING);
 
-  return pages.map(({ images, shapes, hasChart, characters, garbled }) => {
+  return pages.map(({ images, shapes, hasChart, unsure, characters, garbled }) => {
     const [pictured, drawn] = [cover(own(images)), own(shapes)];
     const isDrawing = cover(drawn) > DRAWING || drawn.length > MANY_SHAPES;
     const isUnread =
@@ -34,6 +34,6 @@ export function judgePages(pages: readonly Figures[]): Pick<Page, 'visual' | 'aw
       (characters < STRAY_TEXT && (cover(images) > PICTURE || isDrawing)) ||
       (characters < STAMP_TEXT && (pictured > SCAN || drawn.length > STAMP_TEXT));
     if (isUnread) return { visual: true, awaitsOcr: true };
-    return hasChart || pictured > PICTURE || isDrawing ? { visual: true } : {};
+    return hasChart || unsure || pictured > PICTURE || isDrawing ? { visual: true } : {};
   });
 }

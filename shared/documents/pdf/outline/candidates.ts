@@ -1,7 +1,7 @@
 // What one page can tell of its headings. Whether they are headings depends on the rest of the document.
 import { isCaption } from '../captions.ts';
 import { LINE_END_HYPHEN } from '../clean-text.ts';
-import type { Candidate, Layout, Line } from '../types.ts';
+import type { Candidate, Line } from '../types.ts';
 import { isPartOfNumber, numberingOf } from './numbering.ts';
 import { isProse, isTableRow, paragraphsOf, SINGLE_SPACING } from './paragraphs.ts';
 
@@ -15,6 +15,10 @@ const NOT_WORDS = /[=@∈≤≥→{}]|https?:|www\.|[,;，。]$/;
 /** A contract's clause: "12. Governing Law. This agreement…" */
 const RUN_IN =
   /^((?:\d{1,2}\.|(?:Section|SECTION) [\d.]{1,6}) \p{Lu}[\p{L},;/'’-]*(?: (?:\p{Lu}[\p{L},;/'’-]*|\p{Ll}{1,4}|&)){0,8})\. \S/u;
+
+/** The full stop of "1. Mr. Smith was elected" ends no title. */
+const ABBREVIATION =
+  / (?:Mrs?|Ms|Messrs|Mme|Dr|Prof|Hon|Rev|St|Nos?|Art|Sec|Fig|Vol|Inc|Corp|Co|Ltd|Jr|Sr|vs?|\p{Lu})$/u;
 
 function readsLikeHeading(title: string): boolean {
   if (title.length > MAX_LENGTH) return false;
@@ -48,11 +52,12 @@ function isNextCell(cell: Line, line: Line | undefined): boolean {
   );
 }
 
-export function candidatesOf({ lines, height }: Layout): Candidate[] {
+export function candidatesOf(lines: readonly Line[], height: number): Candidate[] {
   return paragraphsOf(lines).flatMap(({ start, own }) => {
     const [first, last, above] = [own[0], own.at(-1), lines[start - 1]];
     if (!first || !last) return [];
-    const runIn = RUN_IN.exec(first.text)?.[1];
+    const opening = RUN_IN.exec(first.text)?.[1];
+    const runIn = opening && !ABBREVIATION.test(opening) ? opening : undefined;
     const title = runIn ?? titleOf(own);
     if (!title || (!runIn && [above, lines[start + own.length]].some((line) => isNextCell(first, line)))) return [];
     const { style } = runIn ? first : last;

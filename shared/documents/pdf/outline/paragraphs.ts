@@ -17,7 +17,7 @@ export function isProse({ text }: Line): boolean {
   return /\p{Ll}{2},? \p{Ll}+,? \p{Ll}{2}|\p{Lo}{3}/u.test(text) && !isTableRow(text);
 }
 
-const isBareNumber = ({ text }: Line) => text.length < 16 && numberingOf(text)?.rest === '';
+export const isBareNumber = ({ text }: Line): boolean => text.length < 16 && numberingOf(text)?.rest === '';
 
 /** "Chapter 3" or a large "3", and then the title. */
 function isTitleOf(number: Line, line: Line): boolean {

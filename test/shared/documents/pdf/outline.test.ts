@@ -160,6 +160,22 @@ describe('an outline', () => {
     expect(outlineOf([{ texts: linesFrom(text) }])).toEqual(clauses.map((clause) => `1 # ${clause}`));
   });
 
+  it('takes no abbreviation for the title of a clause', () => {
+    const text = ['1. Mr', '2. Dr', '3. John F'].map((opening) => `${opening}. ${PROSE}`).join('\n\n');
+    expect(outlineOf([{ texts: linesFrom(text) }])).toEqual([]);
+  });
+
+  it('gives bookmarks the numbers that their pages print, even where those are drawn apart', () => {
+    const pages = [
+      pageOf([bold('1 Deposit')], 1),
+      pageOf([{ ...bold('Repairs'), x: 120 }], 2),
+      pageOf([bold('Keys')], 3),
+    ];
+    pages[1]!.texts!.push({ ...bold('Item 2.'), y: 690 });
+    const bookmarks = ['Deposit', 'Repairs', 'Keys'].map((title, index) => ({ title, page: index + 1 }));
+    expect(outlineOf(pages, { bookmarks })).toEqual(['1 # 1 Deposit', '2 # Item 2. Repairs', '3 # Keys']);
+  });
+
   it("has each slide's title, once for slides that continue", () => {
     const slide = (text: string, size: number) => ({
       entries: '/CropBox [0 400 612 792]',

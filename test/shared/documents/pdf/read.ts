@@ -17,3 +17,6 @@ export const PROSE = [
   'of any repair that is needed within ten days of learning about it, and',
   'the landlord shall then see to it without any needless delay.',
 ].join('\n');
+
+export const pageOf = (page: PageSpec) => read([page]).pages[0]!;
+export const textOf = (page: PageSpec) => pageOf(page).text;

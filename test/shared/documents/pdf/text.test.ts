@@ -1,14 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cleanLine } from '../../../../shared/documents/pdf/clean-text.ts';
-import { buildPdf, linesFrom, makePdf, type PageSpec } from '../../../support/pdf.ts';
-import { PROSE, read, readPdf } from './read.ts';
+import { buildPdf, linesFrom, makePdf } from '../../../support/pdf.ts';
+import { PROSE, readPdf, textOf } from './read.ts';
 
-const textOf = (page: PageSpec) => read([page]).pages[0]!.text;
 const reversed = (text: string) => [...text].reverse().join('');
-/** Each row has its cells by their x. */
-const rowsOf = (rows) =>
-  rows.flatMap((cells, row) => Object.entries(cells).map(([x, text]) => ({ text, x: Number(x), y: 700 - 14 * row })));
 
 describe("a PDF page's text", () => {
   it('is what was written, line for line', () => {
@@ -34,11 +30,6 @@ describe("a PDF page's text", () => {
     },
   );
 
-  it('runs down one column and then the other', () => {
-    const column = (text: string, x: number) => linesFrom(text).map((line) => ({ ...line, x }));
-    expect(textOf({ texts: [...column('one\ntwo', 60), ...column('three\nfour', 320)] })).toBe('one\ntwo\nthree\nfour');
-  });
-
   it('has right-to-left words in reading order, and ideographs as they are', () => {
     expect(textOf({ texts: [{ text: reversed('שלום עולם יפה') }] })).toBe('שלום עולם יפה');
     expect(textOf({ texts: [{ text: '年度报告 2024' }] })).toBe('年度报告 2024');
@@ -60,70 +51,70 @@ describe("a PDF page's text", () => {
     expect(drawn('1.3 Tc (LANDLORDSHIP) Tj')).toBe('LANDLORDSHIP');
   });
 
-  it('keeps the rows of a table, whether it is drawn by rows or by columns', () => {
-    const rows = [
-      ['Rent', '1,200', '1,150'],
-      ['Repairs', '(35)', '80'],
-      ['Total', '1,165', '1,230'],
-    ];
-    const cells = rows.flatMap((row, y) => row.map((text, x) => ({ text, x: 60 + 120 * x, y: 700 - 14 * y })));
-    const expected = rows.map((row) => row.join(' ')).join('\n');
-    expect(textOf({ texts: cells })).toBe(expected);
-    expect(textOf({ texts: cells.toSorted((a, b) => a.x - b.x) })).toBe(expected);
-  });
-
-  it('shows which cells of a table are empty, with names set left and figures right', () => {
-    const rows = [
-      ['Item', 'Debit', 'Credit', 'Balance'],
-      ['Rent', '1,200', '', '800'],
-      ['Pay', '', '30', '830'],
-      ['Tea', '3', '', '827'],
-    ];
-    const xOf = (text, column, row) => 60 + 120 * column + (row && column ? 90 - 5.5 * text.length : 0);
-    const cells = rows.flatMap((row, y) => row.map((text, x) => ({ text, x: xOf(text, x, y), y: 700 - 14 * y })));
-    expect(textOf({ texts: cells.filter(({ text }) => text) })).toBe(
-      rows.map((row) => `| ${row.join(' | ')} |`).join('\n'),
-    );
-  });
-
-  it('keeps a currency sign in the cell of its figure, and the gaps of a row whose words fill it', () => {
-    const label = 'Repairs to the little fills in all tiled sills';
-    const texts = rowsOf([
-      { 60: 'Item', 260: 'Debit', 310: 'Credit' },
-      { 60: 'Rent', 245: '$', 265: '900' },
-      { 60: label, 315: '30' },
-    ]);
-    expect(textOf({ texts })).toBe(`| Item | Debit | Credit |\n| Rent | $ 900 |\n| ${label} |  | 30 |`);
-  });
-
-  const HEADER = { 60: 'Item', 200: 'Debit', 300: 'Credit', 400: 'Balance' };
-  const RENT = { 60: 'Rent', 200: '900', 400: '100' };
-  it.each([
-    ['only two rows', [HEADER, RENT]],
-    ['a figure across two columns', [HEADER, RENT, { 60: 'Pay', 205: '1,000,000,000,000,000,000', 400: '9' }]],
-    [
-      'labels scattered as on a chart',
-      [
-        { 60: 'a', 130: 'b' },
-        { 60: 'c', 200: 'd' },
-        { 270: 'e', 340: 'f' },
-        { 410: 'g', 480: 'h' },
-      ],
-    ],
-  ])('draws no columns for %s', (_, rows) => {
-    expect(textOf({ texts: rowsOf(rows) })).toBe(rows.map((row) => Object.values(row).join(' ')).join('\n'));
-  });
-
-  it("does not add a chart's axis to the prose beside it", () => {
-    const axis = linesFrom('30\n20\n10').map((line) => ({ ...line, x: 500 }));
-    expect(textOf({ texts: [...linesFrom(PROSE), ...axis] })).toBe(`${PROSE}\n30\n20\n10`);
-  });
-
   it('keeps a footnote mark out of the number before it, and two cells out of each other', () => {
     expect(textOf({ drawing: 'BT /Regular 10 Tf 60 700 Td (Margin 5.2) Tj /Regular 6 Tf 3 Ts (1) Tj ET' })).toBe(
       'Margin 5.2^1',
     );
     expect(textOf({ drawing: 'BT /Regular 10 Tf 60 700 Td (Sold ) Tj 30 Tc (10) Tj ET' })).toBe('Sold 1 0');
+  });
+
+  const small = (text: string, rise: number) => `/Regular 6 Tf ${rise} Ts (${text}) Tj /Regular 10 Tf 0 Ts`;
+  it.each([
+    ['4 x 10^-6 litres', `(4 x 10) Tj ${small('-6', 4)} ( litres) Tj`],
+    ['Sales 412^1,2 rose', `(Sales 412) Tj ${small('1,2', 4)} ( rose) Tj`],
+    ['Up to 2^n ways', `(Up to 2) Tj ${small('n', 4)} ( ways) Tj`],
+    ['The 21st day', `(The 21) Tj ${small('st', 4)} ( day) Tj`],
+    ['Add H2O to 101_2', `(Add H) Tj ${small('2', -1)} (O to 101) Tj ${small('2', -1)}`],
+    ['Notes of 5 7/8%', `(Notes of 5) Tj ${small('7', 4)} (/) Tj ${small('8', -1)} (%) Tj`],
+    ['Speed 10^8 in all', `[(Speed 10) -350 ( in all)] TJ 42.8 0 Td ${small('8', 4)}`],
+  ])('keeps what is raised or lowered with its number: %s', (expected, drawn) => {
+    expect(textOf({ drawing: `BT /Regular 10 Tf 60 700 Td ${drawn} ET` })).toBe(expected);
+  });
+
+  it('writes a fraction that is set over a bar with a slash, and leaves the rule over a total alone', () => {
+    const fraction = [
+      { text: 'Pipe of 1', y: 700 },
+      { text: '3', x: 101, y: 704.5, size: 7 },
+      { text: '4', x: 101, y: 696, size: 7 },
+      { text: 'inches', x: 109, y: 700 },
+    ];
+    expect(textOf({ texts: fraction, drawing: '100.5 702.5 5 0.4 re f' })).toBe('Pipe of 1 3/4 inches');
+    expect(textOf({ texts: linesFrom('30\n45', 700), drawing: '60 697 11 0.4 re f' })).toBe('30\n45');
+  });
+
+  it.each([
+    ['SymbolMT', 'a', 'α'],
+    ['SymbolMT', '\uf0b3', '≥'],
+    ['Wingdings-Regular', 'þ', '☒'],
+    ['Wingdings', 'o', '☐'],
+    ['Wingdings2', 'R', '☒'],
+    ['OpenSymbol', '\uf0fe', '☒'],
+    ['OpenSymbol', '\uf06d', 'μ'],
+    ['SegoeUISymbol', 'm', 'm'],
+  ])('reads a character of %s as the sign that it shows: %s', (font, text, sign) => {
+    const texts = [{ text: 'Give 50' }, { text, font, x: 98 }];
+    expect(textOf({ texts })).toBe(`Give 50 ${sign}`);
+  });
+
+  it.each([
+    ['.2026/03/15 םוימ %7 הילע', 'עליה 7% מיום 2026/03/15.'],
+    ['(17% ללוכ) 1,250.50 ריחמ', 'מחיר 1,250.50 (כולל 17%)'],
+    ['דבלב Word 2019 תנכותב שמתשה', 'השתמש בתוכנת Word 2019 בלבד'],
+    ['The words םלוע םולש mean hello.', 'The words שלום עולם mean hello.'],
+  ])('has numbers, signs and Latin words of a right-to-left line as they are typed: %s', (seen, typed) => {
+    expect(textOf({ texts: [{ text: seen }] })).toBe(typed);
+  });
+
+  it('has a syllable that the file spells out once, and no spaces within its word', () => {
+    const syllable = (hex: string, glyphs: string) => `/Span << /ActualText <feff${hex}> >> BDC ${glyphs} EMC`;
+    const drawing = `BT /Regular 10 Tf 60 700 Td ${syllable('0915093f', '(i) Tj 2.3 0 Td (k) Tj')} 5 0 Td ${syllable('0930093e', '(r) Tj 3.4 0 Td (a) Tj')} 5.6 0 Td ( 85) Tj ET`;
+    expect(textOf({ drawing })).toBe('किरा 85');
+  });
+
+  it('leaves out what lies beyond the edge of the page', () => {
+    expect(textOf({ texts: [{ text: 'Shown' }, { text: 'Cropped', x: 400 }], entries: '/CropBox [0 0 300 792]' })).toBe(
+      'Shown',
+    );
   });
 
   it("parts a footnote's own number from its first word", () => {
@@ -142,26 +133,6 @@ describe("a PDF page's text", () => {
   it('rejoins a broken word as the document spells it elsewhere', () => {
     const text = 'The agree-\nment is a long-\nterm one.\nA long-term agreement binds.';
     expect(textOf({ texts: linesFrom(text) })).toBe('The agreement is a long-term one.\nA long-term agreement binds.');
-  });
-
-  it('has the filled fields of a form and the comments, but no empty field, unticked box or hidden note', () => {
-    const widget = (entries: string) => `<< /Type /Annot /Subtype /Widget /Rect [60 600 200 620] ${entries} >>`;
-    const box = (name: string, state: string) =>
-      widget(`/FT /Btn /T (${name}) /V /${state} /AS /${state} /AP << /N << /Yes << >> >> >>`);
-    const annotations = [
-      widget('/FT /Tx /T (f1) /TU (Surname) /V (Okafor)'),
-      widget('/FT /Tx /T (Phone)'),
-      box('Pets', 'Yes'),
-      box('Smoker', 'Off'),
-      '<< /Type /Annot /Subtype /Text /Rect [0 0 9 9] /Contents (Check this.) >>',
-      '<< /Type /Annot /Subtype /Text /Rect [0 0 9 9] /F 2 /Contents (Hidden.) >>',
-    ];
-    expect(textOf({ texts: [{ text: 'Application' }], annotations }).split('\n')).toEqual([
-      'Application',
-      '[Form field] Surname: Okafor',
-      '[Form field] Pets: checked (Yes)',
-      '[Comment] Check this.',
-    ]);
   });
 
   it('says so where a page is damaged, and keeps the others', () => {

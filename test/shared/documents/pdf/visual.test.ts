@@ -14,6 +14,8 @@ const each = (count: number, draw: (index: number) => string) =>
   range(0, count - 1)
     .map(draw)
     .join(' ');
+const steps = ['Claim', 'Check', 'Pay'].map((text, step) => ({ text, x: 120 + 120 * step, y: 316 }));
+const boxes = each(3, (step) => `${100 + 120 * step} 300 80 40 re S`);
 const flagsOf = (pages: PageSpec[]) =>
   read(pages).pages.map(({ visual, awaitsOcr }) => (awaitsOcr ? 'ocr' : visual ? 'visual' : 'plain'));
 
@@ -49,6 +51,32 @@ describe('a page', () => {
       'plain',
       { texts, drawing: each(4, (box) => `100 ${300 + 30 * box} ${40 + 25 * box} 20 re S`) },
     ],
+    [
+      'pale bars',
+      'visual',
+      { texts, drawing: `0.9 g ${each(3, (bar) => `${100 + 40 * bar} 300 20 ${40 + 25 * bar} re f`)} 0 g` },
+    ],
+    ['outlined bars', 'visual', { texts, drawing: each(3, (bar) => `${100 + 40 * bar} 300 20 ${40 + 25 * bar} re S`) }],
+    [
+      'bars drawn as broad lines',
+      'visual',
+      { texts, drawing: `20 w ${each(3, (bar) => `${100 + 40 * bar} 300 m ${100 + 40 * bar} ${340 + 25 * bar} l S`)}` },
+    ],
+    ['two bars on an axis', 'visual', { texts, drawing: '100 300 30 60 re f 150 300 30 90 re f 90 300 m 200 300 l S' }],
+    [
+      'boxes joined by lines',
+      'visual',
+      { texts: [...texts, ...steps], drawing: `${boxes} 180 320 m 220 320 l 300 320 m 340 320 l S` },
+    ],
+    ['the same boxes alone', 'plain', { texts: [...texts, ...steps], drawing: boxes }],
+    ['a banner and two stripes', 'plain', { texts, drawing: '0 770 612 22 re f 60 200 200 6 re f 60 190 120 6 re f' }],
+    [
+      'a stroke of a pen',
+      'visual',
+      { texts, annotations: ['<< /Subtype /Ink /Rect [60 740 200 760] /InkList [[60 753 200 753]] >>'] },
+    ],
+    ['text printed over text', 'visual', { texts: [...texts, { text: 'Another wording altogether', x: 70 }] }],
+    ['a sign that its font does not name', 'visual', { texts: [...texts, { text: 'Give 50 \ue012g', y: 300 }] }],
     ['a logo', 'plain', { texts, image: image(500, 760, 60, 24) }],
     ['a ruled table', 'plain', { texts, drawing: `${each(8, (row) => `60 ${300 + 20 * row} 400 20 re`)} S` }],
     [

@@ -1,0 +1,56 @@
+// Symbol fonts put their signs at the codes of letters, or among the private characters: "50 µg" arrives as "50 mg".
+import { codePoint } from 'dingbat-to-unicode';
+import { tickBox } from '../marks.ts';
+
+/** LibreOffice draws all such fonts with its own OpenSymbol, and does not say which one the author chose. */
+export type SymbolFont = 'Symbol' | 'Wingdings' | 'Wingdings 2' | 'Wingdings 3' | 'Webdings' | 'unknown';
+
+const NAMES: [RegExp, SymbolFont][] = [
+  [/^wingdings[ -]?2/i, 'Wingdings 2'],
+  [/^wingdings[ -]?3/i, 'Wingdings 3'],
+  [/^wingdings/i, 'Wingdings'],
+  [/^webdings/i, 'Webdings'],
+  [/^(?:symbol(?:mt|ps|std)?(?![a-z])|standardsym)/i, 'Symbol'],
+  [/^(?:open|star)symbol/i, 'unknown'],
+];
+
+export const symbolFontOf = (name: string): SymbolFont | undefined => NAMES.find(([test]) => test.test(name))?.[1];
+
+/** Signs that the tables give as characters which few readers, and few models, know. */
+const FAMILIAR: [RegExp, string][] = [
+  [/[🞎🞏🞐□◻⬜]/u, tickBox(false)],
+  [/[🗹🗷🗵⌧⮽☑]/u, tickBox(true)],
+  [/🗸/u, '✓'],
+  [/[🗶🗴]/u, '✗'],
+  [/[🡪🡺🡢]/u, '→'],
+  [/[🡨🡸🡠]/u, '←'],
+  [/[🡩🡹🡡]/u, '↑'],
+  [/[🡫🡻🡣]/u, '↓'],
+  [/[⚫⦁▪◼⮚❖⬥⬧]/u, '•'],
+];
+
+const PRIVATE = 0xf000;
+/** In font sizes. Symbol's small letters and signs are narrower, and Wingdings' boxes and arrows are wider. */
+const WIDE = 0.74;
+const WINGDINGS_2_BOXES = [0x52, 0x53, 0x54, 0xa3];
+/** Smileys, bullets, boxes and arrows, where Symbol has rare letters and the pieces of tall brackets. */
+const COMMON_WINGDINGS = [0x4a, 0x4c, 0x6c, 0x6e, 0x6f, 0x70, 0x71, 0x72, 0x75, 0x76, 0x78, 0xa1, 0xa8, 0xd8];
+
+function likelyFont(code: number, width: number): SymbolFont {
+  if (code >= 0xe6 || code === 0xe0 || code === 0xa7 || code === 0x9f) return 'Wingdings';
+  if (width < WIDE) return 'Symbol';
+  if (WINGDINGS_2_BOXES.includes(code)) return 'Wingdings 2';
+  return COMMON_WINGDINGS.includes(code) ? 'Wingdings' : 'Symbol';
+}
+
+/** What a character of this font shows. Its width is in font sizes. */
+export function symbolOf(character: string, font: SymbolFont, width: number): string {
+  const given = character.charCodeAt(0);
+  const isPrivate = given >> 8 === PRIVATE >> 8;
+  // Where Symbol gives a sign such as ± or ×, the file has already said what it is.
+  const isCode = font === 'Symbol' ? /[A-Za-z]/.test(character) : font !== 'unknown' && given <= 0xff;
+  if (!isPrivate && !isCode) return character;
+  const code = given & 0xff;
+  const sign = codePoint(font === 'unknown' ? likelyFont(code, width) : font, code)?.string ?? character;
+  return FAMILIAR.find(([test]) => test.test(sign))?.[1] ?? sign;
+}

@@ -1,0 +1,87 @@
+// Boxes and radio buttons that a page draws with lines, as a printed form or a web page does.
+import { tickBox } from '../marks.ts';
+import { contains, heightOf, holds, sharedHeight, sharedWidth, widthOf } from './boxes.ts';
+import { isBlank } from './colors.ts';
+import type { MarkedWords } from './markup.ts';
+import type { Box, Mark, Word } from './types.ts';
+
+/** In points. */
+const SIDE = { least: 5.5, most: 20 };
+const MOST_BOXES = 300;
+const TICK = /^[xX×✓✔✗✘✕✖√●•■]$/;
+/** In font sizes: how near a label must be to show that a circle is a button. */
+const LABEL_GAP = 2;
+
+function isBoxSized(mark: Mark): boolean {
+  const side = widthOf(mark);
+  return (
+    side >= SIDE.least && side <= SIDE.most && mark.kind !== 'image' && Math.abs(side - heightOf(mark)) < 0.15 * side
+  );
+}
+
+/** The squares in which a form takes one letter each touch their neighbours, as a table's cells do. */
+const touches = (a: Box, b: Box) => sharedWidth(a, b) > -1 && sharedHeight(a, b) > -1;
+
+export interface DrawnBoxes {
+  boxes: Word[];
+  /** The letters and strokes that tick them. */
+  ticks: Set<Word | Mark>;
+}
+
+export function drawnBoxesOf(marks: readonly Mark[], words: MarkedWords): DrawnBoxes {
+  const sized = marks.filter(isBoxSized);
+  if (sized.length === 0 || sized.length > MOST_BOXES) return { boxes: [], ticks: new Set() };
+  const outermost = sized.filter(
+    (mark, index) => !sized.some((other, at) => at < index && contains(other, mark, 0.3 * widthOf(other))),
+  );
+  const small = marks.filter((mark) => widthOf(mark) < 1.5 * SIDE.most && heightOf(mark) < 1.5 * SIDE.most);
+  const found = outermost.flatMap((mark) => {
+    const side = widthOf(mark);
+    const level = words.within({ ...mark, left: -Infinity, right: Infinity });
+    const inside = level.filter((word) => holds(mark, word));
+    const [label] = level
+      .filter((word) => !inside.includes(word))
+      .sort((a, b) => sharedWidth(b, mark) - sharedWidth(a, mark));
+    const isAlone = !outermost.some((other) => other !== mark && touches(mark, other));
+    if (!label || !isAlone || sharedWidth(label, mark) > 1 || inside.some(({ text }) => !TICK.test(text))) return [];
+    const parts = small.slice(small.indexOf(mark) + 1).filter((other) => contains(mark, other, 0.4 * side));
+    // A border that is drawn on its own has the box's size. A cross from corner to corner has too, but slants.
+    const isBorder = (other: Mark) =>
+      other.kind !== 'image' &&
+      Math.abs(widthOf(other) - side) < 0.2 * side &&
+      (other.kind === 'shape') === (mark.kind === 'shape');
+    const strokes = parts.filter((other) => !isBorder(other) && !(other.kind === 'block' && isBlank(other.fill)));
+    const outline = [mark, ...parts.filter(isBorder)];
+    const isEmpty = outline.some(({ outlined }) => outlined) && outline.every(({ fill }) => isBlank(fill));
+    const isTicked = inside.length + strokes.length > 0;
+    const isLabelled = -sharedWidth(label, mark) < LABEL_GAP * label.style.size && /\p{L}/u.test(label.text);
+    const isPlain = isEmpty && mark.kind !== 'shape';
+    return isPlain || (isLabelled && (isEmpty || isTicked))
+      ? {
+          mark,
+          label,
+          isTicked,
+          isPlain: isPlain && (isLabelled || (sized.length > 1 && level.some(({ text }) => /\p{L}{2}/u.test(text)))),
+          ticks: [...inside, ...parts],
+        }
+      : [];
+  });
+  // A circle or a filled square may be a bullet or an icon, unless its like occurs both ticked and empty.
+  const sure = found.filter(
+    (box) =>
+      box.isPlain ||
+      found.some((other) => other.isTicked !== box.isTicked && Math.abs(widthOf(other.mark) - widthOf(box.mark)) < 2.5),
+  );
+  return {
+    boxes: sure.map(({ mark, label, isTicked }) => ({
+      text: tickBox(isTicked),
+      left: mark.left,
+      right: mark.right,
+      baseline: label.baseline,
+      style: label.style,
+      turned: false,
+      joint: '\n',
+    })),
+    ticks: new Set(sure.flatMap(({ mark, ticks }) => [mark, ...ticks])),
+  };
+}

@@ -1,0 +1,227 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { linesFrom, type Text } from '../../../support/pdf.ts';
+import { PROSE, pageOf, textOf } from './read.ts';
+
+/** Each row has its cells by their x. */
+const rowsOf = (rows, top = 700): Text[] =>
+  rows.flatMap((cells, row) => Object.entries(cells).map(([x, text]) => ({ text, x: Number(x), y: top - 14 * row })));
+const column = (text: string, x: number, top = 700) => linesFrom(text, top).map((line) => ({ ...line, x }));
+const byRows = (texts: Text[]) => texts.toSorted((a, b) => b.y! - a.y! || a.x! - b.x!);
+const byColumns = (texts: Text[]) => texts.toSorted((a, b) => a.x! - b.x! || b.y! - a.y!);
+const bold = (texts: Text[]) => texts.map((text) => ({ ...text, bold: true }));
+const bars = (...rows: string[]) => rows.map((row) => `| ${row.split(';').join(' | ')} |`).join('\n');
+
+const LEFT =
+  'The board met on Monday and\nagreed that the quay should\nbe closed until the piles have\nbeen inspected by a diver.';
+const RIGHT =
+  'The company asked for a later\nsailing in the summer season,\nand the board replied that it\nwould consider the matter.';
+const TITLE = 'News from the harbour and the ferries for the month of April';
+
+describe("a PDF page's order", () => {
+  const [left, right] = [column(LEFT, 60), column(RIGHT, 215)];
+  it.each([
+    ['one after the other', [...left, ...right]],
+    ['right first', [...right, ...left]],
+    ['row by row', byRows([...left, ...right])],
+  ])('runs down each column under their title, where they are drawn %s', (_, texts) => {
+    const page = { texts: [{ text: '7', y: 40 }, ...texts, { text: TITLE, y: 730 }] };
+    expect(textOf(page)).toBe([TITLE, LEFT, RIGHT, '7'].join('\n'));
+  });
+
+  it('keeps running text out of the table or the axis beside it', () => {
+    const table = rowsOf([
+      { 300: 'Rent', 400: '90' },
+      { 300: 'Tea', 400: '3' },
+      { 300: 'Pay', 400: '12' },
+    ]);
+    expect(textOf({ texts: [...left, ...table] })).toBe(`${LEFT}\nRent 90\nTea 3\nPay 12`);
+    expect(textOf({ texts: [...linesFrom(PROSE), ...column('30\n20\n10', 500, 750)] })).toBe(`${PROSE}\n30\n20\n10`);
+  });
+
+  it('starts at the right on a right-to-left page', () => {
+    expect(
+      textOf({
+        texts: rowsOf([
+          { 60: '900', 300: 'הריד רכש' },
+          { 60: '35', 300: 'למשח' },
+        ]),
+      }),
+    ).toBe('שכר דירה 900\nחשמל 35');
+  });
+
+  it('puts values that are printed over a template beside their labels', () => {
+    const values = column('4,210.00\nQuay Bakery', 200, 702).reverse();
+    expect(textOf({ texts: [...column('Gross pay:\nEmployer:', 60), ...values] })).toBe(
+      'Gross pay: 4,210.00\nEmployer: Quay Bakery',
+    );
+  });
+
+  it('puts a value in the blank that it fills', () => {
+    const texts = [{ text: 'Name: ______________ Town: __________' }, { text: 'Ada', x: 100, y: 752 }];
+    expect(textOf({ texts })).toBe('Name: Ada Town: __');
+  });
+
+  it('puts a value behind the caption of its box', () => {
+    const captions = rowsOf([{ 60: 'Wages', 200: 'Tips', 340: 'Tax' }]).map((text) => ({ ...text, size: 7 }));
+    expect(textOf({ texts: [...captions, ...rowsOf([{ 100: '48,500', 380: '6,835' }], 684)] })).toBe(
+      'Wages: 48,500\nTips\nTax: 6,835',
+    );
+  });
+});
+
+describe("a PDF's table", () => {
+  const HEADER = { 60: 'Item', 200: 'Debit', 300: 'Credit', 400: 'Balance' };
+
+  it('is plain lines where it is full', () => {
+    const texts = rowsOf([
+      { 60: 'Rent', 180: '1,200', 300: '1,150' },
+      { 60: 'Repairs', 180: '(35)', 300: '80' },
+    ]);
+    for (const drawn of [texts, byColumns(texts)])
+      expect(textOf({ texts: drawn })).toBe('Rent 1,200 1,150\nRepairs (35) 80');
+  });
+
+  it('has each figure under its name, whichever cells are empty and in whatever order they are drawn', () => {
+    const row = fc
+      .array(fc.option(fc.integer({ min: 1, max: 999 }).map(String), { nil: '', freq: 3 }), {
+        minLength: 3,
+        maxLength: 3,
+      })
+      .filter((cells) => cells.some(Boolean));
+    const drawing = fc.array(row, { minLength: 2, maxLength: 5 }).chain((rows) => {
+      const figures = rows.map((cells, index) => ({
+        60: `Item ${'ABCDE'[index]}`,
+        ...Object.fromEntries(
+          cells.map((text, at) => [245 + 100 * at - 5.5 * text.length, text]).filter(([, text]) => text),
+        ),
+      }));
+      const texts = rowsOf([HEADER, ...figures]);
+      return fc.tuple(fc.constant(rows), fc.shuffledSubarray(texts, { minLength: texts.length }));
+    });
+    fc.assert(
+      fc.property(drawing, ([rows, texts]) => {
+        const all = [
+          'Item;Debit;Credit;Balance',
+          ...rows.map((cells, index) => `Item ${'ABCDE'[index]};${cells.join(';')}`),
+        ];
+        const isFull = rows.flat().every(Boolean);
+        expect(textOf({ texts })).toBe(
+          isFull ? all.join('\n').replaceAll(';', ' ') : bars(...all.map((line) => line.replace(/;+$/, ''))),
+        );
+      }),
+    );
+  });
+
+  it('has its title and then one header, where those are drawn last and in several lines', () => {
+    const body = rowsOf([
+      { 60: 'Sales', 200: '12', 280: '8', 360: '11', 440: '9' },
+      { 60: 'Profit', 200: '2', 280: '1', 360: '3', 440: '4' },
+    ]);
+    const names = [
+      column('Rest of\nworld', 440, 728),
+      column('North\nAmerica', 200, 728),
+      column('Rest of\nworld', 280, 728),
+      column('North\nAmerica', 360, 728),
+    ];
+    const texts = [
+      ...body,
+      ...bold([...names.flat(), ...rowsOf([{ 245: '2023', 405: '2024' }], 742), { text: 'Segments', y: 765 }]),
+    ];
+    expect(textOf({ texts })).toBe(
+      `Segments\n${bars(';2023 North America;2023 Rest of world;2024 North America;2024 Rest of world', 'Sales;12;8;11;9', 'Profit;2;1;3;4')}`,
+    );
+  });
+
+  const entry = (day: string, details: string, x: number, amount: string, top: number, drop: number) => [
+    { text: day, x: 60, y: top - drop },
+    ...column(details, 120, top),
+    { text: amount, x, y: top - drop },
+  ];
+  it.each([
+    ['at the top', 0, (texts) => texts],
+    ['in the middle', 6, (texts) => texts],
+    ['at the bottom', 12, (texts) => texts],
+    ['at the top, and drawn line by line', 0, byRows],
+  ])('keeps a wrapped cell whole, with the figures %s', (_, drop, order) => {
+    const header = bold(rowsOf([{ 60: 'Date', 120: 'Details', 300: 'Out', 380: 'In' }], 716));
+    const texts = order([
+      ...header,
+      ...entry('3 May', 'Card Payment\nHarbour Stores', 300, '41.50', 700, drop),
+      ...entry('5 May', 'Transfer From\nSailing School', 380, '96.00', 674, drop),
+    ]);
+    expect(textOf({ texts })).toBe(
+      bars(
+        'Date;Details;Out;In',
+        '3 May;Card Payment Harbour Stores;41.50',
+        '5 May;Transfer From Sailing School;;96.00',
+      ),
+    );
+  });
+
+  it('keeps paragraphs in their cells', () => {
+    const row = (label: string, top: number) => [
+      { text: label, x: 60, y: top },
+      ...column(LEFT, 130, top),
+      ...column(RIGHT, 300, top),
+    ];
+    const cells = `${LEFT};${RIGHT}`.replaceAll('\n', ' ');
+    expect(textOf({ texts: [...row('April', 700), ...row('May', 645)] })).toBe(bars(`April;${cells}`, `May;${cells}`));
+  });
+
+  it("tells a group's heading from the first line of a label", () => {
+    const texts = rowsOf([
+      HEADER,
+      { 60: 'Running costs' },
+      { 60: 'Rent', 200: '900', 400: '100' },
+      { 60: 'Repairs to the' },
+      { 60: 'roof', 300: '30', 400: '130' },
+    ]);
+    expect(textOf({ texts })).toBe(
+      [bars('Item;Debit;Credit;Balance'), 'Running costs', bars('Rent;900;;100', 'Repairs to the roof;;30;130')].join(
+        '\n',
+      ),
+    );
+  });
+
+  it('repeats a label that is merged down', () => {
+    const texts = [
+      ...rowsOf([{ 60: 'Area', 200: 'Out', 300: 'In' }, { 200: '1', 300: '2' }, { 200: '3' }]),
+      { text: 'North', y: 679 },
+    ];
+    const drawing = '55 696 m 350 696 l 190 682 m 350 682 l 55 668 m 350 668 l 190 668 m 190 710 l S';
+    expect(textOf({ texts, drawing })).toBe(bars('Area;Out;In', 'North;1;2', 'North;3'));
+  });
+
+  it('keeps a currency sign in the cell of its figure, and the gaps of a row whose words fill it', () => {
+    const label = 'Repairs to the little fills in all tiled sills';
+    const texts = rowsOf([
+      { 60: 'Item', 260: 'Debit', 310: 'Credit' },
+      { 60: 'Rent', 245: '$', 265: '900' },
+      { 60: 'Pay', 265: '400', 286: '$', 315: '50' },
+      { 60: label, 315: '30' },
+    ]);
+    expect(textOf({ texts })).toBe(bars('Item;Debit;Credit', 'Rent;$ 900', 'Pay;400;$ 50', `${label};;30`));
+  });
+
+  it('makes its page visual where its columns are in doubt', () => {
+    const rows = [HEADER, { 60: 'Rent', 200: '900', 400: '100' }];
+    expect(pageOf({ texts: rowsOf(rows) }).visual).toBeUndefined();
+    expect(pageOf({ texts: rowsOf([...rows, { 60: 'Pay', 205: '1,000,000,000,000,000,000', 400: '9' }]) }).visual).toBe(
+      true,
+    );
+  });
+
+  it('is not made of labels that are scattered as on a chart, or of numbered paragraphs', () => {
+    const scattered = [
+      { 60: 'A', 130: 'B' },
+      { 60: 'C', 200: 'D' },
+      { 270: 'E', 340: 'F' },
+      { 410: 'G', 480: 'H' },
+    ];
+    const clauses = [{ 60: 'Item 1.', 120: 'Business' }, { 120: 'We sell boats.' }, { 60: 'Item 2.', 120: 'Property' }];
+    for (const rows of [scattered, clauses]) {
+      expect(textOf({ texts: rowsOf(rows) })).toBe(rows.map((row) => Object.values(row).join(' ')).join('\n'));
+    }
+  });
+});
