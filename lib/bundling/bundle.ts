@@ -1,7 +1,7 @@
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { copyPackages, OCR_PACKAGES, PARSER_PACKAGES } from './packages.ts';
+import { copyPackages, OCR_PACKAGES, PARSER_PACKAGES, SQL_PACKAGES } from './packages.ts';
 
 export type LambdaName = 'chat' | 'upload-complete' | 'upload-enrich';
 
@@ -15,13 +15,14 @@ const REQUIRE =
 
 export const sourceFolderOf = (name: LambdaName): string => join(ROOT, 'lambdas', name);
 
-/** Writes all that one Lambda runs into a folder: index.mjs, the parsers' child.mjs and their packages. */
+/** Writes all that one Lambda runs into a folder: index.mjs, the entries of its child processes, and their packages. */
 export function bundle(name: LambdaName, folder: string): void {
   buildSync({
     absWorkingDir: ROOT,
     entryPoints: {
       index: join(sourceFolderOf(name), `index${EXTENSION}`),
       child: join(ROOT, 'shared/documents/pool', `child${EXTENSION}`),
+      ...(name === 'chat' && { 'sql-child': join(ROOT, 'shared/reading/sql', `sql-child${EXTENSION}`) }),
     },
     outdir: folder,
     outExtension: { '.js': '.mjs' },
@@ -32,11 +33,12 @@ export function bundle(name: LambdaName, folder: string): void {
     target: 'node24',
     // Only the ES builds of the AWS SDK can be trimmed to the calls that we make.
     mainFields: ['module', 'main'],
-    external: [...PARSER_PACKAGES, ...OCR_PACKAGES],
+    external: [...PARSER_PACKAGES, ...OCR_PACKAGES, ...SQL_PACKAGES],
     banner: { js: REQUIRE },
     // Names and lines are kept, so that a logged stack can be read.
     minifySyntax: true,
     logLevel: 'error',
   });
   copyPackages(name === 'upload-enrich' ? [...PARSER_PACKAGES, ...OCR_PACKAGES] : PARSER_PACKAGES, folder);
+  if (name === 'chat') copyPackages(SQL_PACKAGES, folder);
 }

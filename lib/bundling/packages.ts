@@ -7,8 +7,13 @@ import { basename, join } from 'node:path';
 
 export const PARSER_PACKAGES = ['@embedpdf/pdfium', 'sharp'];
 export const OCR_PACKAGES = ['tesseract.js', '@tesseract.js-data/eng'];
+export const SQL_PACKAGES = ['@duckdb/node-bindings'];
 
-const SHARP_BINARIES = ['@img/sharp-linux-x64', '@img/sharp-libvips-linux-x64'];
+/** The packages in which a package has its binaries for Lambda. */
+const BINARIES: Record<string, string[]> = {
+  sharp: ['@img/sharp-linux-x64', '@img/sharp-libvips-linux-x64'],
+  '@duckdb/node-bindings': ['@duckdb/node-bindings-linux-x64'],
+};
 
 /** Types, source maps, browser builds, and the language data of Tesseract's legacy engine. */
 const UNUSED = /\.(d\.[cm]?ts|map|wasm\.js|browser\.js)$|^(4\.0\.0|node_modules)$/;
@@ -42,22 +47,23 @@ function copyPackage(name: string, from: string, into: string): string {
 export function copyPackages(names: string[], into: string): void {
   for (const name of names) {
     const source = copyPackage(name, import.meta.url, into);
-    if (name === 'sharp') copySharpBinaries(source, into);
+    copyBinaries(name, source, into);
   }
 }
 
 /** npm installs only the binaries of the machine it runs on. Anywhere but on Linux x64, Lambda's are fetched. */
-export function copySharpBinaries(sharp: string, into: string): void {
+export function copyBinaries(owner: string, source: string, into: string): void {
+  const binaries = BINARIES[owner] ?? [];
   const copyFrom = (folder: string) => {
-    for (const name of SHARP_BINARIES) copyPackage(name, join(folder, 'package.json'), into);
+    for (const name of binaries) copyPackage(name, join(folder, 'package.json'), into);
   };
-  if (SHARP_BINARIES.every((name) => find(name, join(sharp, 'package.json')))) {
-    copyFrom(sharp);
+  if (binaries.every((name) => find(name, join(source, 'package.json')))) {
+    copyFrom(source);
     return;
   }
-  const versions = manifestIn(sharp).optionalDependencies ?? {};
-  const wanted = SHARP_BINARIES.map((name) => `${name}@${versions[name]}`).join(' ');
-  const scratch = mkdtempSync(join(tmpdir(), 'dogear-sharp-'));
+  const versions = manifestIn(source).optionalDependencies ?? {};
+  const wanted = binaries.map((name) => `${name}@${versions[name]}`).join(' ');
+  const scratch = mkdtempSync(join(tmpdir(), 'dogear-binaries-'));
   try {
     // Without --force, npm refuses a package that is made for another platform.
     const options = '--force --prefix . --no-save --ignore-scripts --prefer-offline --no-audit --no-fund';

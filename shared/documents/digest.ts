@@ -44,10 +44,16 @@ function pagesWhere(pages: readonly Page[], flag: PageFlag): string | undefined 
   return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
 }
 
-function sheetElement({ name, page, rows, columns }: SheetSummary, tokens: number): string {
-  const names = columns.map((column) => clip(column, TOKENS.column));
-  const list = listWithin(names, ' | ', tokens, (shown) => `… ${columns.length - shown} more`);
-  return element('sheet', { name: clip(name, TOKENS.title), page, rows }, list);
+/** The columns with their types and values, or where those do not fit, with their types, or else their names alone. */
+function sheetElement({ name, page, rows, columns, sql }: SheetSummary, tokens: number): string {
+  const typed = sql?.columns.map((column) => ({ ...column, name: clip(column.name, TOKENS.column) })) ?? [];
+  const described = [
+    typed.map(({ name, type, values }) => `${name} (${type}${values && `: ${values}`})`).join(' | '),
+    typed.map(({ name, type }) => `${name} (${type})`).join(' | '),
+  ].find((list) => list && estimateTokens(list) <= tokens);
+  const names = sql ? typed.map((column) => column.name) : columns.map((column) => clip(column, TOKENS.column));
+  const list = described ?? listWithin(names, ' | ', tokens, (shown) => `… ${columns.length - shown} more`);
+  return element('sheet', { name: clip(name, TOKENS.title), sql: sql?.name, page, rows }, list);
 }
 
 interface Contents {
@@ -76,7 +82,7 @@ function* shrinkingContents(document: ParsedDocument, summary: string | undefine
     const kept = new Set(ranked.slice(0, count));
     yield { abstract, sections: outline.filter((section) => kept.has(section)), sheets: [] };
   }
-  for (const tokens of [4 * TOKENS.columns, TOKENS.columns, TOKENS.columns / 3]) {
+  for (const tokens of [8 * TOKENS.columns, 4 * TOKENS.columns, TOKENS.columns, TOKENS.columns / 3]) {
     yield { abstract, sections: [], sheets: sheetsWithin(MAX_SHEETS, tokens) };
   }
   for (let count = Math.min(MAX_SHEETS, document.sheets.length) - 1; count >= 0; count--) {

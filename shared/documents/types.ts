@@ -1,4 +1,6 @@
 // What every format is read into. All of it but a picture's bytes is plain JSON, and is stored as it is.
+import type { Rows } from './sheets/rows.ts';
+import type { PackedTable } from './tables/packed-table.ts';
 
 const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp'] as const;
 export const FORMATS = ['pdf', 'docx', 'pptx', 'xlsx', 'csv', 'html', 'md', 'txt', ...IMAGE_FORMATS] as const;
@@ -51,11 +53,21 @@ export interface Caption {
   page: number;
 }
 
+/** A column as SQL sees it. */
+export interface ColumnSummary {
+  name: string;
+  type: string;
+  /** A few of its texts, or its least and greatest value. */
+  values: string;
+}
+
 export interface SheetSummary {
   name: string;
   columns: string[];
   rows: number;
   page: number;
+  /** How to query it. `name` is set where that is not the sheet's own. Formats 1 and 2 lack all this. */
+  sql?: { name?: string; columns: ColumnSummary[] };
 }
 
 export interface ParsedDocument {
@@ -94,7 +106,7 @@ export type Cell = string | number | Quantity | boolean | null;
 export interface Table {
   name: string;
   columns: string[];
-  rows: Cell[][];
+  rows: Rows<Cell[]>;
   /** A CSV's separator, which is evidence for how its numbers are spelled. */
   separator?: string;
   /** The indexes in `rows` of those that the sheet hides or filters out. */
@@ -120,16 +132,17 @@ export interface PlacedWord {
   bottom: number;
 }
 
-export interface ParsedFile {
+/** A reader gives tables as rows. They leave the parser's process packed. */
+export interface ParsedFile<AnyTable = Table> {
   document: ParsedDocument;
-  tables?: Table[];
+  tables?: AnyTable[];
   /** An image upload, as the model is shown it. */
   picture?: Picture;
 }
 
 /** The work that runs in child processes. A file's own faults are thrown as `DogearError`s. */
 export interface Parsers {
-  parse(bytes: Uint8Array, filename: string, hints?: Hints): Promise<ParsedFile>;
+  parse(bytes: Uint8Array, filename: string, hints?: Hints): Promise<ParsedFile<PackedTable>>;
   /** A picture of each of these pages of a PDF, in their order. */
   pictures(pdf: Uint8Array, pages: readonly number[]): Promise<Picture[]>;
   /** For any other file, a picture of the images on each of these pages, where it has any that can be drawn. */

@@ -65,6 +65,8 @@ export interface Listing<Item> {
   /** The lines above the items, in every part of the result. */
   head: readonly (string | undefined)[];
   items: readonly Item[];
+  /** How many items there are, where `items` holds only the first. */
+  total?: number;
   render(item: Item): string;
   /** How many items one result shows at most. */
   most?: number;
@@ -72,12 +74,12 @@ export interface Listing<Item> {
 
 /** As many items from `offset` onward as there is room for, and the call that gives the next ones. */
 export function listing<Item>(list: Listing<Item>, input: ReadInput, context: ReadContext): Answer {
-  const { head, items, render, most = items.length } = list;
+  const { head, items, render, most = items.length, total = items.length } = list;
   const { offset = 0 } = input;
-  if (offset > 0 && offset >= items.length) {
-    throw new ReadError(`offset is past the end: there are ${items.length} in all. Leave it out to start again.`);
+  if (offset > 0 && offset >= total) {
+    throw new ReadError(`offset is past the end: there are ${total} in all. Leave it out to start again.`);
   }
-  const nextCall = (next: number) => `${items.length - next} more: ${callOf({ ...input, offset: next })}`;
+  const nextCall = (next: number) => `${total - next} more: ${callOf({ ...input, offset: next })}`;
   const budget = new Budget(context);
   if (!budget.takeText([...head, nextCall(offset)].join('\n'))) throw new ReadError(NO_ROOM);
 
@@ -87,7 +89,7 @@ export function listing<Item>(list: Listing<Item>, input: ReadInput, context: Re
     if (!budget.takeText(line)) break;
     lines.push(line);
   }
-  if (items.length && !lines.length) throw new ReadError(NO_ROOM);
+  if (total && !lines.length) throw new ReadError(NO_ROOM);
   const next = offset + lines.length;
-  return { blocks: [textBlock([...head, ...lines, next < items.length ? `Cut. ${nextCall(next)}` : undefined])] };
+  return { blocks: [textBlock([...head, ...lines, next < total ? `Cut. ${nextCall(next)}` : undefined])] };
 }

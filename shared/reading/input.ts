@@ -1,6 +1,6 @@
 import { escapeText } from '../text/markup.ts';
 import { ReadError } from './read-error.ts';
-import { type ReadInput, readInputSchema } from './tool-spec.ts';
+import { offeredSchema, type ReadInput, readInputSchema } from './tool-spec.ts';
 
 // An error costs a whole model call, so whatever has only one meaning is accepted.
 
@@ -109,6 +109,6 @@ export function parseInput(input: unknown): ReadInput {
   const faults = parsed.error.issues
     .slice(0, 3)
     .map(({ path, message }) => escapeText(`${path.join('.') || 'input'}: ${message.slice(0, 200)}.`));
-  const fields = Object.keys(readInputSchema.shape).join(', ');
+  const fields = Object.keys(offeredSchema.shape).join(', ');
   throw new ReadError(`${faults.join(' ')} The fields are ${fields}. For example: ${EXAMPLES}`);
 }

@@ -20,11 +20,13 @@ const READERS: Record<Mode, Reader> = {
   query: readQuery,
   pattern: async (input, context) => (await import('./search/pattern.ts')).readPattern(input, context),
   compare: async (input, context) => (await import('./compare/read-comparison.ts')).readComparison(input, context),
+  sql: async (input, context) => (await import('./sql/read-sql.ts')).readSql(input, context),
   table: async (input, context) => (await import('./table/read-table.ts')).readTable(input, context),
 };
 
 function modeOf(input: ReadInput): Mode {
   if (input.compare_with) return 'compare';
+  if (input.sql) return 'sql';
   if (Object.keys(input.table ?? {}).length) return 'table';
   if (input.pattern) return 'pattern';
   if (input.query) return 'query';

@@ -36,6 +36,13 @@ export const readInputSchema = z
     max_pages: z.int().min(1).describe(`Default ${DEFAULT_MAX_PAGES}, at most ${MOST_PAGES}`),
     as: z.enum(['auto', 'text', 'image', 'pdf']).describe('auto: text, plus pictures of visual pages'),
     compare_with: z.string().describe('Another upload; shows what differs'),
+    sql: z
+      .string()
+      .max(20_000)
+      .describe(
+        "One DuckDB SELECT over all rows, for exact totals. Tables: data (upload_id's only table), a sheet's name, " +
+          '"other.csv". Text files have the columns page and line.',
+      ),
     table: tableSchema.describe('Exact totals over all rows of a sheet or CSV. Dates as YYYY-MM-DD.'),
     offset: z.int().min(0).describe('Continues a cut result'),
   })
@@ -43,6 +50,9 @@ export const readInputSchema = z
 
 export type ReadInput = z.infer<typeof readInputSchema>;
 export type TableQuery = z.infer<typeof tableSchema>;
+
+/** `sql` and `pages` do all that these do, so only programs are told of them. */
+export const offeredSchema = readInputSchema.omit({ table: true, page_range: true });
 
 /** An input that breaks one of these gets an error that says so, which is cheaper than stating them in every call. */
 const UNSTATED = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'maxItems', 'maxLength']);
@@ -62,7 +72,7 @@ export const documentReadSpec: ToolSpec = {
     'Reads the attached files. No input lists them; upload_id alone gives an outline, or an image. ' +
     'Find pages with query or pattern, then read them with pages. Make independent calls together.',
   inputSchema: JSON.parse(
-    JSON.stringify(z.toJSONSchema(readInputSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
+    JSON.stringify(z.toJSONSchema(offeredSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
   ),
 };
 

@@ -1,5 +1,6 @@
 import type { PassageVectors, QueryVector } from '../documents/passages.ts';
-import type { Format, ParsedDocument, Picture, Table, Unit } from '../documents/types.ts';
+import type { StoredTable } from '../documents/tables/packed-table.ts';
+import type { Format, ParsedDocument, Picture, Unit } from '../documents/types.ts';
 import type { Load, TokenRates } from '../text/room.ts';
 
 /** The `upload_id` under which a conversation's compacted turns can be read. */
@@ -25,7 +26,7 @@ export interface Shelf {
   readonly entries: readonly ShelfEntry[];
   /** The same object comes back for as long as it is cached, and must not be changed. */
   document(uploadId: string): Promise<ParsedDocument>;
-  tables(uploadId: string): Promise<Table[]>;
+  tables(uploadId: string): Promise<StoredTable[]>;
   /** Pictures of pages, in their order, with a gap for any that cannot be drawn. Page 1 of an image is the image. */
   pictures(uploadId: string, pages: readonly number[]): Promise<(Picture | undefined)[]>;
   slice(uploadId: string, pages: readonly number[]): Promise<Uint8Array>;
@@ -61,7 +62,7 @@ export type ReadBlock =
   | { kind: 'picture'; uploadId: string; page: number; picture: Picture }
   | { kind: 'pdf'; uploadId: string; pages: number[]; textTokens: number; bytes: Uint8Array };
 
-export type ReadMode = 'list' | 'outline' | 'query' | 'pattern' | 'pages' | 'compare' | 'table' | 'invalid';
+export type ReadMode = 'list' | 'outline' | 'query' | 'pattern' | 'pages' | 'compare' | 'sql' | 'table' | 'invalid';
 
 export interface ReadResult {
   status: 'success' | 'error';

@@ -1,6 +1,7 @@
 import { withUnread } from '../documents/ocr/progress.ts';
 import { pagesFlagged } from '../documents/outline.ts';
-import type { ParsedDocument, Picture, Table } from '../documents/types.ts';
+import type { PackedTable, StoredTable } from '../documents/tables/packed-table.ts';
+import type { ParsedDocument, Picture } from '../documents/types.ts';
 import { decodeJson } from './bucket.ts';
 import { VERSIONS } from './format.ts';
 import { folderOf, sha256Of } from './keys.ts';
@@ -54,9 +55,9 @@ export function fileStore({ address, bucket }: Scope) {
       return missed.length > 0 ? withUnread(document, missed) : document;
     },
 
-    putTables: (file: FileId, tables: Table[]) =>
-      bucket.put(keyOf(file, 'tables.json'), JSON.stringify(tables), VERSIONS.tablesWithUnits),
-    tables: async (file: FileId) => (await bucket.cached(keyOf(file, 'tables.json'), decodeJson<Table[]>)) ?? [],
+    putTables: (file: FileId, tables: PackedTable[]) =>
+      bucket.put(keyOf(file, 'tables.json'), JSON.stringify(tables), VERSIONS.packedTables),
+    tables: async (file: FileId) => (await bucket.cached(keyOf(file, 'tables.json'), decodeJson<StoredTable[]>)) ?? [],
 
     putPicture: (file: FileId, page: number, picture: Picture) =>
       bucket.put(keyOf(file, `pictures/${page}`), encodePicture(picture)),

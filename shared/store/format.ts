@@ -1,5 +1,5 @@
 /** The versions of what is stored, as docs/storage.md describes them. Each item and object has the oldest that fits it. */
-export const VERSIONS = { first: 1, tablesWithUnits: 2, savedChanges: 3 } as const;
+export const VERSIONS = { first: 1, tablesWithUnits: 2, savedChanges: 3, packedTables: 3 } as const;
 
 const NEWEST = Math.max(...Object.values(VERSIONS));
 

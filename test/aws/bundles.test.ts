@@ -101,6 +101,12 @@ test("the chat Lambda draws a page's picture, whose bytes arrive intact", async 
   expect(info.height / info.width).toBeCloseTo(792 / 612, 2);
 });
 
+test('the chat Lambda runs SQL on a table that upload-complete has packed', async () => {
+  await upload('sql', 'calls.csv', Buffer.from('Port,Fee\nHull,0.1\nCork,0.2\n'));
+  const result = await (await call('POST', '/conversations/sql/read', { sql: 'select sum(Fee) from data' })).json();
+  expect(result.content[0].text).toMatch(/\| 0\.3 \|$/);
+});
+
 test('a photograph is read by upload-complete', async () => {
   const photo = sharp({ create: { width: 64, height: 48, channels: 3, background: 'teal' } }).jpeg();
   expect(await upload('photo', 'quay.jpg', await photo.toBuffer())).toMatchObject({ status: 'ready' });

@@ -1,5 +1,6 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
 import type { Catalog, PageReading } from '../pdf/types.ts';
+import type { PackedTable } from '../tables/packed-table.ts';
 import type { Format, Hints, PageImage, ParsedDocument, ParsedFile } from '../types.ts';
 
 type Pages = readonly number[];
@@ -11,10 +12,11 @@ const assembler = () => import('../pdf/assemble.ts');
 
 export const JOBS = {
   /** A PDF is only opened, since its pages are shared out among the children. Any other file is parsed whole. */
-  async open(bytes: Uint8Array, filename: string, hints?: Hints): Promise<ParsedFile | Catalog> {
+  async open(bytes: Uint8Array, filename: string, hints?: Hints): Promise<ParsedFile<PackedTable> | Catalog> {
     const format = await (await detector()).detectFormat(bytes, filename);
     if (format === 'pdf') return (await catalog()).readCatalog(bytes);
-    return (await import('../formats.ts')).parseFormat(format, bytes, filename, hints);
+    const { tables, ...file } = await (await import('../formats.ts')).parseFormat(format, bytes, filename, hints);
+    return tables ? (await import('../tables/pack.ts')).withPackedTables({ ...file, tables }) : file;
   },
   async readPages(pdf: Uint8Array, pages: Pages) {
     return (await pageReader()).readPages(pdf, pages);

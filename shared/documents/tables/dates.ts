@@ -1,6 +1,6 @@
-import { isoDate } from '../../documents/office/number-formats.ts';
-import type { Cell } from '../../documents/types.ts';
 import { range } from '../../numbers.ts';
+import { isoDate } from '../office/number-formats.ts';
+import type { Cell } from '../types.ts';
 import type { Notation, Reading } from './notation.ts';
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
@@ -21,6 +21,8 @@ const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 /** As in spreadsheets, a year of two digits is from 1950 to 2049. */
 const CENTURY_PIVOT = 50;
 const LONGEST_CELL = 60;
+/** The commonest spelling, on a day that every month has. It is read without being taken apart. */
+const PLAIN = /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ?)?$/;
 
 /** Year, month and day as they were written. A month alone has no day. */
 function partsOf(text: string, reading: Reading): (string | undefined)[] | undefined {
@@ -42,7 +44,8 @@ function partsOf(text: string, reading: Reading): (string | undefined)[] | undef
 
 /** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. Offsets give way to UTC. */
 function parse(cell: Cell, reading: Reading): string | undefined {
-  if (typeof cell !== 'string' || cell.length > LONGEST_CELL) return undefined;
+  if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
+  if (PLAIN.test(cell)) return cell.replace(' ', 'T').replace(/(?:T00:00:00)?Z?$/, '');
   const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');
   const time = TIME.exec(text);
   const [yearText = '', monthText = '', dayText] = partsOf(text.slice(0, time?.index), reading) ?? [];
@@ -65,7 +68,6 @@ function millisecondsOf(time: RegExpExecArray | null): number {
 }
 
 export const DATES: Notation<string> = {
-  name: 'date',
   readings: ['the month first', 'the day first'],
   parse,
   same: (a, b) => a === b,
@@ -77,8 +79,16 @@ const NAMES_A_DATE = /^(?:date|fecha|day$|month$|timestamp$)|(?<!to[ _-]?)(?:dat
 const SERIAL = /^[2-5]\d{4}(?:[.,]\d+)?$/;
 
 /** A date that lost its format is a count of days. Only the column's name tells it from an amount. */
-export function serialDates(name: string, texts: readonly string[]): (string | undefined)[] | undefined {
-  const figures = NAMES_A_DATE.test(name) ? texts.filter((text) => /\d/.test(text)) : [];
-  if (!figures.length || !figures.every((text) => SERIAL.test(text))) return undefined;
-  return texts.map((text) => (SERIAL.test(text) ? isoDate(Number(text.replace(',', '.')), false) : undefined));
+export const mayHoldSerials = (name: string): boolean => NAMES_A_DATE.test(name);
+
+export const serialDate = (text: string): string | undefined =>
+  SERIAL.test(text) ? isoDate(Number(text.replace(',', '.')), false) : undefined;
+
+export const hasOffset = (text: string): boolean => /:\d\d\S*? ?[+-](?!00:?00)\d\d/.test(text);
+
+/** A time of day or a length of time, such as 7:30 or -37:30:15.5, in seconds. */
+export function secondsOf(text: string): string | undefined {
+  const [, sign, hours, minutes, seconds = 0, fraction = ''] =
+    /^(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d)(\.\d{1,6})?)?$/.exec(text) ?? [];
+  return hours && `${sign}${3600 * Number(hours) + 60 * Number(minutes) + Number(seconds)}${fraction}`;
 }

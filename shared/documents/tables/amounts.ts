@@ -1,6 +1,5 @@
-import { groupBy } from '../../documents/collections.ts';
-import { significant } from '../../documents/office/number-formats.ts';
-import type { Cell } from '../../documents/types.ts';
+import { significant } from '../office/number-formats.ts';
+import type { Cell } from '../types.ts';
 import type { Notation, Reading } from './notation.ts';
 
 export interface Amount {
@@ -30,11 +29,14 @@ const digitsWith = (group: string, point: string) =>
 const DIGITS = [digitsWith(',', '.'), digitsWith('.', ',')] as const;
 
 const LONGEST_CELL = 80;
+/** Most numbers are whole, or have a point that cannot be a thousands point. These are read without `SHAPE`. */
+const PLAIN = /^-?\d+(?:\.(?:\d\d?|\d{4,}))?$/;
 
 function parse(cell: Cell, reading: Reading): Amount | undefined {
   if (Array.isArray(cell)) return { digits: String(cell[0]), unit: cell[1], isMoney: cell[1] !== '%' };
   if (typeof cell === 'number' && Number.isFinite(cell)) return { digits: String(significant(cell)), unit: '' };
-  if (typeof cell !== 'string' || cell.length > LONGEST_CELL) return undefined;
+  if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
+  if (PLAIN.test(cell)) return reading === 1 && cell.includes('.') ? undefined : { digits: cell, unit: '' };
   const text = cell.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/\s+/g, ' ');
   const [, opening, before, leading, body, exponent = '', trailing, after, closing] = SHAPE.exec(text) ?? [];
   const [, whole, fraction] = (body && DIGITS[reading].exec(body)) || [];
@@ -45,7 +47,6 @@ function parse(cell: Cell, reading: Reading): Amount | undefined {
 }
 
 export const AMOUNTS: Notation<Amount> = {
-  name: 'number',
   readings: ['a decimal point', 'a decimal comma'],
   parse,
   same: (a, b) => a.digits === b.digits,
@@ -53,14 +54,7 @@ export const AMOUNTS: Notation<Amount> = {
   impliedBy: (separator) => (separator === ',' ? 0 : undefined),
 };
 
-/** Amounts by their unit. Bare ones join a single currency, since people write its sign on some rows only. */
-export function byUnit(amounts: readonly Amount[]): Map<string, Amount[]> {
-  const first = amounts.find(({ unit }) => unit);
-  const isOnly = first && amounts.every(({ unit }) => !unit || unit === first.unit);
-  const bare = isOnly && (first.isMoney || IS_CURRENCY.test(first.unit)) ? first.unit : '';
-  return groupBy(amounts, ({ unit }) => unit || bare);
-}
+export const isCurrency = ({ unit, isMoney }: Amount): boolean => isMoney || IS_CURRENCY.test(unit);
 
-export const unitsOf = (amounts: readonly (Amount | undefined)[]): string[] => [
-  ...byUnit(amounts.filter((amount) => amount !== undefined)).keys(),
-];
+/** 007 is a code, and is not the same as 7. */
+export const isCode = (text: string): boolean => /^0\d+$/.test(text);

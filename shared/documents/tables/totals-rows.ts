@@ -1,9 +1,10 @@
-import { looksLikeHeader } from '../../documents/sheets/text-row.ts';
-import type { Cell, Table } from '../../documents/types.ts';
 import { range, sumOf } from '../../numbers.ts';
+import { indexesWhere } from '../sheets/rows.ts';
+import { looksLikeHeader } from '../sheets/text-row.ts';
+import type { Cell, Table } from '../types.ts';
 import { AMOUNTS } from './amounts.ts';
-import { textOf } from './column.ts';
-import { createFigureTests, type FigureTests } from './sums.ts';
+import { findSums, isStatistic } from './figure-tests.ts';
+import { textOf } from './notation.ts';
 
 export interface TotalsRows {
   /** Rows that add up others. Counting them would count those twice. */
@@ -59,22 +60,21 @@ const hasDigits = (cell: Cell | undefined) => /\d/.test(String(cell ?? ''));
 const isAmount = (cell: Cell) => Boolean(AMOUNTS.parse(cell, 0) ?? AMOUNTS.parse(cell, 1));
 const wordsIn = (row: readonly Cell[] = []) => filledCells(row.filter((cell) => !isAmount(cell)));
 
-const says = (row: Cell[] | undefined, label: RegExp) => wordsIn(row).some((word) => label.test(word));
+const says = (row: readonly Cell[] | undefined, label: RegExp) => wordsIn(row).some((word) => label.test(word));
 const footOf = (rows: Table['rows']) => range(Math.max(1, rows.length - FOOT), rows.length - 1);
 
 /** The rows that add up others and do not say so: the first, the last, and subtotals with figures alone. */
-function unlabelledSums({ rows }: Table, figures: FigureTests, labelled: Set<number>): number[] {
+function unlabelledSums(table: Table, labelled: Set<number>): number[] {
+  const { rows } = table;
   if (rows.length < UNLABELLED_ROWS.fewest) return [];
   const last = rows.length - 1;
-  const isLong = rows.length > UNLABELLED_ROWS.most;
-  const sumsAmong = (trial: number[]) =>
-    figures.sums(
-      trial.filter((row) => !labelled.has(row)),
-      { tolerance: TOLERANCE.unlabelled, ignored: labelled },
-    );
-  const width = filledCells(rows[0]).length;
-  const isBare = (row: number) => filledCells(rows[row]).length < width && !wordsIn(rows[row]).length;
-  if (isLong) return sumsAmong([last].filter(isBare));
+  const sumsAmong = (trial: number[]) => {
+    const candidates = trial.filter((row) => !labelled.has(row));
+    return [...findSums(table, candidates, { tolerance: TOLERANCE.unlabelled, ignored: labelled }).plain];
+  };
+  const width = filledCells(rows.at(0)).length;
+  const isBare = (row: number) => filledCells(rows.at(row)).length < width && !wordsIn(rows.at(row)).length;
+  if (rows.length > UNLABELLED_ROWS.most) return sumsAmong([last].filter(isBare));
   const bare = range(1, last).filter(isBare);
   const subtotals = sumsAmong(bare);
   // Among rows that only lack a name, one or two will be sums by chance.
@@ -82,43 +82,34 @@ function unlabelledSums({ rows }: Table, figures: FigureTests, labelled: Set<num
   return [...(areSubtotals ? subtotals : []), ...sumsAmong([0]), ...sumsAmong([last])];
 }
 
-/** What may not be data: a heading or a note in a cell by itself, and first or last rows unlike the others. */
-function oddRows({ rows, columns }: Table): number[] {
-  const usual = rows[rows.length >> 1] ?? [];
-  const isAlone = (row: number) => columns.length > 2 && rows[row]?.filter((cell) => (cell ?? '') !== '').length === 1;
-  const lacksDigits = (row: number) => usual.some(hasDigits) && !rows[row]?.some(hasDigits);
-  const opensWithWord = (row: number) => hasDigits(usual[0]) && rows[row]?.[0] && !hasDigits(rows[row][0]);
+/** First or last rows that are unlike the others, and so may not be data. */
+function oddEnds({ rows }: Table): number[] {
+  const usual = rows.at(rows.length >> 1) ?? [];
+  const lacksDigits = (row: number) => usual.some(hasDigits) && !rows.at(row)?.some(hasDigits);
+  const opensWithWord = (row: number) => hasDigits(usual[0]) && rows.at(row)?.[0] && !hasDigits(rows.at(row)?.[0]);
   const foot = footOf(rows);
-  return [
-    ...range(0, rows.length - 1).filter(isAlone),
-    ...[0, ...foot].filter(lacksDigits),
-    ...foot.filter(opensWithWord),
-  ];
+  return [...[0, ...foot].filter(lacksDigits), ...foot.filter(opensWithWord)];
 }
 
-/** The rows from one that looks like a second header, where nothing else showed that another table starts. */
-function underSecondHeader({ rows }: Table): number[] {
-  const textsAt = (row: number) => rows[row]?.map(textOf) ?? [];
-  const isHeader = (cells: Cell[], row: number) =>
-    row > 0 &&
-    !cells.some(hasDigits) &&
-    rows[row + 1]?.some(hasDigits) &&
-    looksLikeHeader(textsAt(row), textsAt(row + 1));
-  const header = rows.findIndex(isHeader);
-  return header < 0 ? [] : range(header, rows.length - 1);
+/** Headings or notes in a cell by themselves, and all rows from one that looks like the header of another table. */
+function strayRows({ rows, columns }: Table): number[] {
+  let isUnderSecondHeader = false;
+  return indexesWhere(rows, (cells, row) => {
+    const below = row > 0 && !isUnderSecondHeader && !cells.some(hasDigits) ? rows.at(row + 1) : undefined;
+    if (below?.some(hasDigits)) isUnderSecondHeader = looksLikeHeader(cells.map(textOf), below.map(textOf));
+    return isUnderSecondHeader || (columns.length > 2 && cells.filter((cell) => (cell ?? '') !== '').length === 1);
+  });
 }
 
 /** The rows that end a table under the name of a statistic, and those of them whose figures are that statistic. */
-function statisticsAtFoot({ rows }: Table, figures: FigureTests, totals: ReadonlySet<number>) {
-  const statisticAt = (row: number) => STATISTICS.find(([label]) => says(rows[row], label))?.[1];
-  const foot = footOf(rows);
-  const lastData = foot.findLast((row) => !totals.has(row) && !statisticAt(row)) ?? 0;
+function statisticsAtFoot(table: Table, isTotal: (row: number) => boolean) {
+  const statisticAt = (row: number) => STATISTICS.find(([label]) => says(table.rows.at(row), label))?.[1];
+  const foot = footOf(table.rows);
+  const lastData = foot.findLast((row) => !isTotal(row) && !statisticAt(row)) ?? 0;
   const named = foot.filter((row) => row > lastData && statisticAt(row));
-  if (!named.length) return { named, computed: [] };
-  const data = range(0, lastData).filter((row) => !totals.has(row));
   const computed = named.filter((row) => {
     const statistic = statisticAt(row);
-    return statistic && figures.isStatistic(row, statistic, data);
+    return statistic && isStatistic(table, row, statistic, (other) => other <= lastData && !isTotal(other));
   });
   return { named, computed };
 }
@@ -128,39 +119,40 @@ function afterTotals({ rows }: Table, totals: Set<number>): number[] {
   const last = rows.length - 1;
   const total = footOf(rows).findLast((row) => totals.has(row) && row < last) ?? last;
   // Between "North total" and "South total" stands data.
-  return totals.has(last) && !says(rows[total], BARE_LABEL) ? [] : range(total + 1, last);
+  return totals.has(last) && !says(rows.at(total), BARE_LABEL) ? [] : range(total + 1, last);
 }
 
 export function findTotalsRows(table: Table): TotalsRows {
   const { rows } = table;
-  const figures = createFigureTests(table);
+  const wordsAt = (row: number) => (row < 0 ? 0 : wordsIn(rows.at(row)).length);
+  const wordsInFirst = wordsAt(0);
   // A total leaves empty the cells in which other rows have names and dates.
-  const isSparse = (row: number) =>
-    wordsIn(rows[row]).length < Math.max(wordsIn(rows[0]).length, wordsIn(rows[row - 1]).length);
+  const isSparse = (row: number) => wordsAt(row) < Math.max(wordsInFirst, wordsAt(row - 1));
   const isZero = (cell: Cell) => !isAmount(cell) || !/[1-9]/.test(textOf(cell));
 
-  const labelled = new Set(range(0, rows.length - 1).filter((row) => rows[row]?.some(isTotalsLabel)));
-  const unlabelled = unlabelledSums(table, figures, labelled);
-  const certain = new Set(
-    unlabelled.filter((row) => (wordsIn(rows[row]).length ? says(rows[row], EVERYTHING) : isSparse(row))),
-  );
-  const statistics = statisticsAtFoot(table, figures, new Set([...labelled, ...certain]));
-  const plainSums = figures.sums([...labelled], { tolerance: TOLERANCE.labelled, ignored: certain });
+  const labelled = indexesWhere(rows, (cells) => cells.some(isTotalsLabel));
+  const hasLabel = new Set(labelled);
+  const unlabelled = unlabelledSums(table, hasLabel);
+  const certain = new Set(unlabelled.filter((row) => (wordsAt(row) ? says(rows.at(row), EVERYTHING) : isSparse(row))));
+  const statistics = statisticsAtFoot(table, (row) => hasLabel.has(row) || certain.has(row));
+  const sumsWithout = (ignored: number[]) =>
+    findSums(table, labelled, { tolerance: TOLERANCE.labelled, ignored: new Set([...certain, ...ignored]) });
+  let sums = sumsWithout([]);
   // A row that a total below it counts is data, whatever its name.
-  const computed = statistics.computed.filter((row) => !plainSums.some((total) => total > row));
-  const search = { tolerance: TOLERANCE.labelled, ignored: new Set([...certain, ...computed]) };
-  const summing = new Set(computed.length ? figures.sums([...labelled], search) : plainSums);
-  const nested = new Set(summing.size < labelled.size ? figures.sums([...labelled], { ...search, nested: true }) : []);
+  const computed = statistics.computed.filter((row) => ![...sums.plain].some((total) => total > row));
+  if (computed.length) sums = sumsWithout(computed);
+
+  const { plain, nested } = sums;
   for (const row of labelled) {
-    const isBelieved = summing.size > labelled.size / 2 || (row === rows.length - 1 && says(rows[row], BARE_LABEL));
-    const isBorneOut = summing.has(row) || (isSparse(row) && (nested.has(row) || rows[row]?.every(isZero)));
-    if (isBelieved && isBorneOut) certain.add(row);
+    const isBelieved = plain.size > labelled.length / 2 || (row === rows.length - 1 && says(rows.at(row), BARE_LABEL));
+    if (!isBelieved) continue;
+    if (plain.has(row) || (isSparse(row) && (nested.has(row) || rows.at(row)?.every(isZero)))) certain.add(row);
   }
-  const suspect = [...labelled, ...unlabelled, ...statistics.named, ...afterTotals(table, certain)];
+  const suspect = [labelled, unlabelled, statistics.named, afterTotals(table, certain)];
   // A player named Max may share the best score, so a statistic also needs a total or another one beside it.
   if (computed.length > 1 || footOf(rows).some((row) => certain.has(row))) {
     for (const row of computed) certain.add(row);
   }
-  const possible = [...suspect, ...oddRows(table), ...underSecondHeader(table)];
+  const possible = [...suspect, oddEnds(table), strayRows(table)].flat();
   return { certain, possible: new Set(possible.filter((row) => !certain.has(row))) };
 }

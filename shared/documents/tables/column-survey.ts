@@ -1,0 +1,96 @@
+// The first of two passes over a column: what its cells are, and how they are written.
+import { isMissing } from '../sheets/text-row.ts';
+import type { Cell } from '../types.ts';
+import { AMOUNTS } from './amounts.ts';
+import { DATES, mayHoldSerials, secondsOf, serialDate } from './dates.ts';
+import { Evidence, textOf } from './notation.ts';
+import type { PackedColumn } from './packed-table.ts';
+
+/** With more different cells than this, a column holds no categories. */
+const MOST_SPELLINGS = 5000;
+/** In a long table, this many words in a row of a group show that the rest of the group holds no figures either. */
+const WORDS_THAT_SETTLE = 100;
+
+export class ColumnSurvey {
+  readonly name: string;
+  readonly amounts = new Evidence(AMOUNTS);
+  readonly dates = new Evidence(DATES);
+  /** How often each text occurs. Past `MOST_SPELLINGS`, only the first ones. */
+  readonly spellings = new Map<string, number>();
+  /** How many cells hold something other than a placeholder such as "n/a". */
+  filled = 0;
+  #times = 0;
+  #serials = 0;
+  #mayBeSerials: boolean;
+  readonly #isLong: boolean;
+
+  constructor(name: string, isLong: boolean) {
+    this.name = name;
+    this.#isLong = isLong;
+    this.#mayBeSerials = mayHoldSerials(name);
+  }
+
+  add(cells: readonly Cell[]): void {
+    const counts = new Map<Cell, number>();
+    for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+    let words = 0;
+    for (const [cell, times] of counts) {
+      const text = textOf(cell);
+      if (text && !this.isVaried) this.spellings.set(text, (this.spellings.get(text) ?? 0) + times);
+      if (isMissing(text)) continue;
+      this.filled += times;
+      if (words < WORDS_THAT_SETTLE || !this.#isLong) words = this.#addFigure(cell, text, times) ? 0 : words + 1;
+    }
+  }
+
+  /** A total shows how numbers are written, but not what the column holds. */
+  addTotals(cells: readonly Cell[]): void {
+    for (const cell of cells) this.amounts.add(cell, 0);
+  }
+
+  /** Whether the cell is a figure of any kind. */
+  #addFigure(cell: Cell, text: string, times: number): boolean {
+    if (this.#mayBeSerials && /\d/.test(text)) {
+      this.#mayBeSerials = serialDate(text) !== undefined;
+      this.#serials += times;
+    }
+    if (this.amounts.add(cell, times) || this.dates.add(cell, times)) return true;
+    if (secondsOf(text) === undefined) return false;
+    this.#times += times;
+    return true;
+  }
+
+  get isVaried(): boolean {
+    return this.spellings.size > MOST_SPELLINGS;
+  }
+
+  get holdsSerials(): boolean {
+    return this.#mayBeSerials && this.#serials > 0;
+  }
+
+  get kind(): PackedColumn['kind'] {
+    const prevails = (count: number) => count > 0 && count >= this.filled / 2;
+    if (this.holdsSerials) return 'date';
+    if (prevails(this.amounts.readable)) return 'number';
+    if (prevails(this.dates.readable)) return 'date';
+    return prevails(this.#times) ? 'time' : 'text';
+  }
+
+  /** The texts, commonest first. */
+  commonest(): string[] {
+    return [...this.spellings].sort((a, b) => b[1] - a[1]).map(([text]) => text);
+  }
+
+  /** For each text that differs from a commoner one only in case, that one. In mW and aB3, the case means something. */
+  caseVariants(): Map<string, string> {
+    const usual = new Map<string, string>();
+    const variants = new Map<string, string>();
+    for (const text of this.isVaried ? [] : this.commonest()) {
+      if (/[\p{Ll}\d]\p{Lu}.*\p{Ll}|\b\p{Ll}+\d*\p{Lu}/u.test(text)) continue;
+      const first = usual.get(text.toLowerCase());
+      if (first === undefined) usual.set(text.toLowerCase(), text);
+      else variants.set(text, first);
+    }
+    return variants;
+  }
+}

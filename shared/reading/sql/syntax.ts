@@ -1,0 +1,119 @@
+// What a query refers to, from the engine's own syntax tree.
+import { escapeText } from '../../text/markup.ts';
+import { ReadError } from '../read-error.ts';
+import { parseSql } from './engine.ts';
+
+/** A text that a column is compared with, as in `Region = 'North'`, in IN or in LIKE. */
+export interface Comparison {
+  column: string;
+  text: string;
+  operator: '=' | 'LIKE' | 'ILIKE';
+  /** The query asks for the rows that differ from it. */
+  isNegated: boolean;
+}
+
+export interface Syntax {
+  /** Each with the names before its dots. Those that WITH defines are not among them. */
+  tables: string[][];
+  columns: Set<string>;
+  /** The names that the query gives to anything, in lower case. */
+  aliases: Set<string>;
+  /** It may use columns that it does not name. */
+  hasStar: boolean;
+  comparisons: Comparison[];
+}
+
+interface Node {
+  type?: unknown;
+  alias?: string;
+  column_name_alias?: string[];
+  catalog_name?: string;
+  schema_name?: string;
+  table_name?: string;
+  function_name?: string;
+  function?: Node;
+  column_names?: string[];
+  using_columns?: string[];
+  ref_type?: string;
+  cte_map?: { map?: { key: string; value: Node }[] };
+  aliases?: string[];
+  cte_name?: string;
+  left?: Node;
+  right?: Node;
+  children?: Node[];
+  value?: { value?: unknown };
+}
+
+/** Those that make rows out of their arguments alone. The others read files, change settings or run more SQL. */
+const TABLE_FUNCTIONS = new Set(['range', 'generate_series', 'unnest', 'json_each']);
+
+const COMPARING: Record<string, Pick<Comparison, 'operator' | 'isNegated'>> = {
+  COMPARE_EQUAL: { operator: '=', isNegated: false },
+  COMPARE_IN: { operator: '=', isNegated: false },
+  COMPARE_NOTEQUAL: { operator: '=', isNegated: true },
+  COMPARE_NOT_IN: { operator: '=', isNegated: true },
+  '~~': { operator: 'LIKE', isNegated: false },
+  '~~*': { operator: 'ILIKE', isNegated: false },
+};
+
+function comparisonsIn(node: Node, isUnderNot: boolean): Comparison[] {
+  const how = COMPARING[node.function_name ?? String(node.type)];
+  const operands = node.children ?? [node.left, node.right];
+  const column = how && operands.find((operand) => operand?.column_names)?.column_names?.at(-1);
+  if (!column) return [];
+  const texts = operands.map((operand) => operand?.value?.value).filter((value) => typeof value === 'string');
+  return texts.map((text) => ({ column, text, operator: how.operator, isNegated: how.isNegated !== isUnderNot }));
+}
+
+/** Where a node stands: under which names of WITH, in lower case, and whether under NOT. */
+interface Place {
+  defined: readonly string[];
+  isUnderNot: boolean;
+}
+
+function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place): void {
+  const { type, catalog_name, schema_name, table_name, column_names = [], using_columns = [] } = node;
+  const called = node.function?.function_name?.toLowerCase() ?? '';
+  if (type === 'TABLE_FUNCTION' && !TABLE_FUNCTIONS.has(called)) {
+    throw new ReadError(`${escapeText(called.slice(0, 50))}() cannot be used. Name an upload's table after FROM.`);
+  }
+  const path = [catalog_name, schema_name, table_name].flatMap((name) => name || []);
+  if (type === 'BASE_TABLE' && !defined.includes(path.join('\n').toLowerCase())) syntax.tables.push(path);
+  if (type === 'STAR' || type === 'PIVOT' || node.ref_type === 'NATURAL') syntax.hasStar = true;
+  for (const alias of [node.alias, node.column_name_alias, node.aliases].flat()) {
+    if (alias) syntax.aliases.add(alias.toLowerCase());
+  }
+  for (const column of [...column_names.slice(-1), ...using_columns]) syntax.columns.add(column);
+  syntax.comparisons.push(...comparisonsIn(node, isUnderNot));
+}
+
+function walk({ cte_map, ...node }: Node, syntax: Syntax, above: Place): void {
+  // A name counts only after its definition, unless that is recursive: in `WITH data AS (FROM data)` the second is a table.
+  const defined = [
+    ...above.defined,
+    ...(node.type === 'RECURSIVE_CTE_NODE' ? [node.cte_name?.toLowerCase() ?? ''] : []),
+  ];
+  for (const { key, value } of cte_map?.map ?? []) {
+    walk(value, syntax, { ...above, defined });
+    defined.push(key.toLowerCase());
+  }
+  collectFrom(node, syntax, { ...above, defined });
+  const isUnderNot = above.isUnderNot !== (node.type === 'OPERATOR_NOT');
+  for (const child of Object.values(node).flat()) {
+    if (child && typeof child === 'object') walk(child as Node, syntax, { defined, isUnderNot });
+  }
+}
+
+/** Throws unless the text is a single query that only reads. */
+export async function syntaxOf(sql: string): Promise<Syntax> {
+  const tree = (await parseSql(sql)) as { statements?: Node[]; error_type?: string; error_message?: string };
+  if (tree.error_type === 'parser') {
+    const fault = escapeText(tree.error_message?.slice(0, 300) ?? '');
+    throw new ReadError(`This is not valid in DuckDB: ${fault}. Names take double quotes, and texts single ones.`);
+  }
+  const [statement, ...others] = tree.statements ?? [];
+  if (!statement || others.length) throw new ReadError('sql takes one SELECT. Nothing can be created or changed.');
+  const syntax: Syntax = { tables: [], columns: new Set(), aliases: new Set(), hasStar: false, comparisons: [] };
+  walk(statement, syntax, { defined: [], isUnderNot: false });
+  return syntax;
+}
