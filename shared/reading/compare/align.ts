@@ -15,9 +15,6 @@ interface Phrase extends Span {
 /** An exact diff takes time with the square of its edits. Past this many, a passage counts as rewritten. */
 const MOST_EDITS = 600;
 
-/** Changes with fewer words than this between them read better as one. */
-const LEAST_DISTANCE = 12;
-
 const SHORTEST_PHRASE = 4;
 
 /** A phrase ends at a full stop, or at one pair of words in eight, so the cuts fall alike in both versions. */
@@ -85,17 +82,11 @@ function changesIn(gap: Change, before: readonly string[], after: readonly strin
 }
 
 /** What turns one run of words into another, in order. */
-export function changesBetween(before: readonly string[], after: readonly string[]): Change[] {
+export function editsBetween(before: readonly string[], after: readonly string[]): Change[] {
   const endOf = ({ length }: readonly string[]) => ({ start: length, end: length });
   const anchors = [...anchorsOf(before, after), { before: endOf(before), after: endOf(after) }];
-  const changes: Change[] = [];
-  for (const [index, anchor] of anchors.entries()) {
+  return anchors.flatMap((anchor, index) => {
     const gapOn = (side: keyof Change) => ({ start: anchors[index - 1]?.[side].end ?? 0, end: anchor[side].start });
-    for (const change of changesIn({ before: gapOn('before'), after: gapOn('after') }, before, after)) {
-      const last = changes.at(-1);
-      if (!last || change.before.start - last.before.end >= LEAST_DISTANCE) changes.push(change);
-      else [last.before.end, last.after.end] = [change.before.end, change.after.end];
-    }
-  }
-  return changes;
+    return changesIn({ before: gapOn('before'), after: gapOn('after') }, before, after);
+  });
 }

@@ -1,4 +1,5 @@
 import { isImage, isSheet } from '../../documents/types.ts';
+import { LIMITS } from '../../limits.ts';
 import { range, sumOf } from '../../numbers.ts';
 import { element, parentElement } from '../../text/markup.ts';
 import { type Answer, counted, listing } from '../answer.ts';
@@ -8,12 +9,16 @@ import { preview, type Span, snippetAround } from '../snippet.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext, Shelf } from '../types.ts';
 import { findEntry, type OpenUpload, openEntry } from '../uploads.ts';
-import { type Change, changesBetween } from './align.ts';
+import { type Difference, differencesBetween, lengthOf } from './differences.ts';
 import { bodiesOf } from './running-lines.ts';
-import { type Wording, wordingOf } from './wording.ts';
+import { pageAt, type Wording, wordingOf } from './wording.ts';
+
+type Piece = Difference & { continued?: boolean };
 
 const CHANGES_PER_RESULT = 40;
-const WORDS_PER_CHANGE = 250;
+const WORDS_PER_CHANGE = 1000;
+const WORDS_PER_HIT = 250;
+const WORDS_OF_A_MOVE = 40;
 const CONTEXT_CHARACTERS = 240;
 const NAMED_CHARACTERS = 80;
 const MOST_PASSAGE = 3000;
@@ -21,24 +26,33 @@ const MOST_PASSAGE = 3000;
 /** Below this share of words in common, two documents are hardly versions of one. */
 const RELATED = 0.2;
 
-const lengthOf = ({ start, end }: Span) => end - start;
-
-/** A long change goes in pieces, so that all of it can be read, each beside its own page. */
-function piecesOf({ before, after }: Change): Change[] {
+/** A long difference goes in pieces, so that all of it can be read. Each piece but the first is `continued`. */
+function piecesOf(difference: Difference): Piece[] {
+  const { before, after, kind } = difference;
+  if (kind === 'moved') return [difference];
   const count = Math.ceil(Math.max(lengthOf(before), lengthOf(after)) / WORDS_PER_CHANGE);
-  const piece = (span: Span, index: number) => {
-    const at = (step: number) => span.start + Math.round((step * lengthOf(span)) / count);
-    return { start: at(index), end: at(index + 1) };
-  };
-  return range(0, count - 1).map((index) => ({ before: piece(before, index), after: piece(after, index) }));
+  const [olds, news] = [cut(before, count), cut(after, count)];
+  return olds.map((old, index) => ({ ...difference, before: old, after: news[index] ?? after, continued: index > 0 }));
 }
 
+function cut(span: Span, count: number): Span[] {
+  const at = (step: number) => span.start + Math.round((step * lengthOf(span)) / count);
+  return range(0, count - 1).map((index) => ({ start: at(index), end: at(index + 1) }));
+}
+
+/** The words of one side, in stretches short enough that each stands beside its own page. Of a move, only the start. */
+const hitsOf = (words: Span, { kind }: Difference): Span[] =>
+  kind === 'moved'
+    ? [{ start: words.start, end: Math.min(words.end, words.start + WORDS_OF_A_MOVE) }]
+    : cut(words, Math.max(1, Math.ceil(lengthOf(words) / WORDS_PER_HIT)));
+
 /** One side of a change: the passage, and its changed words by themselves where they are few. */
-function sideOf(uploadId: string, { text, starts, ends, pageStarts }: Wording, words: Span, verb: 'removed' | 'added') {
+function sideOf(uploadId: string, wording: Wording, words: Span, verb: 'removed' | 'added') {
+  const { text, starts, ends } = wording;
   // Where this side has no words, the place is the end of the word before.
   const end = ends[words.end - 1] ?? 0;
   const span = { start: lengthOf(words) ? (starts[words.start] ?? 0) : end, end };
-  const page = pageStarts.findLastIndex((start) => start <= span.start) + 1;
+  const page = pageAt(wording, span.start);
   const changed =
     lengthOf(span) > NAMED_CHARACTERS ? undefined : preview(text.slice(span.start, span.end), NAMED_CHARACTERS);
   const passage = snippetAround(text, span, Math.min(lengthOf(span), MOST_PASSAGE) + CONTEXT_CHARACTERS);
@@ -54,6 +68,10 @@ async function openBoth({ upload_id, compare_with }: ReadInput, shelf: Shelf): P
   if (isImage(first.format) || isImage(second.format)) {
     throw new ReadError('compare_with compares text. To see an image, give its upload_id alone.');
   }
+  if ([first, second].some(({ pages = 0 }) => pages > LIMITS.pages)) {
+    const sql = 'FROM "new.csv" EXCEPT FROM "old.csv"';
+    throw new ReadError(`compare_with takes at most ${LIMITS.pages} pages. Compare rows or lines with sql: ${sql}`);
+  }
   return Promise.all([openEntry(first, shelf), openEntry(second, shelf)]);
 }
 
@@ -62,20 +80,25 @@ export async function readComparison(input: ReadInput, context: ReadContext): Pr
   const { bodies, headersDiffer } = bodiesOf([old.document, revised.document]);
   const areSheets = isSheet(old.document.format) && isSheet(revised.document.format);
   const [before, after] = [wordingOf(bodies[0] ?? [], areSheets), wordingOf(bodies[1] ?? [], areSheets)];
-  const changes = changesBetween(before.words, after.words);
-  const kept = before.words.length - sumOf(changes, (change) => lengthOf(change.before));
+  const { differences, remarks } = differencesBetween(before, after);
+  const kept = before.words.length - sumOf(differences, (one) => (one.kind === 'moved' ? 0 : lengthOf(one.before)));
   const unrelated = kept < RELATED * Math.min(before.words.length, after.words.length);
 
   const head = [
-    `${counted(changes.length, 'difference')} from ${old.uploadId} to ${revised.uploadId}. Layout and pictures are not compared.`,
+    `${counted(differences.length, 'difference')} from ${old.uploadId} to ${revised.uploadId}. Layout and pictures are not compared.`,
+    ...remarks,
     headersDiffer ? 'Running headers or footers differ too; any page shows them.' : undefined,
     unrelated ? 'The two have little in common. It may be better to read each.' : undefined,
     ...ocrNotices([old, revised]),
   ];
-  const render = (change: Change) =>
-    parentElement('change', {}, [
-      sideOf(old.uploadId, before, change.before, 'removed'),
-      sideOf(revised.uploadId, after, change.after, 'added'),
-    ]);
-  return listing({ head, items: changes.flatMap(piecesOf), render, most: CHANGES_PER_RESULT }, input, context);
+  const render = (piece: Piece) =>
+    parentElement(
+      'change',
+      { kind: piece.kind, clause: piece.clause, continued: piece.continued ? 'true' : undefined },
+      [
+        ...hitsOf(piece.before, piece).map((words) => sideOf(old.uploadId, before, words, 'removed')),
+        ...hitsOf(piece.after, piece).map((words) => sideOf(revised.uploadId, after, words, 'added')),
+      ],
+    );
+  return listing({ head, items: differences.flatMap(piecesOf), render, most: CHANGES_PER_RESULT }, input, context);
 }

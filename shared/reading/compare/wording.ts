@@ -56,3 +56,6 @@ export function wordingOf(bodies: readonly string[], keepsCells: boolean): Wordi
   }
   return wording;
 }
+
+export const pageAt = ({ pageStarts }: Wording, place: number): number =>
+  pageStarts.findLastIndex((start) => start <= place) + 1;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { range } from '../../../../shared/numbers.ts';
-import { changesBetween } from '../../../../shared/reading/compare/align.ts';
+import { differencesBetween } from '../../../../shared/reading/compare/differences.ts';
+import { wordingOf } from '../../../../shared/reading/compare/wording.ts';
 import { filler, read, readThrough, upload } from '../shelf.ts';
 
 const clauses = range(1, 60).map((number) => `Clause ${number}. ${filler(60, number)}`);
@@ -117,19 +118,94 @@ it('refuses to compare an upload with itself', async () => {
   expect((await read([upload('old', ['a'])], { compare_with: 'old' })).text).toMatch(/the same upload/);
 });
 
-it('the changes turn the old words into the new', () => {
+describe('numbering', () => {
+  const texts = range(1, 30).map((seed) => `The supplier shall ${filler(25, seed)}`);
+  const ROMAN = (number) =>
+    'X'.repeat(number / 10) + ['', 'I', 'II', 'III', 'IV', 'V', 'VI', 'VII', 'VIII', 'IX'][number % 10];
+  const STYLES = {
+    dotted: (index) => `${1 + (index >> 2)}.${1 + (index % 4)}`,
+    plain: (index) => `${index + 1}.`,
+    bare: (index) => `${index + 1}`,
+    headings: (index) => `## Article ${ROMAN(index + 1)}\n`,
+    letters: (index) => `(${'abcdefghijklmnop'[index % 16]})`,
+  };
+  const numbered = (some, label = STYLES.dotted) => some.map((text, index) => `${label(index)} ${text}`);
+  const versions = (old, revised, label?) =>
+    compare(layOut(numbered(old, label), 70, 30), [numbered(revised, label).join('\n\n')]);
+  const changesIn = (text) => text.match(/<change[^>]*>/g) ?? [];
+
+  it.each([
+    ['dotted', '2.2', '2.2 to 8.2 are now 2.3 to 8.3'],
+    ['plain', '6', '6 to 30 are now 7 to 31'],
+    ['bare', '6', '6 to 30 are now 7 to 31'],
+    ['headings', 'Article VI', 'Article VI to Article XXX are now Article VII to Article XXXI'],
+    ['letters', '(f)', '(f) to (n) are now (g) to (o)'],
+  ])('in the %s style, an added clause is one change, and the rest is said once', async (style, clause, said) => {
+    const { text, hits } = await versions(
+      texts,
+      texts.toSpliced(5, 0, 'The supplier shall keep no dogs.'),
+      STYLES[style],
+    );
+    expect(changesIn(text)).toEqual([`<change kind="added" clause="${clause}">`]);
+    expect(hits[1].added).toMatch(/ The supplier shall keep no dogs\.$/);
+    expect(text).toContain(`25 clauses or items. ${said}.`);
+  });
+
+  it('any one clause that is added or removed is one change, however like its neighbours', () => {
+    const clause = fc
+      .array(fc.nat(3), { minLength: 1, maxLength: 3 })
+      .map((seeds) => seeds.map((seed) => texts[seed]).join(' '));
+    const wording = (some) => wordingOf([numbered(some).join('\n')], false);
+    fc.assert(
+      fc.property(clause, fc.nat(6), (added, place) => {
+        const [old, revised] = [texts.slice(0, 6), texts.slice(0, 6).toSpliced(place, 0, added)].map(wording);
+        expect(differencesBetween(old, revised).differences).toMatchObject([{ kind: 'added' }]);
+        expect(differencesBetween(revised, old).differences).toMatchObject([{ kind: 'removed' }]);
+      }),
+    );
+  });
+
+  it('a long clause is one change too, and so is one that has moved', async () => {
+    const long = await versions(texts.toSpliced(5, 0, filler(700, 99)), texts);
+    expect(changesIn(long.text)).toEqual(['<change kind="removed" clause="2.2">']);
+    const moved = await versions(texts, texts.toSpliced(2, 1).toSpliced(20, 0, texts[2]));
+    expect(changesIn(moved.text)).toEqual(['<change kind="moved" clause="1.3">']);
+  });
+
+  it('a reference that follows its clause is no change, and one that does not is shown', async () => {
+    const citing = (...numbers) =>
+      texts
+        .with(0, `As clauses ${numbers[0]} and ${numbers[1]} say.`)
+        .with(10, `The rate is ${numbers[0]} percent.`)
+        .with(20, `See clause ${numbers[2]} too.`)
+        .with(25, 'But clause 6.1 prevails.');
+    const { text, hits } = await versions(
+      citing('3.1', '3.2', '4.1'),
+      citing('3.2', '3.3', '7.1').toSpliced(5, 0, 'No dogs.'),
+    );
+    expect(hits.flatMap(({ added }) => added ?? [])).toEqual(['2.2 No dogs.', '3.2', '7.1']);
+    expect(text).toMatch(/and 2 references to them.*1 reference to an old number.*: 6\.1 on page 1 \(now 6\.2\)/s);
+  });
+
+  it.each([
+    ['Pay within\n30 Days of\n31 March', 'Pay within\n60 Days of\n61 March'],
+    ['1.5 million\n1.6 million', '2.5 million\n2.6 million'],
+    ['| 1 | Bolt |\n| 2 | Nut |\n| 3 | Pin |\n| 4 | Cog |', '| 2 | Bolt |\n| 3 | Nut |\n| 4 | Pin |\n| 5 | Cog |'],
+  ])('figures that start their lines are no numbering: %j', async (before, after) => {
+    expect((await compare([before], [after])).text).toMatch(/^1 difference /);
+  });
+});
+
+it('the differences turn the old words into the new', () => {
   const passages = fc
     .array(fc.nat(30), { maxLength: 25 })
-    .map((seeds) => seeds.flatMap((seed) => [...filler(seed, seed).split(' '), '.']));
+    .map((seeds) => wordingOf([seeds.map((seed) => filler(seed, seed)).join(' ')], false));
   fc.assert(
-    fc.property(passages, passages, (before, after) => {
-      const apply = (words, change) =>
-        words.toSpliced(
-          change.before.start,
-          change.before.end - change.before.start,
-          ...after.slice(change.after.start, change.after.end),
-        );
-      expect(changesBetween(before, after).reduceRight(apply, before)).toEqual(after);
+    fc.property(passages, passages, (old, revised) => {
+      const { differences } = differencesBetween(old, revised);
+      const without = (words, side) =>
+        words.filter((_, at) => !differences.some((one) => at >= one[side].start && at < one[side].end));
+      expect(without(old.words, 'before')).toEqual(without(revised.words, 'after'));
     }),
   );
 });
