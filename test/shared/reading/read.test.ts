@@ -114,7 +114,7 @@ describe("a model's habits", () => {
   it('a wrong field is named, beside the right ones', async () => {
     const { status, mode, text } = await read([lease], { sheets: 3, as: 'video' });
     expect({ status, mode }).toEqual({ status: 'error', mode: 'invalid' });
-    expect(text).toMatch(/as: .*"auto".*"sheets".*page_range/);
+    expect(text).toMatch(/as: .*"auto".*"sheets".*page_label/);
   });
 });
 
