@@ -2,13 +2,14 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { type OcrJob, recognizeNextScans } from '../../shared/documents/ocr/progress.ts';
+import type { PackedTable } from '../../shared/documents/tables/packed-table.ts';
 import type { Hints, ParsedFile, Parsers } from '../../shared/documents/types.ts';
 import { DogearError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Cache } from './cache.ts';
 import { type ListedFile, UnreadableFile } from './files.ts';
 
-export interface StoredParse extends ParsedFile {
+export interface StoredParse extends ParsedFile<PackedTable> {
   sha256: string;
 }
 
@@ -40,7 +41,7 @@ export const pagesCounted = ({ parsed }: Opening): number => Math.min(parsed?.do
 const weightOf = (opening: Opening) =>
   pagesCounted(opening) + Math.ceil((opening.parsed?.picture?.bytes.length ?? 0) / BYTES_PER_PAGE);
 
-const awaitsOcr = ({ document }: ParsedFile) => document.pages.some((page) => page.awaitsOcr);
+const awaitsOcr = ({ document }: ParsedFile<PackedTable>) => document.pages.some((page) => page.awaitsOcr);
 
 export function createOpener(cache: Cache<StoredParse>, parsers: () => Promise<Parsers>, hints: Hints): Opener {
   // The name counts, since it decides between the formats that are text, and names a CSV's table.
