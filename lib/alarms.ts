@@ -63,6 +63,7 @@ function rulesFor({
     DeadLetters: [total(deadLetters), 1, "An upload's or a deletion's event was given up on."],
     OcrFailing: [sum('OcrFailed', hourly), 5, 'Scanned pages are being left without text.'],
     AbstractsFailing: [sum('AbstractsFailed', hourly), 5, 'Digests are being left without an abstract.'],
+    EmbeddingsRefused: [sum('EmbeddingsRefused', hourly), 1, 'Search is going by words alone.'],
     SummariesFailing: [sum('CompactionFailed', hourly), 3, 'Compaction is going without summaries.'],
     NotesFailing: [sum('NotesFailed', hourly), 5, 'Notes are not being captured.'],
     HighSpend: [sum('ModelCostUsd', hourly), hourlySpendUsd, "An hour's model calls cost more than expected."],

@@ -12,7 +12,7 @@ import { Api } from './api.ts';
 import { Auth } from './auth.ts';
 import { Dashboards } from './dashboards.ts';
 import { Ingest } from './ingest.ts';
-import { modelsFor } from './models.ts';
+import { embeddingModelsFor, modelsFor } from './models.ts';
 import { saveQueries } from './saved-queries.ts';
 import { checkNumbers, checkSettings, environmentOf } from './settings.ts';
 import { Storage } from './storage.ts';
@@ -65,6 +65,7 @@ export class DocumentOffload extends Construct {
     const { requestsPerSecond, uploadConcurrency, hourlySpendAlarmUsd } = checkNumbers(props);
     const deployment = settings.DEPLOYMENT_NAME ?? Stack.of(this).stackName;
     const models = modelsFor(this, settings);
+    const helpers = [models.small, ...embeddingModelsFor(settings)];
 
     this.auth = settings.JWT_ISSUER ? undefined : new Auth(this, 'Auth');
     const storage = new Storage(this, 'Storage', settings);
@@ -76,10 +77,10 @@ export class DocumentOffload extends Construct {
       DEPLOYMENT_NAME: deployment,
     });
     const backend = { storage, environment, logRetention: props.logRetention ?? RetentionDays.ONE_MONTH };
-    const ingest = new Ingest(this, 'Ingest', backend, { smallModel: models.small, maxConcurrency: uploadConcurrency });
+    const ingest = new Ingest(this, 'Ingest', backend, { models: helpers, maxConcurrency: uploadConcurrency });
     const api = new Api(this, 'Api', backend, {
       name: deployment,
-      models: [models.chat, models.small],
+      models: [models.chat, ...helpers],
       requestsPerSecond,
       createLoggingRole: props.createApiLoggingRole ?? true,
     });

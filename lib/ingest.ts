@@ -65,9 +65,9 @@ export class Ingest extends Construct {
   readonly enrich: Step;
   readonly cleanup: Queues;
 
-  constructor(scope: Construct, id: string, backend: Backend, props: { smallModel: Model; maxConcurrency: number }) {
+  constructor(scope: Construct, id: string, backend: Backend, props: { models: Model[]; maxConcurrency: number }) {
     super(scope, id);
-    const { smallModel, maxConcurrency } = props;
+    const { models, maxConcurrency } = props;
     this.complete = createStep(new Construct(this, 'Complete'), backend, {
       name: 'upload-complete',
       prefix: PREFIXES.incoming,
@@ -82,7 +82,7 @@ export class Ingest extends Construct {
       timeout: Duration.minutes(10),
       maxConcurrency,
       objects: { reads: [PREFIXES.data], writes: [PREFIXES.enrich, PREFIXES.data] },
-      models: [smallModel],
+      models,
     });
     this.cleanup = connect(new Construct(this, 'Cleanup'), backend, this.complete.function, {
       ...CLEANUP_DELIVERY,

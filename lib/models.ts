@@ -1,6 +1,8 @@
 import { CfnMapping, Stack, Token } from 'aws-cdk-lib';
 import { Grant, type IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
+import { embeddingFamilyOf } from '../shared/model/bedrock/embedding-families.ts';
+import { NO_EMBEDDINGS } from '../shared/model/embedder.ts';
 import { parseSettings, type Settings } from '../shared/settings.ts';
 
 /** The regions from which each geography's profile of the default small model can be called. */
@@ -18,6 +20,8 @@ export interface Model {
   id: string;
   /** The foundation model to which a profile routes. An ARN does not tell, and has `*`. */
   routesTo?: string;
+  /** By default those of Converse. */
+  actions?: string[];
 }
 
 function modelOf(id: string): Model {
@@ -38,6 +42,15 @@ export function modelsFor(scope: Construct, settings: Partial<Settings>): { chat
   return { chat, small: { id: `${geographyOf(scope, region)}.${routesTo}`, routesTo } };
 }
 
+/** The embedding model, unless search goes by words alone. One that Dogear cannot call stops synthesis. */
+export function embeddingModelsFor({
+  EMBEDDING_MODEL_ID: id = parseSettings({}).EMBEDDING_MODEL_ID,
+}: Partial<Settings>): Model[] {
+  if (id === NO_EMBEDDINGS) return [];
+  embeddingFamilyOf(id);
+  return [{ ...modelOf(id), actions: ['bedrock:InvokeModel'] }];
+}
+
 function geographyOf(scope: Construct, region: string): string {
   const mapping = Object.fromEntries(
     Object.entries(GEOGRAPHIES).flatMap(([geography, regions]) => regions.map((name) => [name, { geography }])),
@@ -51,7 +64,7 @@ function geographyOf(scope: Construct, region: string): string {
   return geography;
 }
 
-export function grantConverse(grantee: IGrantable & Construct, { id, routesTo }: Model): void {
+export function grantConverse(grantee: IGrantable & Construct, { id, routesTo, actions = ACTIONS }: Model): void {
   const { partition, region, account } = Stack.of(grantee);
   const bedrock = `arn:${partition}:bedrock`;
   const named = routesTo
@@ -59,11 +72,11 @@ export function grantConverse(grantee: IGrantable & Construct, { id, routesTo }:
     : `${bedrock}:${region}::foundation-model/${id}`;
   const arn = id.startsWith('arn:') ? id : named;
   const project = `${bedrock}:${region}:${account}:project/default`;
-  Grant.addToPrincipal({ grantee, actions: ACTIONS, resourceArns: [arn, project] });
+  Grant.addToPrincipal({ grantee, actions, resourceArns: [arn, project] });
   if (!routesTo) return;
   Grant.addToPrincipal({
     grantee,
-    actions: ACTIONS,
+    actions,
     resourceArns: [`${bedrock}:*::foundation-model/${routesTo}`],
     conditions: { StringEquals: { 'bedrock:InferenceProfileArn': arn } },
   });

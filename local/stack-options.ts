@@ -1,5 +1,6 @@
 import type { Parsers } from '../shared/documents/types.ts';
 import type { ServiceOptions } from '../shared/services.ts';
+import type { Embed } from './bedrock/embeddings.ts';
 import type { Respond } from './bedrock/reply.ts';
 
 export type LambdaName = 'chat' | 'complete' | 'enrich';
@@ -10,6 +11,8 @@ export interface StackOptions extends Pick<ServiceOptions, 'application' | 'slee
   port?: number;
   /** A function scripts both models, and the stack then keeps every request in `calls`. */
   model?: 'offline' | 'bedrock' | Respond;
+  /** Scripts the stand-in's embedding model. Without this, or a model of one's own choice, search goes by words. */
+  embed?: Embed;
   /** By their names in the environment. */
   settings?: Record<string, unknown>;
   bedrockEndpoint?: string;

@@ -5,6 +5,7 @@ import { Hono } from 'hono';
 import { createParsers, type ParserOptions } from '../shared/documents/pool/parsers.ts';
 import type { Parsers } from '../shared/documents/types.ts';
 import { createAuthenticator } from '../shared/http/auth.ts';
+import { NO_EMBEDDINGS } from '../shared/model/embedder.ts';
 import { parseSettings } from '../shared/settings.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
 import type { ModelCall } from './bedrock/endpoint.ts';
@@ -47,6 +48,9 @@ async function assemble(options: StackOptions, resources: Resources) {
   const { dataDir, port, model = 'offline', resume = true, application, sleep } = options;
   const { settings: issued, jwks, tokenFor } = createIssuer();
   const settings = { ...parseSettings(options.settings ?? {}), ...issued };
+  // The stand-in's vectors know no meaning and would only blur a search, so they are used only when asked for.
+  const isAskedFor = options.embed || settings.EMBEDDING_MODEL_ID !== parseSettings({}).EMBEDDING_MODEL_ID;
+  if (model !== 'bedrock' && !isAskedFor) settings.EMBEDDING_MODEL_ID = NO_EMBEDDINGS;
   const origins = settings.ALLOWED_ORIGINS;
   const { now, advanceClock } = createClock();
 
@@ -68,7 +72,7 @@ async function assemble(options: StackOptions, resources: Resources) {
   const bedrock =
     model === 'bedrock'
       ? await findBedrock(options.bedrockEndpoint)
-      : resources.keep(await startModel({ ...answers, parsers: pools.chat, now })).config;
+      : resources.keep(await startModel({ ...answers, embed: options.embed, parsers: pools.chat, now })).config;
   const table = resources.keep(await startTable(join(dataDir, 'table'), tableName));
   const objects = new ObjectFolder(join(dataDir, 'bucket'));
   // A page that stays open over a restart may reach only the port that its content security policy names.

@@ -8,7 +8,9 @@ import type { Parsers } from './documents/types.ts';
 import { createMetrics, type Metrics } from './ledger/emf.ts';
 import { createLog, type LineWriter, type Log } from './log.ts';
 import { aiSdkModel } from './model/ai-sdk/model.ts';
+import { bedrockEmbedder } from './model/bedrock/embedder.ts';
 import { bedrockModel, createBedrockClient } from './model/bedrock/model.ts';
+import { type Embedder, NO_EMBEDDINGS } from './model/embedder.ts';
 import type { Model } from './model/model.ts';
 import type { ModelEntry } from './model/profiles.ts';
 import type { Settings } from './settings.ts';
@@ -24,6 +26,8 @@ export interface ServiceOptions {
   clients?: { dynamo?: DynamoDBClientConfig; s3?: S3ClientConfig; bedrock?: BedrockRuntimeClientConfig };
   /** Serves the models that are named by their id, in place of Bedrock. */
   provider?: (entry: ModelEntry) => Model;
+  /** Serves the embedding model, in place of Bedrock. */
+  embedderOf?: (id: string) => Embedder;
   parsers?: Parsers;
   now?: () => number;
   sleep?: Services['sleep'];
@@ -38,6 +42,8 @@ export interface Services {
   /** The listed model with this id, or else the first. */
   chatModel(id?: string): Model;
   smallModel: Model;
+  /** There is none where search goes by words alone. */
+  embedder?: Embedder;
   tools: Toolbox;
   store: Store;
   parsers: Parsers;
@@ -60,6 +66,7 @@ export function createServices(options: ServiceOptions): Services {
 
   const bedrock = createBedrockClient(clients.bedrock);
   const { provider = (entry: ModelEntry) => bedrockModel(bedrock, entry) } = options;
+  const { embedderOf = (id: string) => bedrockEmbedder(bedrock, id) } = options;
   const entries = modelEntriesOf(application, settings.CHAT_MODEL_ID);
   const models = entries.map(({ model, ...entry }) => (model ? aiSdkModel(model, entry) : provider(entry)));
   const listed = (id?: string) => models.find(({ profile }) => profile.id === id);
@@ -73,6 +80,7 @@ export function createServices(options: ServiceOptions): Services {
     models,
     chatModel: (id) => listed(id) ?? (models[0] as Model),
     smallModel,
+    embedder: settings.EMBEDDING_MODEL_ID === NO_EMBEDDINGS ? undefined : embedderOf(settings.EMBEDDING_MODEL_ID),
     tools: createToolbox(application, settings, log),
     store,
     parsers,

@@ -15,6 +15,11 @@ export const settingsSchema = z.object({
   DOCUMENT_DIGEST_MODEL_ID: text
     .default('us.amazon.nova-micro-v1:0')
     .describe('The small model, which writes abstracts, summaries and notes.'),
+  EMBEDDING_MODEL_ID: text
+    .default('amazon.titan-embed-text-v2:0')
+    .describe(
+      'The model for search by meaning. On Bedrock, Titan Text v2 or Cohere Embed v3 or v4. `none`: words alone.',
+    ),
   SYSTEM_PROMPT: text
     .default('You are a helpful assistant.')
     .describe("Dogear's own lines on documents are added to it."),

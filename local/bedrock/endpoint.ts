@@ -7,6 +7,7 @@ import type { ModelProfile } from '../../shared/model/profiles.ts';
 import { sumOf } from '../../shared/numbers.ts';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
 import { createPromptCache, type InputUsage, type Prefix, prefixesOf, tokensOf } from './billing.ts';
+import { type Embed, embedBySpelling, invokeEmbedding } from './embeddings.ts';
 import { createMediaReader, type Media } from './media.ts';
 import { checkMedia } from './media-rules.ts';
 import { blocksOf, type Prompt, parsePrompt, promptText } from './prompt.ts';
@@ -29,6 +30,8 @@ export interface ModelCall {
 
 export interface ConverseOptions {
   respond: Respond;
+  /** By default, vectors that follow a text's spelling. */
+  embed?: Embed;
   /** Opens the PDFs in a request, to count their pages and tokens. */
   parsers: Pick<Parsers, 'parse'>;
   /** The clock by which the prompt cache ages. */
@@ -36,16 +39,26 @@ export interface ConverseOptions {
   onCall?: (call: ModelCall) => void;
 }
 
-/** Converse and ConverseStream over HTTP/1.1: refuses what Bedrock would, and bills like its prompt cache. */
+/** Converse, ConverseStream and embeddings over HTTP/1.1: refuses what Bedrock would, and bills like its prompt cache. */
 export function startConverseEndpoint(options: ConverseOptions): Promise<Endpoint> {
   const readMedia = createMediaReader(options.parsers);
   const bill = createPromptCache(options.now ?? Date.now);
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [, model, streamed] = /^\/model\/([^/]+)\/converse(-stream)?$/.exec(incoming.url ?? '') ?? [];
-    if (!model) throw new Refusal('Only Converse and ConverseStream are served here.');
+    const [, model, operation, streamed] =
+      /^\/model\/([^/]+)\/(invoke|converse(-stream)?)$/.exec(incoming.url ?? '') ?? [];
+    if (!model) throw new Refusal('Only Converse, ConverseStream and embeddings are served here.');
     response.setHeader('x-amzn-requestid', randomUUID());
     const body = await readText(incoming);
+    if (operation === 'invoke') {
+      const result = await invokeEmbedding(
+        decodeURIComponent(model),
+        JSON.parse(body),
+        options.embed ?? embedBySpelling,
+      );
+      if ('error' in result) return sendError(response, result.error);
+      return void response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result.body));
+    }
     const call: ModelCall = { modelId: decodeURIComponent(model), request: parsePrompt(body) };
     const { modelId, request } = call;
     const profile = bedrockProfile({ id: modelId });

@@ -67,6 +67,13 @@ const PAUSES: Partial<Record<ModelError['kind'], number[]>> = {
   transient: [0.25, 1, 3],
 };
 
+/** How long to wait before the next attempt. It is infinite where another one would not help. */
+export function pauseBefore(failure: unknown, attempt: number): number {
+  const seconds = failure instanceof ModelError ? PAUSES[failure.kind]?.[attempt] : undefined;
+  // Calls that were throttled together should not all come back together.
+  return (seconds ?? Infinity) * (1000 + 250 * Math.random());
+}
+
 interface CallOptions extends StreamOptions {
   /** For the first attempt, where the caller has made it already. */
   reservation?: Reservation;
@@ -110,9 +117,7 @@ export async function callModel(
       attempt,
     });
     const hasSpoken = parts.some((part) => part.kind === 'text' && part.text);
-    const seconds = failure instanceof ModelError && !hasSpoken ? PAUSES[failure.kind]?.[attempt] : undefined;
-    // Calls that were throttled together should not all come back together.
-    const pauseMs = (seconds ?? Infinity) * (1000 + 250 * Math.random());
+    const pauseMs = hasSpoken ? Infinity : pauseBefore(failure, attempt);
     if (performance.now() + pauseMs > giveUpAt) return result;
     await Promise.all([result.settled, services.sleep(pauseMs, options.signal)]);
     if (options.signal?.aborted) return result;

@@ -1,15 +1,17 @@
+import { liveImages } from '../context/images.ts';
 import { isWhole, type PromptInputs } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
 import { attachmentsOf, type Block, blocksOf, pagesShownIn, textOf } from '../conversation/turn.ts';
+import { factsOfPicture } from '../ingest/describe.ts';
 import { sumOf } from '../numbers.ts';
-import { findExcerpts } from '../reading/excerpts.ts';
-import type { Excerpts } from '../reading/types.ts';
-import type { ConversationStore } from '../store/store.ts';
+import { excerptQueryOf, findExcerpts } from '../reading/excerpts.ts';
+import type { Excerpts, PagesByUpload } from '../reading/types.ts';
 import { isIntact, liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
 import { filesNamedIn } from '../text/file-names.ts';
-import { freeze } from './contents.ts';
+import { fits, type Load, pictureLoad, textLoad, totalLoad } from '../text/room.ts';
+import { freeze, freezePicture } from './contents.ts';
 import { shelfOf } from './shelf.ts';
-import type { TurnContext } from './types.ts';
+import type { TurnContext, TurnRequest } from './types.ts';
 
 /** These bound the work before the model is called. The tool still searches older documents. */
 const MOST_DOCUMENTS = 20;
@@ -21,12 +23,26 @@ function newestOf(documents: readonly ReadyUpload[]): ReadyUpload[] {
   return newest;
 }
 
+/** How far back a follow-up looks for the question that it goes on from. */
+const EARLIER_MESSAGES = 5;
+
+function picturesShownIn(checkpoint: Checkpoint, inputs: PromptInputs): PagesByUpload {
+  const shown: PagesByUpload = {};
+  for (const { block, turn } of liveImages(checkpoint, inputs)) {
+    if (block.kind !== 'readPicture' || turn < checkpoint.shrunkBefore) continue;
+    shown[block.uploadId] = [...(shown[block.uploadId] ?? []), block.page];
+  }
+  return shown;
+}
+
 /** The best page and some hits for the user's message, from the documents that are not whole in the prompt. */
 export async function excerptsFor(
-  { services, conversation }: TurnContext,
-  { past, running, uploads }: PromptInputs,
-  { files, shrunkBefore, keepFrom }: Checkpoint,
+  { services, conversation, queries }: TurnContext,
+  inputs: PromptInputs,
+  checkpoint: Checkpoint,
 ): Promise<Excerpts | undefined> {
+  const { past, running, uploads, profile } = inputs;
+  const { files, shrunkBefore, keepFrom } = checkpoint;
   // A paste that has just arrived would only match itself.
   const pasted = attachmentsOf(running.messages).filter(({ origin }) => origin === 'paste');
   const present = new Set([...files.filter(isWhole), ...pasted].map(({ uploadId }) => uploadId));
@@ -45,7 +61,9 @@ export async function excerptsFor(
     return await findExcerpts({
       message,
       uploadIds,
-      shelf: shelfOf(services, conversation, uploads),
+      earlier: past.slice(-EARLIER_MESSAGES).map(({ messages }) => messages.slice(0, 1).map(textOf).join()),
+      shelf: { ...shelfOf(services, conversation, uploads), embedQuery: queries.forExcerpts },
+      shownPictures: profile.sees ? picturesShownIn(checkpoint, inputs) : undefined,
       shownPages: pagesShownIn(shown),
       shownHits: new Set(shown.flatMap((block) => (block.kind === 'excerpts' ? block.hits : []))),
     });
@@ -55,17 +73,38 @@ export async function excerptsFor(
   }
 }
 
-export const excerptsBlockOf = (context: TurnContext, { text, sources, pages, hits }: Excerpts): Block => ({
-  kind: 'excerpts',
-  frozen: freeze(context, text, sources),
-  pages,
-  hits,
-});
+/** The excerpts and their picture as they are stored, or nothing where the request has no room for them. */
+export function blocksOfExcerpts(
+  context: TurnContext,
+  { text, sources, pages, hits, picture }: Excerpts,
+  room: Load,
+): Block[] {
+  const { profile } = context.model;
+  const loads = [textLoad(text, profile), ...(picture ? [pictureLoad(factsOfPicture(picture.picture), profile)] : [])];
+  if (!fits(totalLoad(loads), room)) return [];
+  const block: Block = { kind: 'excerpts', frozen: freeze(context, text, sources), pages, hits };
+  if (!picture) return [block];
+  const { uploadId, page } = picture;
+  return [block, { kind: 'readPicture', uploadId, ...freezePicture(context, uploadId, page, picture.picture) }];
+}
 
-/** Starts on the pages that the turn is likely to want while its history loads, which saves a round trip. */
-export function prefetchPages({ files }: ConversationStore, uploads: Uploads): Promise<unknown> {
-  const documents = liveUploads(uploads).flatMap((upload) =>
-    upload.status === 'ready' && !upload.picture ? upload : [],
+/** Starts on the pages, their vectors and the message's own vector while the history loads, which saves their round trips. */
+export function prepareSearch(
+  { services, conversation: { files }, queries }: TurnContext,
+  uploads: Uploads,
+  request: TurnRequest,
+): Promise<unknown> {
+  const live = liveUploads(uploads);
+  const documents = newestOf(live.flatMap((upload) => (upload.status === 'ready' && !upload.picture ? upload : [])));
+  // A shorter document may be whole in the prompt, and is then not searched.
+  const embedded = documents.filter(
+    ({ vectors, text }) =>
+      vectors && vectors.model === services.embedder?.id && text.tokens > services.settings.WHOLE_DOCUMENT_TOKENS,
   );
-  return Promise.allSettled(newestOf(documents).map(files.document));
+  if (embedded.length > 0 && 'message' in request) {
+    const texts = request.message.parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
+    const query = excerptQueryOf(texts.join('\n\n'), [], live);
+    if (query) queries.start(query.wording);
+  }
+  return Promise.allSettled([...documents.map(files.document), ...embedded.map(files.vectors)]);
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { QueryEmbedder } from '../billing/embeddings.ts';
 import { FIRST_CHECKPOINT } from '../conversation/checkpoint.ts';
 import { type IncomingMessage, titleOf } from '../conversation/incoming.ts';
 import { attachmentsOf } from '../conversation/turn.ts';
@@ -77,7 +78,14 @@ export async function importConversation(
     ]);
     if (last) throw new DogearError('conversation_exists', 'This conversation already has turns.');
     await importHistory(
-      { services, conversation, lease, model: services.chatModel(), language },
+      {
+        services,
+        conversation,
+        lease,
+        model: services.chatModel(),
+        queries: new QueryEmbedder(services, conversation.address.user),
+        language,
+      },
       uploads,
       historyFor(uploads),
     );

@@ -1,5 +1,6 @@
 // From a request to the turn that it asks for: a new one, an edit, the rest of one that waited for approval, or none.
 import { randomUUID } from 'node:crypto';
+import { QueryEmbedder } from '../billing/embeddings.ts';
 import { type Checkpoint, restoreCheckpoint } from '../conversation/checkpoint.ts';
 import { titleOf } from '../conversation/incoming.ts';
 import { attachmentsOf, awaitsApproval, type Turn, textOf, toolCallsOf } from '../conversation/turn.ts';
@@ -9,7 +10,7 @@ import type { ConversationStore } from '../store/store.ts';
 import type { Uploads } from '../store/uploads.ts';
 import { removeRefused, sweepOwnWrites } from './cleanup.ts';
 import { Composer, lateAttachments, type PreparedMessage, prepareMessage, stillAwaited } from './compose.ts';
-import { prefetchPages } from './excerpts.ts';
+import { prepareSearch } from './excerpts.ts';
 import { type History, loadHistory } from './history.ts';
 import { importHistory } from './import.ts';
 import { takeLease } from './lease.ts';
@@ -32,13 +33,14 @@ export async function openTurn(
   loading.catch(() => {});
   const lease = await takeLease(services, conversation, remainingMs());
   const model = services.chatModel(request.modelId ?? lease.head.modelId);
-  const context = { services, conversation, lease, model, language: request.language };
+  const queries = new QueryEmbedder(services, conversation.address.user);
+  const context = { services, conversation, lease, model, queries, language: request.language };
   let history: History | undefined;
   let composer: Composer | undefined;
   let running: RunningTurn | undefined;
   try {
     let [uploads, tools] = await loading;
-    [history] = await Promise.all([openHistory(context, request), prefetchPages(conversation, uploads)]);
+    [history] = await Promise.all([openHistory(context, request), prepareSearch(context, uploads, request)]);
     const [replaced] = history.replaced;
     const message = 'message' in request ? prepareMessage(context, request.message, replaced?.messages[0]) : undefined;
     if (replaced && 'message' in request && message?.isUnchanged && isRetry(request, history)) {

@@ -32,6 +32,11 @@ export function shelfOf(
     tables: async (uploadId) => files.tables(ready(uploadId)),
     pictures: async (uploadId, pages) => picturesOf(services, conversation, ready(uploadId), pages),
     slice: async (uploadId, pages) => services.parsers.slice(await files.original(ready(uploadId)), pages),
+    async vectors(uploadId) {
+      const upload = ready(uploadId);
+      if (upload.vectors?.model !== services.embedder?.id) return undefined;
+      return files.vectors(upload).catch((error) => void services.log.error('vectors_failed', error, { uploadId }));
+    },
     conversation() {
       compacted ??= earlierTurns(conversation, checkpoint);
       return compacted;

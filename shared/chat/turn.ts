@@ -31,12 +31,12 @@ import { promptTokensOf } from '../model/usage.ts';
 import type { Head } from '../store/head.ts';
 import type { TurnStore, TurnToStore } from '../store/turns.ts';
 import type { Uploads } from '../store/uploads.ts';
-import { fits, roomAfter, textLoad } from '../text/room.ts';
+import { roomAfter } from '../text/room.ts';
 import { type Caller, errorOutput, type Tool, type ToolContext } from '../tools/tool.ts';
 import { closedLedger, eventOfCall, measureTurn } from './accounting.ts';
 import { eraseReplaced, sweepOwnWrites } from './cleanup.ts';
 import { freezeNewDigests, loadContents, picturesOfShortDocuments, withDigests } from './contents.ts';
-import { excerptsBlockOf, excerptsFor } from './excerpts.ts';
+import { blocksOfExcerpts, excerptsFor } from './excerpts.ts';
 import { type History, oldestNeeded } from './history.ts';
 import { leaseLost, STOPPED } from './lease.ts';
 import { CAPTURE_MS, captureNotes, dueForNotes } from './notes.ts';
@@ -57,7 +57,7 @@ import type { OpenTurn, TurnContext, TurnObserver } from './types.ts';
 const PATIENCE_MS = 80_000;
 
 /** The first call's money is reserved while its excerpts are still being looked for. */
-const EXCERPT_TOKENS = 4000;
+const EXCERPT_TOKENS = 6000;
 
 /** What a request makes of the new turn. */
 export interface TurnOpening extends Pick<Turn, 'messageId' | 'replyId' | 'messages' | 'lastCall'> {
@@ -136,9 +136,7 @@ export class RunningTurn implements OpenTurn {
       ]);
       await this.#adopt(decision, texts);
       const room = roomAfter(hardRoom(model.profile), decision.plan.load);
-      if (excerpts && fits(textLoad(excerpts.text, model.profile), room)) {
-        turn.messages[0]?.blocks.push(excerptsBlockOf(context, excerpts));
-      }
+      if (excerpts) turn.messages[0]?.blocks.push(...blocksOfExcerpts(context, excerpts, room));
       const planned = this.#layout();
       this.mayBeStored = true;
       const [isStored, contents] = await Promise.all([
@@ -350,10 +348,10 @@ export class RunningTurn implements OpenTurn {
   }
 
   #toolContext(planned: Plan): ToolContext {
-    const { services, conversation, lease, model } = this.#context;
+    const { services, conversation, lease, model, queries } = this.#context;
     const { turn } = this;
     return {
-      shelf: shelfOf(services, conversation, this.#uploads, this.#checkpoint),
+      shelf: { ...shelfOf(services, conversation, this.#uploads, this.#checkpoint), embedQuery: queries.forRead },
       profile: model.profile,
       room: roomForResult(planned, turn, model.profile),
       pagesRead: pagesShownIn(blocksOf(turn.messages.slice(1))),
@@ -423,6 +421,7 @@ export class RunningTurn implements OpenTurn {
     const { turn } = this;
     const { history, checkpoint, lastCall: previousCall, remainingMs } = this.#setting;
     const hasShrunk = this.#checkpoint.shrunkBefore !== checkpoint.shrunkBefore;
+    turn.ledger.calls.push(...this.#context.queries.calls);
     turn.ledger = closedLedger(turn, { previousCall, hasShrunk, profile: this.#context.model.profile });
     turn.onlyAppended = turn.ledger.cache === 'warm';
     const mayCapture = turn.status === 'complete' && !this.#awaitsApproval && remainingMs() > CAPTURE_MS;

@@ -1,3 +1,4 @@
+import type { QueryEmbedder } from '../billing/embeddings.ts';
 import type { IncomingMessage } from '../conversation/incoming.ts';
 import type { Approval, ToolResult, ToolUse, Turn } from '../conversation/turn.ts';
 import type { Model } from '../model/model.ts';
@@ -37,6 +38,7 @@ export interface TurnContext {
   conversation: ConversationStore;
   lease: Lease;
   model: Model;
+  queries: QueryEmbedder;
   /** The sender's, which tells how an inline file that is not Unicode was encoded. */
   language?: string;
 }

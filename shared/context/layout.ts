@@ -90,6 +90,13 @@ function layOutBlock(block: Block, place: TurnLayout): PlannedBlock {
       return turn < checkpoint.shrunkBefore
         ? { kind: 'excerpts', form: 'shrunk', ...text(noLongerShown('search hits', block.pages), inputs) }
         : { kind: 'excerpts', form: 'whole', ...frozenText(block.frozen, inputs) };
+    // Outside a tool's result, a page's picture belongs to the excerpts before it, and leaves with them.
+    case 'readPicture':
+      return {
+        kind: 'excerpts',
+        form: 'whole',
+        ...(turn < checkpoint.shrunkBefore ? joined() : contentOf(block, place)),
+      };
     case 'toolUse': {
       const { kind, id, name, input, providerData } = block;
       if (isShownAsText(block, place)) {

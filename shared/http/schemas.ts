@@ -22,7 +22,7 @@ export const uploadSchema = z
     size: z.number(),
     createdAt: z.string(),
     status: z.enum(['pending', 'processing', 'ready', 'failed']),
-    enriched: z.boolean().describe('OCR and the abstract have ended, well or not.'),
+    enriched: z.boolean().describe('OCR, the abstract and the embeddings have ended, well or not.'),
     draft: z.literal(true).optional().describe('It came through a form, and no turn has attached it yet.'),
     sha256: z.string().optional(),
     format: z.enum(FORMATS).optional(),

@@ -5,6 +5,7 @@ import type { ConversationStore } from '../store/store.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
 import { writeAbstract } from './abstract.ts';
 import { digestOf } from './describe.ts';
+import { embedNext, isWorthEmbedding } from './embed.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 import { readScans } from './ocr.ts';
 import { storeVisualPages } from './pictures.ts';
@@ -12,13 +13,13 @@ import { storeVisualPages } from './pictures.ts';
 /** Enough for one more stretch of OCR, even if its last batch hangs, or for the abstract and the pictures. */
 const STEP_MS = 300_000;
 
-/** OCR, then the abstract and the pictures. Any of them may fail, and the upload stays usable. */
+/** OCR, then the abstract and the pictures, then the vectors. Any of them may fail, and the upload stays usable. */
 export async function enrichUpload(services: Services, job: UploadJob): Promise<void> {
   const { conversation, uploadId } = job;
   const { uploads, files } = conversation;
   let upload = await uploads.claimEnrichment(uploadId);
   while (upload && !upload.enriched) {
-    upload = await (upload.pagesAwaitingOcr > 0 ? readScans : finish)(services, conversation, upload);
+    upload = await nextStepOf(upload)(services, conversation, upload);
     // The marker's event resumes the work in an invocation with time for it.
     if (upload && !upload.enriched && job.remainingMs() < STEP_MS) return files.askForEnrichment(uploadId);
   }
@@ -27,12 +28,19 @@ export async function enrichUpload(services: Services, job: UploadJob): Promise<
   else if (row.status === 'ready' && row.enriched) await files.endEnrichment(uploadId);
 }
 
-/** Only this step is ever given up for its attempts. OCR runs in child processes, so what ends it is a restart. */
+function nextStepOf({ pagesAwaitingOcr, awaitsVectors }: ReadyUpload) {
+  if (awaitsVectors) return embedNext;
+  return pagesAwaitingOcr > 0 ? readScans : finish;
+}
+
+/** This step is given up for its attempts. OCR runs in child processes, so what ends it is a restart. */
 async function finish(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
   if ((upload.attempts ?? 1) > MAX_ATTEMPTS) services.log.info('enrichment_abandoned', { uploadId: upload.uploadId });
   else
     await Promise.all([addAbstract(services, conversation, upload), storeVisualPages(services, conversation, upload)]);
-  return conversation.uploads.revise(upload, { enriched: true });
+  const embeds =
+    (upload.attempts ?? 1) <= MAX_ATTEMPTS && isWorthEmbedding(services, await conversation.files.document(upload));
+  return conversation.uploads.revise(upload, embeds ? { awaitsVectors: true, attempts: 0 } : { enriched: true });
 }
 
 async function addAbstract(services: Services, conversation: ConversationStore, upload: ReadyUpload): Promise<void> {

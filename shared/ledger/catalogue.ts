@@ -7,7 +7,7 @@ export const DEPLOYMENT_DIMENSION = 'Deployment';
 
 /** A metric may also be split by one of these. Each has a few fixed values, and none is an id. */
 export const DIMENSIONS = {
-  Purpose: ['chat', 'abstract', 'summary', 'notes'],
+  Purpose: ['chat', 'abstract', 'summary', 'notes', 'embedding'],
   Cache: ['warm', 'first_turn', 'idle', 'prompt_changed', 'file_deleted', 'no_cache', 'rewritten'],
   Reason: ['cold', 'next_turn', 'limit', 'compaction'],
   Outcome: ['complete', 'stopped', 'failed'],
@@ -78,6 +78,12 @@ export const METRICS = {
   DocumentDigestMs: milliseconds('The time to build a digest, with the parsing before it.'),
   AbstractsWritten: count('Abstracts that the small model wrote.'),
   AbstractsFailed: count('Abstracts that failed, were empty or were cut short.'),
+  PassagesEmbedded: count('Passages that were embedded for search by meaning.'),
+  EmbeddingsIncomplete: count('Uploads of which some or all pages were left without vectors.'),
+  EmbeddingsRefused: count(
+    'Times that the embedding model refused a call. That process then leaves it alone for ten minutes.',
+  ),
+  QueriesNotEmbedded: count("Searches that went by words alone, since the query's vector failed or was late."),
   OcrPages: count('Pages that OCR went over.'),
   OcrFailed: count('Batches of pages on which OCR failed.'),
 } satisfies Record<string, MetricDefinition>;

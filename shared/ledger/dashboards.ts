@@ -106,6 +106,7 @@ const compaction: Dashboard = {
           Abstracts: sum('ModelCostUsd', 'abstract'),
           Summaries: sum('ModelCostUsd', 'summary'),
           Notes: sum('ModelCostUsd', 'notes'),
+          Embeddings: sum('ModelCostUsd', 'embedding'),
         }),
         lines('Spread of turn costs', 'usd', percentiles('TurnCostUsd')),
         lines('Calls of the chat model', 'count', { 'Per turn': over(sum('ModelCalls', 'chat'), sum('Turns')) }),
@@ -201,6 +202,17 @@ const health: Dashboard = {
           Built: sum('DocumentDigestGenerated'),
           'Abstracts written': sum('AbstractsWritten'),
           'Abstracts failed': sum('AbstractsFailed'),
+        }),
+      ],
+    },
+    {
+      question: 'Does search by meaning work?',
+      charts: [
+        lines('Passages', 'count', { Embedded: sum('PassagesEmbedded') }),
+        lines('Left to words alone', 'count', {
+          Uploads: sum('EmbeddingsIncomplete'),
+          Searches: sum('QueriesNotEmbedded'),
+          'Refused calls': sum('EmbeddingsRefused'),
         }),
       ],
     },

@@ -3,7 +3,7 @@ import type { CallRecord, LedgerEvent, TurnLedger } from './records.ts';
 
 export type Totals = ReturnType<typeof totalsOf>;
 
-/** `uploadCalls` are the abstracts, which belong to no turn. */
+/** `uploadCalls` are the abstracts and the embeddings of passages, which belong to no turn. */
 export function totalsOf(turns: readonly (TurnLedger & { feedback?: 1 | -1 })[], uploadCalls: readonly CallRecord[]) {
   const calls = [...turns.flatMap((turn) => turn.calls), ...uploadCalls];
   const events = turns.flatMap((turn) => turn.events);

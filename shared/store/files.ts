@@ -1,5 +1,6 @@
 import { withUnread } from '../documents/ocr/progress.ts';
 import { pagesFlagged } from '../documents/outline.ts';
+import type { PassageVectors } from '../documents/passages.ts';
 import type { PackedTable, StoredTable } from '../documents/tables/packed-table.ts';
 import type { ParsedDocument, Picture } from '../documents/types.ts';
 import { decodeJson } from './bucket.ts';
@@ -17,7 +18,7 @@ async function required<T>(object: Promise<T | undefined>): Promise<T> {
   return found;
 }
 
-/** An upload's objects: the posted bytes, the original, its pages, tables and pictures. */
+/** An upload's objects: the posted bytes, the original, its pages, tables, pictures and vectors. */
 export function fileStore({ address, bucket }: Scope) {
   const incomingKey = (uploadId: string) => folderOf('incoming', address) + uploadId;
   const markerKey = (uploadId: string) => folderOf('enrich', address) + uploadId;
@@ -63,6 +64,17 @@ export function fileStore({ address, bucket }: Scope) {
       bucket.put(keyOf(file, `pictures/${page}`), encodePicture(picture)),
     picture: (file: FileId, page: number) => bucket.cached(keyOf(file, `pictures/${page}`), decodePicture),
 
+    /** Gives what the row says of them. */
+    async putVectors(file: FileId, vectors: PassageVectors): Promise<ReadyUpload['vectors']> {
+      const bytes = encodeVectors(vectors);
+      const name = `vectors-${sha256Of(bytes).slice(0, 16)}`;
+      await bucket.put(keyOf(file, name), bytes);
+      return { name, model: vectors.model };
+    },
+    vectors: async (upload: ReadyUpload) =>
+      upload.vectors && bucket.cached(keyOf(upload, upload.vectors.name), decodeVectors),
+    removeVectors: async (upload: ReadyUpload) => upload.vectors && bucket.delete(keyOf(upload, upload.vectors.name)),
+
     async removeAll(uploadId: string): Promise<void> {
       await Promise.all([
         bucket.deleteUnder(folderOfUpload(uploadId)),
@@ -73,12 +85,27 @@ export function fileStore({ address, bucket }: Scope) {
   };
 }
 
-/** A line of JSON and then the image, so that its size is known without an image library. */
-function encodePicture({ bytes, ...facts }: Picture): Buffer {
-  return Buffer.concat([Buffer.from(`${JSON.stringify(facts)}\n`), bytes]);
+/** A line of JSON and then bytes. So a picture's size is known without an image library, and vectors need no parsing. */
+const withHeader = (header: object, bytes: ArrayBufferView): Buffer =>
+  Buffer.concat([
+    Buffer.from(`${JSON.stringify(header)}\n`),
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength),
+  ]);
+
+function splitHeader<Header>(stored: Buffer): [Header, Buffer] {
+  const end = stored.indexOf('\n');
+  return [decodeJson<Header>(stored.subarray(0, end)), stored.subarray(end + 1)];
 }
 
+const encodePicture = ({ bytes, ...facts }: Picture) => withHeader(facts, bytes);
+const encodeVectors = ({ values, ...facts }: PassageVectors) => withHeader(facts, values);
+
 function decodePicture(stored: Buffer): Picture {
-  const end = stored.indexOf('\n');
-  return { ...decodeJson<Omit<Picture, 'bytes'>>(stored.subarray(0, end)), bytes: stored.subarray(end + 1) };
+  const [facts, bytes] = splitHeader<Omit<Picture, 'bytes'>>(stored);
+  return { ...facts, bytes };
+}
+
+function decodeVectors(stored: Buffer): PassageVectors {
+  const [facts, { buffer, byteOffset, length }] = splitHeader<Omit<PassageVectors, 'values'>>(stored);
+  return { ...facts, values: new Int8Array(buffer, byteOffset, length) };
 }

@@ -52,6 +52,12 @@ export interface ReadyUpload extends Identity, PageFacts {
   /** When upload-enrich last took it up, by the wall clock. */
   enrichingAt?: number;
   abstractCall?: CallRecord;
+  /** Its abstract and pictures have ended, and only its embedding is left. */
+  awaitsVectors?: true;
+  /** Names the stored vectors, which never change under one name. */
+  vectors?: { name: string; model: string };
+  /** All of its embedding calls together. */
+  embeddingCall?: CallRecord;
 }
 
 export type Upload =
@@ -63,10 +69,19 @@ export interface Tombstone {
   status: 'deleted';
   createdAt: number;
   abstractCall?: CallRecord;
+  embeddingCall?: CallRecord;
 }
 
 export type UploadRow = Upload | Tombstone;
 export type Uploads = ReadonlyMap<string, UploadRow>;
+
+function spentOn(row: UploadRow): Pick<Tombstone, 'abstractCall' | 'embeddingCall'> {
+  const { abstractCall, embeddingCall } = row.status === 'ready' || row.status === 'deleted' ? row : {};
+  return { abstractCall, embeddingCall };
+}
+
+/** The model calls that an upload has cost. They belong to no turn. */
+export const callsFor = (row: UploadRow): CallRecord[] => Object.values(spentOn(row)).flatMap((call) => call ?? []);
 
 export const isUnsettled = (row?: UploadRow): boolean => row?.status === 'pending' || row?.status === 'processing';
 export const liveUploads = (uploads: Uploads): Upload[] =>
@@ -164,6 +179,13 @@ export function uploadStore({ address, table, expiry }: Scope) {
     revise: ({ uploadId, revision }: ReadyUpload, set: Partial<ReadyUpload>) =>
       table.update<ReadyUpload>(keyOf(uploadId), { set }, atRevision(revision)),
 
+    /** Also gives nothing where another worker has stored vectors since, or has ended the embedding. */
+    reviseVectors({ uploadId, revision, vectors }: ReadyUpload, set: Partial<ReadyUpload>) {
+      const sameVectors = vectors ? '#vectors.#name = :name' : 'attribute_not_exists(#vectors)';
+      const when = `#revision = :revision AND attribute_exists(#awaitsVectors) AND ${sameVectors}`;
+      return table.update<ReadyUpload>(keyOf(uploadId), { set }, { when, values: { revision, name: vectors?.name } });
+    },
+
     addDigest: ({ uploadId, revision }: ReadyUpload, digest: Digest) =>
       table.update(keyOf(uploadId), { set: { digest } }, atRevision(revision, 'AND attribute_not_exists(#digest)')),
 
@@ -173,11 +195,10 @@ export function uploadStore({ address, table, expiry }: Scope) {
       await pMap(new Set(uploadIds), send, { concurrency: LIMITS.filesPerMessage });
     },
 
-    /** False where `onlyDraft` is asked and the upload was sent. The abstract's cost outlives it, as all spend does. */
+    /** False where `onlyDraft` is asked and the upload was sent. The cost of its calls outlives it, as all spend does. */
     markDeleted: (row: UploadRow, { onlyDraft = false } = {}) => {
       const { uploadId, createdAt } = row;
-      const abstractCall = 'abstractCall' in row ? row.abstractCall : undefined;
-      const tombstone: Tombstone = { uploadId, status: 'deleted', createdAt, abstractCall };
+      const tombstone: Tombstone = { uploadId, status: 'deleted', createdAt, ...spentOn(row) };
       const when = onlyDraft ? `${IS_DRAFT.when} OR #status = :deleted` : 'attribute_exists(#pk)';
       return table.put(
         { ...keyOf(uploadId), ...tombstone, expiresAt: expiry() },

@@ -110,6 +110,8 @@ describe('by default', () => {
       permissions['bedrock:InvokeModelWithResponseStream']?.filter((arn) => arn.includes('foundation')) ?? [];
     expect(permissions['s3:PutObject']?.map((arn) => arn.split('/')[1])).toEqual(folders);
     expect(called).toEqual(models.map((model) => expect.stringContaining(model)));
+    const embeds = permissions['bedrock:InvokeModel']?.some((arn) => arn.includes('titan-embed')) ?? false;
+    expect(embeds).toBe(models.length > 0);
     expect(Object.keys(permissions).join()).not.toMatch(/\*|Scan/);
     expect(Object.values(permissions).flat()).not.toContain('*');
   });

@@ -1,6 +1,6 @@
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { afterAll, expect, test } from 'vitest';
-import { grantConverse, modelsFor } from '../../lib/models.ts';
+import { embeddingModelsFor, grantConverse, modelsFor } from '../../lib/models.ts';
 import { flatten } from './flatten.ts';
 import { emptyStack, removeAppFolders } from './synthesize.ts';
 
@@ -49,4 +49,13 @@ test.each([
   expect(
     second && [second.Resource, second.Condition.StringEquals['bedrock:InferenceProfileArn']].map(flatten),
   ).toEqual(routed && [routed, direct]);
+});
+
+test('the embedding model may only be invoked, and one of an unknown format stops synthesis', () => {
+  expect(embeddingModelsFor({})).toMatchObject([
+    { id: 'amazon.titan-embed-text-v2:0', actions: ['bedrock:InvokeModel'] },
+  ]);
+  expect(embeddingModelsFor({ EMBEDDING_MODEL_ID: 'us.cohere.embed-v4:0' })[0].routesTo).toBe('cohere.embed-v4:0');
+  expect(embeddingModelsFor({ EMBEDDING_MODEL_ID: 'none' })).toEqual([]);
+  expect(() => embeddingModelsFor({ EMBEDDING_MODEL_ID: 'amazon.nova-micro-v1:0' })).toThrow('EMBEDDING_MODEL_ID');
 });

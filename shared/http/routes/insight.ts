@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { contextView } from '../../chat/context-view.ts';
 import { totalsOf } from '../../ledger/totals.ts';
+import { callsFor } from '../../store/uploads.ts';
 import {
   CONVERSATION,
   conversationOf,
@@ -51,8 +52,7 @@ export const insightRoutes = createRouter()
         calls: [...ledger.calls, ...(capture?.calls ?? [])],
         events: [...ledger.events, ...(capture?.events ?? [])],
       }));
-      const abstracts = [...uploads.values()].flatMap((row) => ('abstractCall' in row && row.abstractCall) || []);
-      return c.json({ turns, totals: totalsOf(turns, abstracts) }, 200);
+      return c.json({ turns, totals: totalsOf(turns, [...uploads.values()].flatMap(callsFor)) }, 200);
     },
   )
   .openapi(

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { QueryEmbedder } from '../../billing/embeddings.ts';
 import { shelfOf } from '../../chat/shelf.ts';
 import { hardRoom } from '../../context/budget.ts';
+import { measurementsOf } from '../../ledger/measurements.ts';
 import { readDocument } from '../../reading/read.ts';
 import { readInputSchema } from '../../reading/tool-spec.ts';
 import type { ReadBlock } from '../../reading/types.ts';
@@ -41,13 +43,15 @@ export const readRoutes = createRouter().openapi(
     const conversation = conversationOf(c, c.req.valid('param').id);
     const [uploads, head] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
     const { profile } = services.chatModel(head.modelId);
-    const shelf = shelfOf(services, conversation, uploads);
+    const queries = new QueryEmbedder(services, conversation.address.user);
+    const shelf = { ...shelfOf(services, conversation, uploads), embedQuery: queries.forRead };
     const { status, blocks } = await readDocument(c.req.valid('json'), {
       shelf,
       profile,
       room: hardRoom(profile),
       pagesRead: {},
     });
+    await services.metrics.emit(measurementsOf({ calls: queries.calls, events: [] }), {});
     return c.json({ status, content: blocks.map(contentOf) }, 200);
   },
 );

@@ -96,7 +96,7 @@ function cutPromptError({ system, messages }: Prompt, counted: number): ModelErr
   return new ModelError('permanent', `${problem} ${HOW_TO_ENLARGE}`, { logFields: { reason: 'prompt_cut' } });
 }
 
-function modelErrorOf(cause: unknown): ModelError {
+export function modelErrorOf(cause: unknown): ModelError {
   // An error inside a stream is the server's own object, and not always an `Error`.
   const { statusCode: status, responseHeaders: headers, url, message = '' } = Object(cause) as Partial<APICallError>;
   const options = { cause, logFields: { status, requestId: headers?.['request-id'] ?? headers?.['x-request-id'] } };
