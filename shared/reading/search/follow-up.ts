@@ -1,5 +1,5 @@
 import { namesPlace } from './references.ts';
-import { isVague, parseQuery, type Query } from './terms.ts';
+import { isNumber, isVague, parseQuery, type Query } from './terms.ts';
 
 // "And the year before?" says too little to search with, and takes its subject from the question before it.
 
@@ -19,7 +19,7 @@ const ASKS_OVERVIEW =
 const OVERVIEW_WORDS =
   /^(?:summary|overview|gist|tl|dr|tldr|points|ideas|takeaways|brief|briefly|short|bullets?|sentences|words)$/;
 
-const subjectOf = ({ terms }: Query) => terms.filter((term) => !isVague(term) && !/^\d/.test(term.stem));
+const subjectOf = ({ terms }: Query) => terms.filter((term) => !isVague(term) && !isNumber(term));
 
 const isFollowUp = (query: Query) =>
   query.terms.length > 0 &&
@@ -39,7 +39,10 @@ export function queryOf(message: string, earlier: readonly string[], uploads: Pa
     .map((text) => parseQuery(text, uploads))
     .findLast((other) => other.terms.length && !isFollowUp(other));
   if (!before || asksOverview(before)) return query;
+  // "And in 2024?" puts its year in place of the earlier one.
+  const hasNumber = query.terms.some(isNumber);
   const borrowed = before.terms
+    .filter((term) => !(hasNumber && isNumber(term)))
     .filter(({ stem }) => !query.terms.some((term) => term.stem === stem))
     .map((term) => ({ ...term, weight: term.weight * EARLIER_WEIGHT }));
   return {

@@ -2,7 +2,7 @@ import { sumOf } from '../../numbers.ts';
 import { type Span, sentencesIn } from '../snippet.ts';
 import type { SearchText } from './fold.ts';
 import { type Finder, isOnShortLine, type Occurrence, searchFor } from './occurrences.ts';
-import type { Term, WeightedTerm } from './terms.ts';
+import { isNumber, type Term, type WeightedTerm } from './terms.ts';
 
 /** BM25's usual constants: how soon repeats stop counting, and how much a long page is discounted. */
 const SATURATION = 1.2;
@@ -106,7 +106,7 @@ export function relevanceOf(terms: readonly WeightedTerm[], pages: readonly Sear
     return { term, find, found, weight: term.weight * rarityOf(sumOf(found, strongestOf), pages.length) };
   });
   // A number that no page has is more often pasted data, or a year, than the subject.
-  const counted = searched.filter(({ term, found }) => !/^\d/.test(term.stem) || found.some(({ length }) => length));
+  const counted = searched.filter(({ term, found }) => !isNumber(term) || found.some(({ length }) => length));
   const weights = counted.map(({ weight }) => weight).sort((a, b) => b - a);
   const fullWeight = sumOf(weights.slice(0, FULL_TERMS), (weight) => weight);
   const averageLength = sumOf(pages, ({ folded }) => folded.length) / pages.length;

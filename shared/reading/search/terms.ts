@@ -140,6 +140,7 @@ function isName(cased: string, start: number, written: string): boolean {
   );
 }
 
+export const isNumber = (term: Term): boolean => /^\d/.test(term.stem);
 export const isVague = (term: Term): boolean => term.kind === 'word' && VAGUE_WORDS.has(term.form);
 
 const atEachEnd = <T>(items: T[], count: number) =>

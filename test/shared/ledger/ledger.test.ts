@@ -102,8 +102,14 @@ describe('the metrics', () => {
     await chat.request('GET', '');
     faults.heal();
 
+    product.options.embed = (text) =>
+      text.includes('flies') ? [1] : text.includes('!') ? refusal('godwit') : MODEL_ERROR;
     await product.restart({ DOCUMENT_REHYDRATE_ENABLED: false, WHOLE_DOCUMENT_TOKENS: 0 });
     await chat.say('godwit', [inline('godwit.txt', 'godwit!')]);
+    await chat.read({
+      upload_id: (await chat.upload('godwit-flies.txt', 'The godwit flies.')).uploadId,
+      query: 'godwit',
+    });
     await product.restart({ USER_DAILY_USD: 0 });
     await chat.attempt('godwit');
     await product.stack.idle();
