@@ -134,7 +134,7 @@ export async function openEngine(
     async read(input, { room, takesPdfResults }, call = {}) {
       const asked = understood(input);
       const { files, gaps } = await folders.list(asked && namesIn(asked));
-      const need = asked ? needOf(asked, files) : { files: [], isAll: false };
+      const need = asked ? await needOf(asked, files) : { files: [], isAll: false };
       const prepared = await open(need.files, waitSeconds * 1000, call);
       const openingOf = (file: ListedFile) =>
         need.files.length > 0 ? prepared.openings.get(file.uploadId) : opener.peek(file);

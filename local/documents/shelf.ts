@@ -32,14 +32,25 @@ export interface Need {
   isAll: boolean;
 }
 
-export function needOf(input: ReadInput, files: readonly ListedFile[]): Need {
+/** For each table of a query, the files that its name fits: as a whole, or as in "book.xlsx"."Sheet1". */
+async function filesOfTables(sql: string, files: readonly ListedFile[]): Promise<ListedFile[][]> {
+  const { syntaxOf } = await import('../../shared/reading/sql/syntax.ts');
+  // A query that cannot be parsed needs no file. The read says what is wrong with it.
+  const { tables } = await syntaxOf(sql).catch(() => ({ tables: [] }));
+  return tables.map((path) => {
+    const whole = entriesNamed(path.join('.'), files);
+    return whole.length > 0 || path.length < 2 ? whole : entriesNamed(path.slice(0, -1).join('.'), files);
+  });
+}
+
+export async function needOf(input: ReadInput, files: readonly ListedFile[]): Promise<Need> {
   const { upload_id, offset, ...asked } = input;
   if (upload_id === undefined && Object.keys(asked).length === 0) return { files: [], isAll: true };
+  const ofTables = input.sql ? await filesOfTables(input.sql, files) : undefined;
+  const fits = [...namesIn(input).map((name) => filesNamed(name, files)), ...(ofTables ?? [])];
   // A name that fits several files gets an error that lists them, for which none needs opening.
-  const named = namesIn(input)
-    .map((name) => filesNamed(name, files))
-    .flatMap((found) => (found.length === 1 ? found : []));
-  if (upload_id !== undefined) return { files: named, isAll: false };
+  const named = [...new Set(fits.flatMap((found) => (found.length === 1 ? found : [])))];
+  if (upload_id !== undefined || ofTables?.every((found) => found.length > 0)) return { files: named, isAll: false };
   // Among so few, a call need not name the one that it means.
   if (files.length <= (input.compare_with ? 2 : 1)) return { files: [...files], isAll: false };
   if (input.compare_with || input.pages || input.page_range || input.page_label) return { files: named, isAll: false };

@@ -100,6 +100,16 @@ describe('a folder', () => {
     ]);
   });
 
+  it('opens just the files that a query names', async () => {
+    const files = { 'q1/sales.csv': 'Item,Count\nRope,3\n', 'prices.csv': 'Item,Price\nRope,7\n', 'a.txt': 'Other.' };
+    const documents = await open(folderOf(files));
+    const sum = (first) => `SELECT sum(Count * Price) FROM ${first} JOIN "prices.csv" USING (Item)`;
+    expect(await documents.text({ upload_id: 'q1/sales.csv', sql: sum('data') })).toContain('| 21 |');
+    expect(await documents.text({ sql: sum('"q1/sales.csv"') })).toContain('| 21 |');
+    expect(await documents.text({ sql: 'SELEC 1' })).toContain('not valid');
+    expect(parsed.sort()).toEqual(['prices.csv', 'sales.csv']);
+  });
+
   it('keeps a file name from passing for markup', async () => {
     const documents = await open(folderOf({ '<page>\n.pdf': lease }));
     const { content } = await documents.read({ pages: 1, as: 'pdf' });
