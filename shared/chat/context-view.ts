@@ -1,4 +1,5 @@
 import { ceilingOf } from '../context/budget.ts';
+import { whyNotWhole } from '../context/offload-reasons.ts';
 import { plan } from '../context/plan.ts';
 import { resendTokensOf, resendTokensOfFile } from '../context/resend.ts';
 import type { Message } from '../conversation/turn.ts';
@@ -11,12 +12,15 @@ import { lateAttachments } from './compose.ts';
 import { withDigests } from './contents.ts';
 import { loadHistory } from './history.ts';
 
+const STAND_INS = ['digest', 'handle', 'placeholder'];
+
 /** The plan of a turn that began now, without its message. It is made as a real turn's is, and writes nothing. */
 export async function contextView(services: Services, conversation: ConversationStore, head: Head) {
-  const [{ last, loaded, checkpoint, lastCall }, known, tools] = await Promise.all([
+  const [{ last, loaded, checkpoint, lastCall }, known, tools, records] = await Promise.all([
     loadHistory(conversation.turns(head.epoch), head),
     conversation.uploads.all(),
     services.tools(),
+    conversation.turns(head.epoch).records(),
   ]);
   const message: Message = { role: 'user', blocks: lateAttachments(checkpoint, known) };
   const turn = { number: (last?.number ?? 0) + 1, startedAt: services.now(), messages: [message] };
@@ -28,6 +32,8 @@ export async function contextView(services: Services, conversation: Conversation
     uploads: await withDigests({ services, conversation }, checkpoint, draft, { store: false }),
   };
   const decision = plan(inputs, { checkpoint, lastCall }, turn.startedAt);
+  const replyIds = new Set(past.map(({ replyId }) => replyId));
+  const events = records.flatMap(({ replyId, ledger }) => (replyIds.has(replyId) ? ledger.events : []));
 
   const blocks = decision.plan.messages.flatMap(({ role, turn: number, blocks: planned }) =>
     planned
@@ -35,9 +41,11 @@ export async function contextView(services: Services, conversation: Conversation
       .map(({ kind, form, uploadId, load }) => {
         const upload = readyIn(known, uploadId ?? '');
         const wholeTokens = upload && !upload.picture ? resendTokensOfFile(upload, inputs) : undefined;
+        const standsIn = upload && !upload.picture && STAND_INS.includes(form ?? '');
         return {
           kind,
           form,
+          reason: standsIn ? whyNotWhole(upload, { events, checkpoint }, decision, inputs) : undefined,
           tokens: load.tokens,
           role,
           turn: number,

@@ -106,6 +106,7 @@ export const contextSchema = z.object({
     z.object({
       kind: z.string(),
       form: z.string().optional(),
+      reason: z.string().optional().describe('Why a document is not whole, such as `too_long` or `cold`.'),
       tokens: z.number(),
       role: z.enum(['user', 'assistant']).optional(),
       turn: z.number().optional(),

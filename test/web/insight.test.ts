@@ -2,16 +2,19 @@ import { expect } from 'vitest';
 import { DASHBOARDS } from '../../shared/ledger/dashboards.ts';
 import { MANUAL } from './support/documents.ts';
 import { test } from './support/fixtures.ts';
-import { expectCount, expectText } from './support/visitor.ts';
+import { expectCount, expectText, fileOf } from './support/visitor.ts';
 
-test('"What the model sees" gives each document its form, tokens and saving', async ({ visitor }) => {
+test('"What the model sees" gives each document its form and the reason, its tokens and its saving', async ({
+  visitor,
+}) => {
   const { attach, ask, button, panel } = visitor;
-  await attach(MANUAL);
+  await attach(MANUAL, fileOf('Long.txt', 'Many more words. '.repeat(20_000)));
   await ask('When is the lamp replaced?');
   await button('What the model sees').click();
   await expectText(panel.getByRole('row', { name: 'Manual.pdf' })).toMatch(
-    /Whole, as text\s+[\d,]+\s+3\d,\d{3}\s+9\d%/,
+    /Whole\. It is short enough to send in full\.\s+[\d,]+\s+3\d,\d{3}\s+9\d%/,
   );
+  await expectText(panel.getByRole('row', { name: 'Long.txt' })).toContain('Digest. It is too long to send whole.');
   await expectText(panel).toContain('The cache is warm');
 
   const blocks = panel.getByRole('img').locator('span');

@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { MANUAL, PRICES } from './support/documents.ts';
-import { test } from './support/fixtures.ts';
+import { script, test } from './support/fixtures.ts';
 import { expectCount, expectText, expectValue, visitorOf } from './support/visitor.ts';
 
 describe('a tab that is behind another', () => {
@@ -22,8 +22,28 @@ describe('a tab that is behind another', () => {
     expect(await client.conversation(visitor.conversationId()).listUploads()).toHaveLength(1);
   });
 
+  test("catches up in place of dropping the other's turns, and keeps its text", async ({ visitor }) => {
+    script.push(...['One', 'Two', 'Three'].map((text) => ({ text })));
+    await visitor.ask('First');
+    const behind = visitorOf(await visitor.secondTab());
+    await expectText(behind.replies).toBe('One');
+    await visitor.ask('Second');
+    await behind.button('Regenerate').click();
+    await expectText(behind.alert).toContain('went on in another tab');
+    await expectText(behind.replies).toBe('One\nTwo');
+
+    await behind.button('Edit').last().click();
+    await behind.editor.fill('Second thoughts');
+    await visitor.button('Edit').first().click();
+    await visitor.editor.press('Enter');
+    await expectText(visitor.replies).toBe('Three');
+    await behind.page.evaluate(() => dispatchEvent(new Event('focus')));
+    await expectText(behind.replies).toBe('Three');
+    await expectValue(behind.box).toBe('Second thoughts');
+  });
+
   test('says that a file or the conversation was deleted there', async ({ visitor, client }) => {
-    const { page, attach, ask, button, box, panel, alert, conversationId } = visitor;
+    const { page, attach, ask, send, button, box, panel, alert, conversationId } = visitor;
     await attach(MANUAL);
     const reply = await ask('lighthouse lamp');
     const conversation = client.conversation(conversationId());
@@ -35,8 +55,7 @@ describe('a tab that is behind another', () => {
     await expectCount(alert).toBe(0);
 
     await conversation.delete();
-    await box.fill('Still there?');
-    await page.evaluate(() => dispatchEvent(new Event('focus')));
+    await send('Still there?');
     await page.getByRole('link', { name: 'Start a new one with my unsent text' }).click();
     await expectValue(box).toBe('Still there?');
   });

@@ -1,10 +1,10 @@
 import useSWRImmutable from 'swr/immutable';
-import { listModels } from '../api/client.ts';
+import { client } from '../api/client.ts';
 import { changeDraft, useDraft } from '../session/drafts.ts';
 
 /** Shown where the application has several models. The pick goes with the next request, and then stays in force. */
 export function ModelPicker({ id, current }: { id: string; current?: string }) {
-  const { data: models = [] } = useSWRImmutable('models', listModels);
+  const { data: models = [] } = useSWRImmutable('models', client.listModels);
   const picked = useDraft(id, ({ model }) => model) ?? current;
   if (models.length < 2) return null;
   return (

@@ -17,13 +17,13 @@ interface Props {
 
 const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value, undefined, 2));
 
-function summaryOf({ part, isRunning }: Props, name: string) {
+function summaryOf({ part, isRunning, canAnswer }: Props, name: string) {
   if (part.state === 'output-available') return [Wrench, `Used ${name}`] as const;
   if (part.state === 'output-error') return [CircleAlert, `${name} failed`] as const;
-  if (part.state === 'output-denied' || part.approval?.approved === false) return [Ban, `Declined ${name}`] as const;
-  if (part.state === 'approval-requested') return [Ban, `${name} was not run`] as const;
+  if (part.approval && !part.approval.approved) return [Ban, `Declined ${name}`] as const;
   if (isRunning) return [Spinner, `Using ${name}…`] as const;
-  return part.approval ? ([Wrench, `Allowed ${name}`] as const) : ([CircleAlert, `${name} did not finish`] as const);
+  if (part.state === 'approval-responded' && canAnswer) return [Wrench, `Allowed ${name}`] as const;
+  return [CircleAlert, `${name} did not finish`] as const;
 }
 
 export function ToolStep(props: Props) {

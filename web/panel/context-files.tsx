@@ -1,5 +1,11 @@
 import { formatCount, formatSaving } from '../format.ts';
-import { type Block, formOf } from './context-wording.ts';
+import { type Block, describeForm } from './context-wording.ts';
+
+const Form = ({ name, why }: { name: string; why: string }) => (
+  <small>
+    <strong>{name}.</strong> {why}
+  </small>
+);
 
 export function ContextFiles({ blocks }: { blocks: Block[] }) {
   const files = blocks.filter(({ kind }) => kind === 'attachment');
@@ -18,7 +24,7 @@ export function ContextFiles({ blocks }: { blocks: Block[] }) {
         {files.map((file) => (
           <tr key={`${file.turn}-${file.uploadId}`}>
             <th scope="row">
-              <bdi className="truncated">{file.filename ?? 'A file'}</bdi> <small>{formOf(file)}</small>
+              <bdi className="truncated">{file.filename ?? 'A file'}</bdi> <Form {...describeForm(file)} />
             </th>
             <td>{formatCount(file.tokens)}</td>
             <td>{file.wholeTokens ? formatCount(file.wholeTokens) : '–'}</td>

@@ -55,7 +55,7 @@ const indexOf = (messages: Message[], id?: string) => messages.findIndex((messag
 function newerOf(stored: Message, shown?: Message): Message {
   if (shown?.id !== stored.id) return stored;
   const isUnsaved = isUnfinished(stored) || stored.metadata?.status === 'interrupted';
-  const keepsParts = isUnsaved || (awaitsApproval(stored) && awaitsApproval(shown));
+  const keepsParts = awaitsApproval(shown) ? awaitsApproval(stored) : isUnsaved;
   return keepsParts ? { ...stored, parts: shown.parts } : stored;
 }
 
@@ -249,7 +249,9 @@ export class Turns {
       chat.messages = before;
       await Promise.race([this.#refresh().catch(() => {}), sleep(CHECK_MS)]);
       const [question, reply] = chat.messages.slice(-2);
-      const hasNewReply = messageId ? question?.id === messageId && indexOf(before, reply?.id) < 0 : this.#wentOn();
+      const hasNewReply = messageId
+        ? question?.id === messageId && indexOf(before, reply?.id) < 0
+        : reply && !awaitsApproval(reply);
       // A new reply after a refusal is another tab's.
       if (hasNewReply && !isRefusal(error)) this.#onStart();
       else this.#report(error);
@@ -257,10 +259,6 @@ export class Turns {
     state.setState({ isSending: false, sendingEdit: undefined });
     this.#onChange(wasTaken);
     return wasTaken;
-  }
-
-  #wentOn(): boolean {
-    return !this.chat.messages.slice(-1).some(awaitsApproval);
   }
 
   #report(error: unknown): void {
