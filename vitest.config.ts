@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/aws/**', 'test/web/**', 'test/package/**'],
+    exclude: ['test/aws/**', 'test/web/**', 'test/package/**', 'test/models/**'],
     setupFiles: ['test/support/setup.ts'],
     // Parser processes inherit these arguments, and they too run from TypeScript source.
     execArgv: ['--import', 'tsx'],

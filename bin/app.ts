@@ -4,7 +4,7 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { DocumentOffload } from '../lib/document-offload.ts';
 import { checkSettings, settingsIn } from '../lib/settings.ts';
 
-const { CDK_OUTDIR = 'cdk.out', CDK_DEFAULT_REGION, AWS_REGION } = process.env;
+const { CDK_OUTDIR = 'cdk.out', CDK_DEFAULT_REGION, AWS_REGION, DOGEAR_APP } = process.env;
 
 try {
   const settings = checkSettings(settingsIn(process.env));
@@ -14,7 +14,7 @@ try {
     description: 'Dogear: a chat backend for conversations with attachments',
     env: { region: CDK_DEFAULT_REGION ?? AWS_REGION },
   });
-  const { url, dashboardUrl, alarmTopic, auth } = new DocumentOffload(stack, 'Offload', { settings });
+  const { url, dashboardUrl, alarmTopic, auth } = new DocumentOffload(stack, 'Offload', { settings, app: DOGEAR_APP });
 
   new CfnOutput(stack, 'ApiUrl', { value: url });
   new CfnOutput(stack, 'Dashboard', { value: dashboardUrl });

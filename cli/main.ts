@@ -2,7 +2,16 @@
 import { Command, CommanderError, Option } from 'commander';
 import { confineSdk } from '../local/sdk.ts';
 import { CommandError, EXIT_HELP, outcomeOf } from './failure.ts';
-import { dataOption, encodingOption, jsonOption, jsonValue, modelOption, pageList, wholeNumber } from './options.ts';
+import {
+  appOption,
+  dataOption,
+  encodingOption,
+  jsonOption,
+  jsonValue,
+  modelOption,
+  pageList,
+  wholeNumber,
+} from './options.ts';
 import { printJson, remark } from './terminal.ts';
 
 function createProgram(): Command {
@@ -17,6 +26,7 @@ function createProgram(): Command {
   command('serve', 'run the API and the chat page on this machine')
     .option('--port <number>', '0 picks a free one', wholeNumber(65_535), 8787)
     .addOption(modelOption())
+    .addOption(appOption())
     .action(async (flags) => (await import('./serve.ts')).serve(flags));
 
   command('ask', 'answer a question about files, citing their pages')

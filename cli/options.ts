@@ -1,9 +1,11 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { MODEL_NAMES, type ModelName } from '../local/stack-options.ts';
 import { parseRanges } from '../shared/text/ranges.ts';
 
 export interface StackFlags {
   data: string;
-  model?: 'offline' | 'bedrock';
+  model?: ModelName;
+  app?: string;
 }
 
 export interface CommandFlags extends StackFlags {
@@ -14,10 +16,9 @@ export interface CommandFlags extends StackFlags {
 export const dataOption = () => new Option('--data <dir>', 'the data folder').default('.dogear');
 
 export const modelOption = () =>
-  new Option('--model <name>', 'offline, the default, only quotes; bedrock uses your AWS credentials').choices([
-    'offline',
-    'bedrock',
-  ]);
+  new Option('--model <name>', 'who answers; offline, the default, only quotes').choices(MODEL_NAMES);
+
+export const appOption = () => new Option('--app <file>', 'a module with your own system prompt, tools and models');
 
 export const encodingOption = () =>
   new Option('--encoding <name>', 'of text files, such as windows-1252; by default their bytes and your locale decide');

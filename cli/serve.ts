@@ -9,8 +9,10 @@ export async function serve(flags: StackFlags & { port: number }): Promise<void>
   const stack = await startStack(flags, { port: flags.port });
   await stack.warm();
   announceServer(flags.data, stack.url);
-  if (flags.model !== 'bedrock') {
-    print('The offline model quotes passages and is not a language model. For real answers, add --model bedrock.');
+  if ((flags.model ?? 'offline') === 'offline') {
+    print(
+      'The offline model quotes passages and is not a language model. For real answers, add --model ollama, openai, anthropic or bedrock.',
+    );
   }
   print(`Ready on ${stack.url}`);
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);

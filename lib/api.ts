@@ -40,6 +40,7 @@ export interface ApiProps {
   /** API Gateway's metrics go by this name, so two deployments must not share it. */
   name: string;
   models: Model[];
+  app?: string;
   requestsPerSecond: number;
   createLoggingRole: boolean;
 }
@@ -56,6 +57,7 @@ export class Api extends Construct {
       timeout: TURN_TIMEOUT,
       objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.cleanup, PREFIXES.data] },
       models: props.models,
+      app: props.app,
     }).function;
 
     const logs = new LogGroup(this, 'AccessLogs', {

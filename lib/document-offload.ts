@@ -4,15 +4,17 @@ import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { Settings } from '../shared/settings.ts';
 import { Alarms } from './alarms.ts';
 import { Api } from './api.ts';
+import { attachApplication, bedrockModelsOf, warnOfModels } from './application.ts';
 import { Auth } from './auth.ts';
 import { Dashboards } from './dashboards.ts';
 import { Ingest } from './ingest.ts';
-import { embeddingModelsFor, modelsFor } from './models.ts';
+import { embeddingModelsFor, modelOf, modelsFor } from './models.ts';
 import { saveQueries } from './saved-queries.ts';
 import { checkNumbers, checkSettings, environmentOf } from './settings.ts';
 import { Storage } from './storage.ts';
@@ -22,6 +24,10 @@ export type { Settings };
 export interface DocumentOffloadProps {
   /** The settings, under the names of their environment variables. `DEPLOYMENT_NAME` defaults to the stack's name. */
   readonly settings?: Partial<Settings>;
+  /** The path of an application module, with your own system prompt, tools and models. */
+  readonly app?: string;
+  /** Secrets that the module finds in `process.env`, under these names. */
+  readonly appSecrets?: Record<string, ISecret>;
   /** @default RetentionDays.ONE_MONTH */
   readonly logRetention?: RetentionDays;
   /**
@@ -64,8 +70,14 @@ export class DocumentOffload extends Construct {
     const settings = checkSettings(props.settings ?? {});
     const { requestsPerSecond, uploadConcurrency, hourlySpendAlarmUsd } = checkNumbers(props);
     const deployment = settings.DEPLOYMENT_NAME ?? Stack.of(this).stackName;
-    const models = modelsFor(this, settings);
+    const listed = props.app === undefined ? undefined : bedrockModelsOf(props.app);
+    const models = modelsFor(this, { ...settings, ...(listed?.[0] && { CHAT_MODEL_ID: listed[0].id }) });
     const helpers = [models.small, ...embeddingModelsFor(settings)];
+    const chatModels = listed ?? [{ id: models.chat.id }];
+    warnOfModels(this, [
+      ...chatModels,
+      ...(settings.DOCUMENT_DIGEST_MODEL_ID ? [{ id: settings.DOCUMENT_DIGEST_MODEL_ID }] : []),
+    ]);
 
     this.auth = settings.JWT_ISSUER ? undefined : new Auth(this, 'Auth');
     const storage = new Storage(this, 'Storage', settings);
@@ -80,10 +92,12 @@ export class DocumentOffload extends Construct {
     const ingest = new Ingest(this, 'Ingest', backend, { models: helpers, maxConcurrency: uploadConcurrency });
     const api = new Api(this, 'Api', backend, {
       name: deployment,
-      models: [models.chat, ...helpers],
+      app: props.app,
+      models: [...chatModels.map(({ id }) => modelOf(id)), ...helpers],
       requestsPerSecond,
       createLoggingRole: props.createApiLoggingRole ?? true,
     });
+    if (props.app !== undefined) attachApplication(api.function, props.appSecrets);
     this.functions = {
       chat: api.function,
       uploadComplete: ingest.complete.function,

@@ -26,6 +26,8 @@ export interface HandlerProps {
   timeout: Duration;
   objects: ObjectAccess;
   models: Model[];
+  /** The path of an application module to bundle. */
+  app?: string;
 }
 
 /** One Lambda with its bundle, its log group, and a role that allows only the calls that it makes. */
@@ -48,7 +50,7 @@ export class Handler extends Construct {
       description: `Dogear ${name}`,
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.X86_64,
-      code: codeOf(name),
+      code: codeOf(name, props.app),
       handler: 'index.handler',
       memorySize: MEMORY_MB,
       timeout,
@@ -65,14 +67,15 @@ export class Handler extends Construct {
   }
 }
 
-function codeOf(name: LambdaName): Code {
+function codeOf(name: LambdaName, app?: string): Code {
   const tryBundle = (folder: string) => {
-    bundle(name, folder);
+    bundle(name, folder, app);
     return true;
   };
   return Code.fromAsset(sourceFolderOf(name), {
     assetHashType: AssetHashType.OUTPUT,
     // CDK asks for an image, but uses it only when local bundling declines, which this never does.
-    bundling: { image: Runtime.NODEJS_24_X.bundlingImage, local: { tryBundle } },
+    // It reuses a bundle whose options it has seen before, so those must name the application.
+    bundling: { image: Runtime.NODEJS_24_X.bundlingImage, local: { tryBundle }, environment: { APP: app ?? '' } },
   });
 }

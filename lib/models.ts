@@ -24,7 +24,7 @@ export interface Model {
   actions?: string[];
 }
 
-function modelOf(id: string): Model {
+export function modelOf(id: string): Model {
   if (id.startsWith('arn:')) return { id, routesTo: '*' };
   return { id, routesTo: PROFILE_PREFIX.test(id) ? id.replace(PROFILE_PREFIX, '') : undefined };
 }

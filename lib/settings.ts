@@ -34,7 +34,9 @@ export function checkSettings(given: Partial<Settings>): Partial<Settings> {
     throw new Error('DEPLOYMENT_NAME: expected a letter, and then letters, digits and hyphens');
   }
   if (Buffer.byteLength(JSON.stringify(environmentOf(known))) > SETTINGS_BYTES) {
-    throw new Error(`SYSTEM_PROMPT, ALLOWED_ORIGINS: Lambda has room for ${SETTINGS_BYTES} bytes of settings in all`);
+    throw new Error(
+      `SYSTEM_PROMPT, ALLOWED_ORIGINS: Lambda has room for ${SETTINGS_BYTES} bytes of settings in all. Put a longer prompt in an application module`,
+    );
   }
   return settings;
 }

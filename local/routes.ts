@@ -3,12 +3,13 @@ import { cors } from 'hono/cors';
 import { z } from 'zod';
 import { DogearError, ERRORS, failureOf } from '../shared/errors.ts';
 import { readMetrics } from './log-file.ts';
+import type { ModelName } from './stack-options.ts';
 
 const tokenRequest = z.object({ user: z.string().min(1).max(200) });
 const clockRequest = z.object({ advanceSeconds: z.number().min(0).max(1e9) });
 
 export interface LocalControls {
-  model: 'offline' | 'bedrock';
+  model: ModelName;
   origins: string[];
   logPath: string;
   tokenFor(user: string): Promise<string>;

@@ -3,6 +3,12 @@ import type { ServiceOptions } from '../shared/services.ts';
 import type { Embed } from './bedrock/embeddings.ts';
 import type { Respond } from './bedrock/reply.ts';
 
+export const MODEL_NAMES = ['offline', 'bedrock', 'ollama', 'openai', 'anthropic'] as const;
+export type ModelName = (typeof MODEL_NAMES)[number];
+
+/** Something that the user must set up. Its message is one line that says what to do. */
+export class SetupError extends Error {}
+
 export type LambdaName = 'chat' | 'complete' | 'enrich';
 
 export interface StackOptions extends Pick<ServiceOptions, 'application' | 'sleep'> {
@@ -10,7 +16,7 @@ export interface StackOptions extends Pick<ServiceOptions, 'application' | 'slee
   /** 0, the default, picks a free one. */
   port?: number;
   /** A function scripts both models, and the stack then keeps every request in `calls`. */
-  model?: 'offline' | 'bedrock' | Respond;
+  model?: ModelName | Respond;
   /** Scripts the stand-in's embedding model. Without this, or a model of one's own choice, search goes by words. */
   embed?: Embed;
   /** By their names in the environment. */

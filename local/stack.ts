@@ -17,6 +17,7 @@ import { openLogFile } from './log-file.ts';
 import { listenOnLoopback, ownOrigins } from './loopback.ts';
 import { offlineModel } from './offline/model.ts';
 import { pageRoutes } from './page.ts';
+import { connectProvider } from './providers.ts';
 import { Resources } from './resources.ts';
 import { localRoutes } from './routes.ts';
 import { ObjectFolder } from './s3/folder.ts';
@@ -47,7 +48,11 @@ export async function startLocalStack(options: StackOptions): Promise<LocalStack
 async function assemble(options: StackOptions, resources: Resources) {
   const { dataDir, port, model = 'offline', resume = true, application, sleep } = options;
   const { settings: issued, jwks, tokenFor } = createIssuer();
-  const settings = { ...parseSettings(options.settings ?? {}), ...issued };
+  const given = parseSettings(options.settings ?? {});
+  const name = typeof model === 'function' ? 'offline' : model;
+  const provider =
+    name === 'offline' || name === 'bedrock' ? undefined : await connectProvider(name, given, application);
+  const settings = { ...given, ...provider?.modelIds, ...issued };
   // The stand-in's vectors know no meaning and would only blur a search, so they are used only when asked for.
   const isAskedFor = options.embed || settings.EMBEDDING_MODEL_ID !== parseSettings({}).EMBEDDING_MODEL_ID;
   if (model !== 'bedrock' && !isAskedFor) settings.EMBEDDING_MODEL_ID = NO_EMBEDDINGS;
@@ -90,7 +95,17 @@ async function assemble(options: StackOptions, resources: Resources) {
 
   const { path: logPath, write } = resources.keep(openLogFile(join(dataDir, 'logs.jsonl')));
   const clients = { dynamo: table.config, s3: bucket.config, bedrock };
-  const wiring = { settings, tableName, bucketName, clients, now, write, application, sleep };
+  const wiring = {
+    settings,
+    tableName,
+    bucketName,
+    clients,
+    now,
+    write,
+    application,
+    sleep,
+    provider: provider?.model,
+  };
   const { fetch, notify, ...lambdas } = resources.keep(
     hostLambdas({ ...options, wiring, pools, authenticate: createAuthenticator(settings, jwks) }),
   );
@@ -100,7 +115,7 @@ async function assemble(options: StackOptions, resources: Resources) {
   const controls = { tokenFor, advanceClock, now, logPath };
   const app = new Hono()
     .all('/api/*', (c) => fetch(c.req.raw))
-    .route('/local', localRoutes({ ...controls, origins, model: model === 'bedrock' ? model : 'offline' }))
+    .route('/local', localRoutes({ ...controls, origins, model: name }))
     .route('/', pageRoutes(bucket.url));
   serve = getRequestListener(app.fetch);
 

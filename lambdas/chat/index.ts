@@ -4,9 +4,10 @@ import { streamHandle } from 'hono/aws-lambda';
 import { createApp } from '../../shared/http/app.ts';
 import { createAuthenticator } from '../../shared/http/auth.ts';
 import { servicesFromEnvironment } from '../environment.ts';
+import { applicationFromEnvironment } from './application.ts';
 import { neverEmpty } from './never-empty.ts';
 
-const services = servicesFromEnvironment();
+const services = servicesFromEnvironment(await applicationFromEnvironment());
 const app = createApp(services, createAuthenticator(services.settings));
 
 /** An instance serves one request at a time, so this is only ever the current one's work. */

@@ -1,6 +1,6 @@
-import { extname, join } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { type BuildOptions, buildSync } from 'esbuild';
 import { copyPackages, OCR_PACKAGES, PARSER_PACKAGES, SQL_PACKAGES } from './packages.ts';
 
 export type LambdaName = 'chat' | 'upload-complete' | 'upload-enrich';
@@ -13,31 +13,49 @@ const EXTENSION = extname(import.meta.url);
 const REQUIRE =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
+/** What the application's bundle is called, without its ending. */
+export const APP_BUNDLE = 'app';
+
 export const sourceFolderOf = (name: LambdaName): string => join(ROOT, 'lambdas', name);
 
-/** Writes all that one Lambda runs into a folder: index.mjs, the entries of its child processes, and their packages. */
-export function bundle(name: LambdaName, folder: string): void {
+export const sourceFile = (path: string): string => join(ROOT, path + EXTENSION);
+
+const OPTIONS: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  // No splitting: with it, esbuild loses the named exports of a CommonJS package that is imported on demand.
+  format: 'esm',
+  platform: 'node',
+  target: 'node24',
+  // Only the ES builds of the AWS SDK can be trimmed to the calls that we make.
+  mainFields: ['module', 'main'],
+  banner: { js: REQUIRE },
+  // Names and lines are kept, so that a logged stack can be read.
+  minifySyntax: true,
+  logLevel: 'error',
+};
+
+/** Bundles some code as the Lambdas' is, for the Node that runs the synthesis. */
+export function bundleScript(contents: string, outfile: string): void {
+  buildSync({ ...OPTIONS, target: `node${process.versions.node}`, stdin: { contents, resolveDir: ROOT }, outfile });
+}
+
+/**
+ * Writes all that one Lambda runs into a folder: index.mjs, the entries of its child processes, their packages, and
+ * the application module `app` if there is one.
+ */
+export function bundle(name: LambdaName, folder: string, app?: string): void {
   buildSync({
-    absWorkingDir: ROOT,
+    ...OPTIONS,
     entryPoints: {
-      index: join(sourceFolderOf(name), `index${EXTENSION}`),
-      child: join(ROOT, 'shared/documents/pool', `child${EXTENSION}`),
-      ...(name === 'chat' && { 'sql-child': join(ROOT, 'shared/reading/sql', `sql-child${EXTENSION}`) }),
+      index: sourceFile(`lambdas/${name}/index`),
+      child: sourceFile('shared/documents/pool/child'),
+      ...(name === 'chat' && { 'sql-child': sourceFile('shared/reading/sql/sql-child') }),
+      ...(app && { [APP_BUNDLE]: resolve(app) }),
     },
     outdir: folder,
     outExtension: { '.js': '.mjs' },
-    bundle: true,
-    // No splitting: with it, esbuild loses the named exports of a CommonJS package that is imported on demand.
-    format: 'esm',
-    platform: 'node',
-    target: 'node24',
-    // Only the ES builds of the AWS SDK can be trimmed to the calls that we make.
-    mainFields: ['module', 'main'],
     external: [...PARSER_PACKAGES, ...OCR_PACKAGES, ...SQL_PACKAGES],
-    banner: { js: REQUIRE },
-    // Names and lines are kept, so that a logged stack can be read.
-    minifySyntax: true,
-    logLevel: 'error',
   });
   copyPackages(name === 'upload-enrich' ? [...PARSER_PACKAGES, ...OCR_PACKAGES] : PARSER_PACKAGES, folder);
   if (name === 'chat') copyPackages(SQL_PACKAGES, folder);

@@ -2,7 +2,7 @@ import { formatPages } from '../../shared/text/ranges.ts';
 import type { Attachment } from './situation.ts';
 
 export const DISCLAIMER =
-  '*This is the offline stand-in, not a language model: it finds and quotes passages. Use `--model bedrock` for real answers.*';
+  '*This is the offline stand-in, not a language model: it finds and quotes passages. For real answers, choose one with `--model`.*';
 
 /** A document's text stays text in a reply, which is Markdown. */
 export const plain = (text: string): string => text.replace(/^#+ /, '').replace(/[\\`*[\]<]|\b_|_\b/g, '\\$&');

@@ -57,7 +57,7 @@ export const repeated = (file: Named): string => handle(file, {}, 'Attached agai
 export const PASTED_IN_FULL = 'The whole of this message is in this upload:';
 
 export const howToRead = (uploadId: string): string =>
-  `For its text call document_read with {"upload_id":"${uploadId}"} and a query or page_range.`;
+  `For its text call document_read with {"upload_id":"${uploadId}"} and a query or pages.`;
 
 export const imageLeftOut = (file: Named, tool: boolean): string =>
   handle(file, {}, `Image not shown.${tool ? ' Call document_read with its upload_id to see it.' : ''}`);

@@ -163,3 +163,10 @@ test("a turn's line has every field by which the saved queries rank costs", asyn
     turn: expect.any(Number),
   });
 });
+
+test("the application's prompt and tools are in the chat function's bundle", async () => {
+  await ask('app', 'Hello.', { filename: 'a.txt', url: 'data:text/plain,Fees' });
+  expect(JSON.stringify(deployment.requests.at(-1))).toMatch(
+    /help desk of a harbour.*close_ticket|close_ticket.*help desk of a harbour/s,
+  );
+});

@@ -21,8 +21,10 @@ export async function startDeployment(name: string, onClose: (close: () => unkno
   const resources = await createResources(moto, name);
   const issuer = kept(await startIssuer(inject('assembly')));
   const answer = offlineModel(functionOf('chat').Environment.Variables.DOCUMENT_DIGEST_MODEL_ID);
+  const requests: unknown[] = [];
   let held: Promise<void> | undefined;
   const respond: typeof answer = async (...call) => {
+    requests.push(call[0]);
     await held;
     return answer(...call);
   };
@@ -53,6 +55,7 @@ export async function startDeployment(name: string, onClose: (close: () => unkno
   return {
     url,
     denied,
+    requests,
     functions: [chat, complete, enrich],
     tokenFor: issuer.tokenFor,
     keys: resources.keys,

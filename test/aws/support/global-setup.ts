@@ -17,7 +17,7 @@ declare module 'vitest' {
 export default async function setup({ provide }: TestProject) {
   const folder = mkdtempSync(join(tmpdir(), 'dogear-aws-'));
   const assembly = join(folder, 'assembly');
-  const settings = { ALLOWED_ORIGINS: 'https://app.example.com', RETENTION_DAYS: '30' };
+  const settings = { DOGEAR_APP: 'examples/app.ts', ALLOWED_ORIGINS: 'https://app.example.com', RETENTION_DAYS: '30' };
   const env = {
     ...settings,
     PATH: process.env.PATH,

@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-const TOOLS = process.env.DOGEAR_TOOLS ?? join(homedir(), '.cache/dogear-tools');
+export const TOOLS = process.env.DOGEAR_TOOLS ?? join(homedir(), '.cache/dogear-tools');
 
 export function tool(path: string): string {
   const found = join(TOOLS, path);
