@@ -54,6 +54,7 @@ function createProgram(): Command {
     .option('--max-pages <number>', 'pages in one result: 8 by default, 20 at most', wholeNumber())
     .addOption(new Option('--as <form>', 'the form of the pages').choices(['auto', 'text', 'image', 'pdf']))
     .option('--compare-with <file>', 'show what differs from this file')
+    .option('--sql <query>', "run one SELECT, in which the file's only table is data")
     .option('--table <json>', 'total the rows of a sheet or CSV', jsonValue)
     .option('--offset <number>', 'continue a result that was cut', wholeNumber())
     .option('--out <dir>', 'save pictures and PDF slices here')

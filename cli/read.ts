@@ -19,6 +19,7 @@ interface ReadFlags extends CommandFlags {
   maxPages?: number;
   as?: string;
   compareWith?: string;
+  sql?: string;
   table?: unknown;
   offset?: number;
   out?: string;
@@ -28,8 +29,18 @@ export async function read(path: string, flags: ReadFlags): Promise<void> {
   const files = await Promise.all([path, flags.compareWith ?? []].flat().map((name) => loadFile(name, flags)));
   const { status, blocks } = await withEngine(files, flags, async (engine, call) => {
     const [upload_id, compare_with] = (await engine.list()).map(({ uploadId }) => uploadId);
-    const { query, pattern, pageRange: pages, pageLabel: page_label, maxPages: max_pages, as, table, offset } = flags;
-    const input = { upload_id, compare_with, query, pattern, pages, page_label, max_pages, as, table, offset };
+    const {
+      query,
+      pattern,
+      pageRange: pages,
+      pageLabel: page_label,
+      maxPages: max_pages,
+      as,
+      sql,
+      table,
+      offset,
+    } = flags;
+    const input = { upload_id, compare_with, query, pattern, pages, page_label, max_pages, as, sql, table, offset };
     const result = await engine.read(input, CONVERSE_LIMITS, call);
     // To the tool, a refused file is one more wrong input. A command has another exit code for it.
     for (const { filename, error } of await engine.list()) {

@@ -156,7 +156,9 @@ describe('digest and read', () => {
     };
     const printed: string[] = [];
     for (const line of readFileSync('docs/cli.md', 'utf8').match(/(?<=^dogear )read .*/gm)!) {
-      printed.push((await dogear(...line.split(' ').map((word) => paths[word] ?? word.replaceAll("'", '')))).out);
+      printed.push(
+        (await dogear(...line.match(/'.*'|\S+/g)!.map((word) => paths[word] ?? word.replaceAll("'", '')))).out,
+      );
     }
     expect(readdirSync(paths.pages)).not.toEqual([]);
     expect(printed).toEqual([expect.stringContaining('Picture of page 14'), expect.stringContaining('| North | 5 |')]);
