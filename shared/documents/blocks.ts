@@ -22,9 +22,6 @@ export const paragraph = (text: string): Block => ({ kind: 'text', text });
 export const aside = (label: string, text: string): Block[] =>
   text.trim() ? [paragraph(`[${label}: ${oneLine(text)}]`)] : [];
 
-/** Raised digits are marked, or ten to the sixth would read as 106. */
-export const superscript = (text: string) => (/^[-−+]?\d/.test(text) ? `^${text}` : text);
-
 export function heading(text: string, level: number): Block {
   const title = oneLine(text);
   return { kind: 'heading', text: `${'#'.repeat(Math.min(level, 6))} ${title}`, title, level };

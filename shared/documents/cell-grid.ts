@@ -1,5 +1,6 @@
 import { range, sumOf } from '../numbers.ts';
 import { type Block, paragraph, table, textOf } from './blocks.ts';
+import type { Colour } from './colours.ts';
 import { createLengthMeter, PART_CHARACTERS } from './length-limit.ts';
 
 /** A cell of a table in a document, a web page or a slide. */
@@ -9,6 +10,7 @@ export interface GridCell {
   rows?: number;
   /** It is the lower part of the cell above. */
   continues?: boolean;
+  fill?: Colour;
 }
 
 const WIDEST_SPAN = 1000;
@@ -23,14 +25,21 @@ function flatten(block: Block): string {
   return rows.map((row) => row.slice(2, -2).replaceAll(' | ', ', ')).join('; ');
 }
 
+interface Row {
+  texts: string[];
+  /** For each column, the one in which its cell starts. */
+  starts: number[];
+}
+
 /** Puts each cell in its column. One that spans rows is repeated in each, so that any row can be read alone. */
-function place(rows: readonly GridCell[][]): string[][] {
+function place(rows: readonly GridCell[][]): Row[] {
   const measure = createLengthMeter();
   const above: string[] = [];
   const takenUntil: number[] = [];
   const repeat = (column: number) => ((above[column]?.length ?? 0) <= LONGEST_REPEATED_CELL && above[column]) || '';
   return rows.map((cells, row) => {
     const texts: string[] = [];
+    const starts: number[] = [];
     const isTaken = (until = 0) => until > row;
     for (const cell of cells) {
       while (isTaken(takenUntil[texts.length])) texts.push(repeat(texts.length));
@@ -38,13 +47,14 @@ function place(rows: readonly GridCell[][]): string[][] {
       for (const part of range(1, Math.min(cell.columns || 1, WIDEST_SPAN))) {
         takenUntil[texts.length] = row + (cell.rows || 1);
         above[texts.length] = part === 1 ? text : '';
+        starts[texts.length] = texts.length - part + 1;
         texts.push(part === 1 ? text : '');
       }
     }
     const end = takenUntil.findLastIndex((until) => isTaken(until));
     while (texts.length <= end) texts.push(isTaken(takenUntil[texts.length]) ? repeat(texts.length) : '');
     measure(takenUntil.length + sumOf(texts, (text) => text.length));
-    return texts;
+    return { texts, starts: texts.map((_, column) => starts[column] ?? column) };
   });
 }
 
@@ -55,6 +65,54 @@ function withoutSpacers(grid: readonly string[][]): string[][] {
   return grid.filter((row) => row.some(Boolean)).map((row) => row.filter((_, column) => used.has(column)));
 }
 
+/**
+ * Colour is all that some cells say, as in a status table or a plan by weeks. It is only design in the header, and in
+ * a band across a row.
+ */
+function withColours(rows: readonly GridCell[][]): GridCell[][] {
+  return rows.map((cells, row) =>
+    cells.map((cell) => {
+      const { fill, blocks } = cell;
+      if (!fill || row === 0 || fill === cells[0]?.fill || cell.continues) return cell;
+      return blocks.length === 0 || fill !== '🟦' ? { ...cell, blocks: [...blocks, paragraph(fill)] } : cell;
+    }),
+  );
+}
+
+/**
+ * Joins a header of several levels into one row: "2025" over "H1" over "Actual" becomes "2025 H1 Actual". A row belongs
+ * to the header while it only divides the groups above it, and holds no amounts.
+ */
+function withOneHeaderRow([first, ...rest]: Row[]): string[][] {
+  let header = first;
+  const named = (row: Row) => row.starts.map((start) => row.texts[start] ?? '');
+  let names = header ? named(header) : [];
+  let levels = 0;
+  for (const row of rest) {
+    const above = header;
+    if (!above || !dividesGroups(row, above)) break;
+    names = named(row).map((name, column) => {
+      const group = names[column] ?? '';
+      return !name || name === above.texts[above.starts[column] ?? column] ? group : `${group} ${name}`.trim();
+    });
+    header = row;
+    levels++;
+  }
+  const once = names.map((name, column) => (header?.starts[column] === column ? name : ''));
+  return [levels > 0 ? once : (first?.texts ?? []), ...rest.slice(levels).map(({ texts }) => texts)];
+}
+
+function dividesGroups({ texts }: Row, above: Row): boolean {
+  const isInGroup = (column: number) => above.starts[column] !== column || above.starts[column + 1] === column;
+  const isNew = (text: string, column: number) => text !== '' && text !== above.texts[column];
+  const isAmount = (text: string) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(text) && !/^(?:19|20)\d\d$/.test(text);
+  const fits = (text: string, column: number) =>
+    !isNew(text, column) || (!isAmount(text) && (isInGroup(column) || !above.texts[column]));
+  const divides = (text: string, column: number) =>
+    text !== '' && above.starts[column] !== column && Boolean(above.texts[above.starts[column] ?? column]);
+  return texts.length >= above.texts.length && texts.every(fits) && texts.some(divides);
+}
+
 /** A table as Markdown or, where it only lays out a page, the blocks that it holds. */
 export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   const cells = rows.flat();
@@ -63,10 +121,10 @@ export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   if (!hasColumns || (rows.length <= LONGEST_LAYOUT && cells.some(holdsAPage)))
     return cells.flatMap((cell) => cell.blocks);
 
-  const grid = withoutSpacers(place(rows));
+  const placed = place(withColours(rows)).filter(({ texts }) => texts.some(Boolean));
   // A title across the whole table is not its header.
   const [title, ...others] = rows[0] ?? [];
-  const titles = title?.blocks.length && others.length === 0 && (title.columns ?? 1) > 1 ? grid.splice(0, 1) : [];
-  const [header = [], ...body] = grid;
-  return [...titles.map((row) => paragraph(row.join('').trim())), table(header, body)];
+  const titles = title?.blocks.length && others.length === 0 && (title.columns ?? 1) > 1 ? placed.splice(0, 1) : [];
+  const [header = [], ...body] = withoutSpacers(withOneHeaderRow(placed));
+  return [...titles.map(({ texts }) => paragraph(texts.join('').trim())), table(header, body)];
 }

@@ -1,6 +1,6 @@
 import { decode, encodingOf } from './decode.ts';
 import { refuseIfTooLong } from './length-limit.ts';
-import type { ImageSource } from './page-images.ts';
+import { ImageList, type ImageSource } from './page-images.ts';
 import { nothingToRead } from './refusals.ts';
 import { type Format, type Hints, isImage, type ParsedFile } from './types.ts';
 
@@ -9,7 +9,7 @@ type TextFormat = 'md' | 'csv' | 'html' | 'txt';
 async function readText(format: TextFormat, text: string, filename: string): Promise<ParsedFile> {
   switch (format) {
     case 'md':
-      return { document: (await import('./markdown.ts')).markdownDocument(text) };
+      return { document: (await import('./markdown.ts')).markdownDocument(text, new ImageList()) };
     case 'csv':
       return (await import('./sheets/csv.ts')).csvFile(text, filename);
     case 'html':
@@ -64,6 +64,9 @@ export async function imageSourceOf(format: Format, bytes: Uint8Array): Promise<
     case 'pptx':
     case 'xlsx':
       return (await import('./office/archive.ts')).officeImages(bytes);
+    case 'html':
+    case 'md':
+      return (await import('./data-images.ts')).dataImages(decode(bytes, encodingOf(bytes, {})));
     default:
       return async () => undefined;
   }

@@ -5,12 +5,17 @@ const TYPEFACES = new Set(['font', 'b', 'i', 'u', 'em', 'strong', 'small', 'big'
 export const hidesContent = ({ hidden, style = '' }: Record<string, string>): boolean =>
   (hidden !== undefined && hidden !== 'until-found') || /display\s*:\s*none/i.test(style);
 
+const changesMeaning = (name: string, value: string) =>
+  hidesContent({ [name]: value }) ||
+  (/^(?:style|face)$/.test(name) && /line-through|background|symbol|dings/i.test(value));
+
 /**
  * Old pages leave typeface tags open, which would nest each paragraph and row in the last. So each is closed as it
- * opens, unless it hides what it holds.
+ * opens, unless it changes the meaning of what it holds, or has a class that may.
  */
 export function htmlParser(handlers: Partial<Handler>): Parser {
   let closesAtOnce = false;
+  let tag = '';
   class TypefaceParser extends Parser {
     override onopentagend(endIndex: number): void {
       if (closesAtOnce) this.onselfclosingtag(endIndex);
@@ -19,10 +24,11 @@ export function htmlParser(handlers: Partial<Handler>): Parser {
   }
   const watching: Partial<Handler> = {
     onopentagname(name) {
+      tag = name;
       closesAtOnce = TYPEFACES.has(name);
     },
     onattribute(name, value) {
-      closesAtOnce &&= !hidesContent({ [name]: value });
+      closesAtOnce &&= !changesMeaning(name, value) && (name !== 'class' || tag === 'font');
     },
   };
   return new TypefaceParser({ ...handlers, ...watching }, { recognizeSelfClosing: true });

@@ -1,14 +1,20 @@
-import { aside, type Block, heading, oneLine, paragraph, superscript, textOf } from './blocks.ts';
+import { aside, type Block, heading, oneLine, paragraph, textOf } from './blocks.ts';
 import { type GridCell, gridBlocks } from './cell-grid.ts';
+import { dataImageName } from './data-images.ts';
+import { mathMlEquation } from './equations.ts';
+import { linksToShow } from './html-links.ts';
 import { hidesContent } from './html-parser.ts';
-import { struckOut } from './marks.ts';
-import { childrenOf, type Element, elementParser, findAll, isElement } from './markup-tree.ts';
+import { applyStyles, type Styled } from './html-styles.ts';
+import { linkNote, tickBox } from './marks.ts';
+import { childrenOf, type Element, elementParser, findAll, isElement, rawText } from './markup-tree.ts';
 import { spellCounter } from './office/counters.ts';
+import { type ImageInFile, ImageList } from './page-images.ts';
 import { flowingDocument } from './parts.ts';
+import { hiddenNotes, markedText, PLAIN, plainText, type Span } from './spans.ts';
 import type { ParsedDocument } from './types.ts';
 
 const names = (list: string) => new Set(list.split(' '));
-const UNSEEN = names('script style template noscript svg iframe canvas audio video datalist annotation xml rp');
+const UNSEEN = names('script style template noscript iframe canvas audio video datalist xml rp');
 const CONTAINERS = names(
   'address article aside blockquote body center dd details dialog div dl dt fieldset figure footer form head header ' +
     'hr html legend li main nav p section summary td th title tr',
@@ -17,24 +23,38 @@ const CONTROLS = names('button label option');
 const COUNTERS = new Map(Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' }));
 const TABLE_CONTENT = names('td th caption');
 const ROOT = 'dogear-root';
+const PIXELS_PER_INCH = 96;
+const ICON_PIXELS = 50;
+
+/** Gives the marker of the image at an address, if the file holds that image. */
+type ImageMarker = (source: string, description?: string, inches?: ImageInFile['inches']) => string | undefined;
+
+/** What the blocks of a page refer to. */
+interface Page {
+  imageAt: ImageMarker;
+  links: ReadonlySet<Element>;
+  /** The blocks that only follow the text, and so are no part of a heading. */
+  notes: Set<Block>;
+}
 
 function isHidden({ name, attributes }: Element): boolean {
   // A page that hides all of itself waits for a script to show it.
   if (name === 'html' || name === 'body') return false;
-  return UNSEEN.has(name) || hidesContent(attributes);
+  // KaTeX draws an equation from loose signs, beside its MathML.
+  return UNSEEN.has(name) || hidesContent(attributes) || attributes.class === 'katex-html';
 }
 
 const visible = (elements: Element[]) => elements.filter((element) => !isHidden(element));
-const lineOf = (element: Element) => oneLine(blocksOf(element).map(textOf).join(' '));
 const asText = (block: Block) => (block.kind === 'heading' ? paragraph(block.title) : block);
 
-function listBlocks(list: Element): Block[] {
+function listBlocks(list: Element, page: Page): Block[] {
   const scheme = COUNTERS.get(list.attributes.type ?? '') ?? 'decimal';
-  let number = Number(list.attributes.start || 1) - 1;
+  const step = list.attributes.reversed === undefined ? 1 : -1;
+  let number = Number(list.attributes.start || (step > 0 ? 1 : childrenOf(list, 'li').length)) - step;
   return list.children.flatMap((node) => {
-    const blocks = blocksOf({ ...list, children: [node] });
+    const blocks = blocksOf({ ...list, children: [node] }, page);
     const isItem = isElement(node) && node.name === 'li';
-    if (isItem) number = Number(node.attributes.value || number + 1);
+    if (isItem) number = Number(node.attributes.value || number + step);
     const marker = list.name === 'ol' ? `${spellCounter(number, scheme)}. ` : '- ';
     return blocks.map((block, index) =>
       block.kind === 'text' ? paragraph((isItem && index === 0 ? marker : '  ') + block.text) : block,
@@ -55,115 +75,176 @@ function outsideCells(element: Element): Element {
   return { ...element, children: outside.map((node) => (isElement(node) ? outsideCells(node) : node)) };
 }
 
-function tableBlocks(element: Element): Block[] {
+function tableBlocks(element: Element, page: Page): Block[] {
   const rows = rowsOf(element);
   const cellsOf = (row: Element) => visible(findAll(row, 'td', 'th'));
   const isLayout = element.attributes.role === 'presentation' || findAll(element, 'h1', 'h2').length > 0;
-  if (isLayout || !rows.some((row) => cellsOf(row).length > 0)) return blocksOf(element);
-  const gridCell = (cell: Element): GridCell => ({
-    blocks: blocksOf(cell),
+  if (isLayout || !rows.some((row) => cellsOf(row).length > 0)) return blocksOf(element, page);
+  const gridCell = (cell: Styled): GridCell => ({
+    blocks: blocksOf(cell, page),
     columns: Number(cell.attributes.colspan),
     rows: Number(cell.attributes.rowspan),
+    fill: cell.name === 'td' ? cell.fill : undefined,
   });
-  const captions = childrenOf(element, 'caption').flatMap((caption) => structureOf(caption) ?? []);
+  const captions = childrenOf(element, 'caption').flatMap((caption) => structureOf(caption, page) ?? []);
   const grid = rows.map((row) => cellsOf(row).map(gridCell));
-  return [...captions, ...gridBlocks(grid), ...blocksOf(outsideCells(element))];
+  return [...captions, ...gridBlocks(grid), ...blocksOf(outsideCells(element), page)];
 }
 
-const preformatted = (node: Element | string): string => {
-  if (!isElement(node)) return node;
-  return node.name === 'br' ? '\n' : isHidden(node) ? '' : node.children.map(preformatted).join('');
-};
+function preformatted(element: Styled): Span[] {
+  const look = element.look ?? PLAIN;
+  if (element.name === 'br') return [{ text: '\n', look }];
+  return isHidden(element)
+    ? []
+    : element.children.flatMap((node) => (isElement(node) ? preformatted(node) : { text: node, look }));
+}
 
 /** The blocks of an element that has a structure of its own. */
-function structureOf(element: Element): Block[] | undefined {
+function structureOf(element: Element, page: Page): Block[] | undefined {
   const { name } = element;
-  const ifAny = (text: string, make: (text: string) => Block) => (text ? [make(text)] : []);
-  if (/^h[1-6]$/.test(name)) return ifAny(lineOf(element), (title) => heading(title, Number(name[1])));
+  const asOneLine = (make: (text: string) => Block) => {
+    const blocks = blocksOf(element, page);
+    const line = oneLine(blocks.flatMap((block) => (page.notes.has(block) ? [] : textOf(block))).join(' '));
+    return [...(line ? [make(line)] : []), ...blocks.filter((block) => page.notes.has(block))];
+  };
+  if (/^h[1-6]$/.test(name)) return asOneLine((title) => heading(title, Number(name[1])));
   switch (name) {
     case 'caption':
     case 'figcaption':
-      return ifAny(lineOf(element), (text) => ({ kind: 'caption', text }));
-    case 'pre':
-      return ifAny(preformatted(element).replace(/^\n/, '').trimEnd(), (code) => paragraph(`\`\`\`\n${code}\n\`\`\``));
+      return asOneLine((text) => ({ kind: 'caption', text }));
+    case 'pre': {
+      const code = markedText(preformatted(element)).replace(/^\n/, '').trimEnd();
+      return code ? [paragraph(`\`\`\`\n${code}\n\`\`\``)] : [];
+    }
     case 'ul':
     case 'ol':
-      return listBlocks(element);
+      return listBlocks(element, page);
     case 'table':
-      return tableBlocks(element);
+      return tableBlocks(element, page);
     // A site's menus are no part of the page's outline.
     case 'nav':
     case 'footer':
-      return blocksOf(element).map(asText);
+      return blocksOf(element, page).map(asText);
   }
 }
 
+function imageText({ attributes }: Element, imageAt: ImageMarker): string {
+  const { src = '', alt: description, width, height } = attributes;
+  const pixels = { width: Number(width ?? height), height: Number(height ?? width) };
+  const inches = pixels.width
+    ? { width: pixels.width / PIXELS_PER_INCH, height: pixels.height / PIXELS_PER_INCH }
+    : undefined;
+  const marker = imageAt(src, description, inches);
+  if (marker) return marker;
+  // Nothing is fetched. An empty description says that the image is decoration.
+  if (description === undefined) return pixels.width < ICON_PIXELS ? '' : '[Image]';
+  return aside('Image', description).map(textOf).join('');
+}
+
+/** A closed list shows only what is chosen in it, which is its first option unless another is. */
+function chosenIn(select: Element): string {
+  const options = findAll(select, 'option');
+  const chosen = options.filter(({ attributes }) => attributes.selected !== undefined);
+  const textsOf = (some: Element[]) => some.map((option) => oneLine(rawText(option))).join(', ');
+  const shown = chosen.length > 0 || select.attributes.multiple !== undefined ? chosen : options.slice(0, 1);
+  const others = aside('Not chosen', textsOf(options.filter((option) => !shown.includes(option))));
+  return ` ${textsOf(shown)} ${others.map(textOf).join('')} `;
+}
+
 /** The text of an element that stands for something other than its children. */
-function standIn(element: Element): string | undefined {
-  const { alt = '', alttext, type, value = '', checked } = element.attributes;
+function standIn(element: Element, page: Page): string | undefined {
+  const { alttext, type = '', value = '', checked, max = '1' } = element.attributes;
   switch (element.name) {
     case 'br':
       return '\n';
     case 'img':
-      return aside('Image', alt).map(textOf).join('');
+      return imageText(element, page.imageAt);
+    case 'svg':
+      return aside('Drawing', findAll(element, 'text').map(rawText).join(' ')).map(textOf).join('');
     case 'math':
-      return alttext;
-    case 'sup':
-      return superscript(lineOf(element));
-    case 'del':
-    case 's':
-    case 'strike':
-      return struckOut(lineOf(element));
+      return alttext ?? mathMlEquation(element);
+    case 'select':
+      return chosenIn(element);
+    case 'progress':
+    case 'meter':
+      return value && ` ${value} of ${max} `;
     case 'input':
-      if (type === 'checkbox' || type === 'radio') return checked === undefined ? '☐ ' : '☒ ';
-      return type === 'hidden' || type === 'password' ? '' : ` ${value} `;
+      if (/^(?:checkbox|radio)$/i.test(type)) return `${tickBox(checked !== undefined)} `;
+      return /^(?:hidden|password)$/i.test(type) ? '' : ` ${value} `;
   }
 }
 
-function blocksOf(parent: Element): Block[] {
+function blocksOf(parent: Styled, page: Page): Block[] {
   const blocks: Block[] = [];
-  let line = '';
+  let spans: Span[] = [];
+  let links: Block[] = [];
   const endParagraph = () => {
-    const text = line
+    if (spans.length === 0) return;
+    const text = markedText(spans.filter(({ look }) => !look.hidden))
       .replace(/ {2,}/g, ' ')
       .replace(/ ?\n[ \n]*/g, '\n')
       .trim();
     if (text) blocks.push(paragraph(text));
-    line = '';
+    for (const note of [...hiddenNotes(spans), ...links]) {
+      blocks.push(note);
+      page.notes.add(note);
+    }
+    [spans, links] = [[], []];
   };
-  const visit = (node: Element | string) => {
-    if (!isElement(node)) line += node.replace(/\s+/g, ' ');
-    else if (!isHidden(node)) visitElement(node);
+  const visitChildren = ({ children, look = PLAIN }: Styled) => {
+    for (const node of children) {
+      if (!isElement(node)) spans.push({ text: node.replace(/\s+/g, ' '), look });
+      else if (!isHidden(node)) visitElement(node);
+    }
   };
-  const visitElement = (element: Element) => {
-    const structure = structureOf(element);
-    const text = standIn(element);
-    const standsApart = structure !== undefined || CONTAINERS.has(element.name);
+  const visitElement = (element: Styled) => {
+    const { name, attributes, look = PLAIN } = element;
+    const structure = structureOf(element, page);
+    const text = standIn(element, page);
+    const standsApart = structure !== undefined || CONTAINERS.has(name);
     if (standsApart) endParagraph();
+    const [line, start] = [spans, spans.length];
+    const ticked = attributes['aria-checked'];
+    if (ticked && name !== 'input') spans.push({ text: `${tickBox(ticked === 'true')} `, look: PLAIN });
     if (structure) for (const block of structure) blocks.push(block);
-    else if (text !== undefined) line += text;
-    else element.children.forEach(visit);
+    else if (text !== undefined) spans.push({ text, look: { ...look, font: undefined } });
+    else visitChildren(element);
+    if (page.links.has(element) && !look.hidden) {
+      links.push(...linkNote(plainText(line.slice(start)), attributes.href?.trim()));
+      spans.push({ text: '', look });
+    }
     if (standsApart) endParagraph();
-    else if (CONTROLS.has(element.name)) line += ' ';
+    else if (CONTROLS.has(name)) spans.push({ text: ' ', look });
   };
-  parent.children.forEach(visit);
+  visitChildren(parent);
   endParagraph();
   return blocks;
 }
 
 /** What a reader of the page sees, as Markdown. */
-export function htmlDocument(html: string): ParsedDocument {
+export function htmlBlocks(html: string, imageAt: ImageMarker = () => undefined): Block[] {
   let blocks: Block[] = [];
   const parser = elementParser(
     'html',
     () => true,
     (root) => {
-      blocks = blocksOf(root);
+      applyStyles(root);
+      const { links, notice } = linksToShow(root);
+      blocks = [...blocksOf(root, { imageAt, links, notes: new Set() }), ...notice];
     },
   );
   // One root around everything, since a fragment may have many elements, or bare text, at its top.
   parser.write(`<${ROOT}>`);
   parser.write(html.replace(/\r\n?/g, '\n'));
   parser.end();
-  return flowingDocument('html', blocks);
+  return blocks;
+}
+
+export function htmlDocument(html: string): ParsedDocument {
+  const images = new ImageList();
+  const blocks = htmlBlocks(html, (source, description, inches) => {
+    const name = dataImageName(source);
+    return name && images.add({ name, description, inches });
+  });
+  return flowingDocument('html', blocks, images);
 }

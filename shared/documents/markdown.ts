@@ -1,5 +1,7 @@
 import { type Block, oneLine, paragraph } from './blocks.ts';
+import { dataImageName } from './data-images.ts';
 import { refuseIfTooLong } from './length-limit.ts';
+import type { ImageList } from './page-images.ts';
 import { flowingDocument } from './parts.ts';
 import type { ParsedDocument } from './types.ts';
 
@@ -10,6 +12,8 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[ \t|:-]+$/;
 const LIST_OR_QUOTE = /^\s*(?:[-*+>]|\d+[.)])\s/;
 /** Exports embed their pictures, which as text are megabytes of noise. */
 const EMBEDDED_FILE = /(data:[\w/+.-]{1,100};base64,)[\w+/=]{100}[\w+/=]*/g;
+const IMAGE = /!\[([^[\]]{0,500})\](?:\(<?(data:[^\s)>]+)>?\)|\[([^[\]]{1,100})\])/g;
+const IMAGE_DEFINITION = /^\[([^[\]]{1,100})\]: *<?(data:[^\s>]+)/gm;
 const LONGEST_TITLE = 500;
 
 /** A heading's words, without links' addresses, emphasis, tags and anchors. */
@@ -61,7 +65,10 @@ function blockAt(lines: readonly string[], start: number): [Block, number] {
   return [paragraph(upTo(end)), end];
 }
 
-function* blocksOf(lines: readonly string[]): Generator<Block> {
+export function* markdownBlocks(text: string): Generator<Block> {
+  const prose = text.replace(EMBEDDED_FILE, '$1…');
+  refuseIfTooLong(prose.length);
+  const lines = prose.split(/\r\n?|\n/);
   for (let index = 0; index < lines.length; ) {
     if (lines[index]?.trim()) {
       const [block, next] = blockAt(lines, index);
@@ -71,8 +78,18 @@ function* blocksOf(lines: readonly string[]): Generator<Block> {
   }
 }
 
-export function markdownDocument(text: string): ParsedDocument {
-  const prose = text.replace(EMBEDDED_FILE, '$1…');
-  refuseIfTooLong(prose.length);
-  return flowingDocument('md', blocksOf(prose.split(/\r\n?|\n/)));
+/** Puts a marker in the place of each embedded image. Google Docs, for one, keeps their bytes at the end of the file. */
+function withImageMarkers(text: string, images: ImageList): string {
+  const defined = new Map(
+    Array.from(text.matchAll(IMAGE_DEFINITION), ([, label, address = '']) => [label, dataImageName(address)]),
+  );
+  return text.replace(IMAGE, (whole, description: string, address?: string, label?: string) => {
+    const name = address ? dataImageName(address) : defined.get(label);
+    return name ? images.add({ name, description }) : whole;
+  });
+}
+
+/** Its pages have pictures only if it is given a list for their images. */
+export function markdownDocument(text: string, images?: ImageList): ParsedDocument {
+  return flowingDocument('md', markdownBlocks(images ? withImageMarkers(text, images) : text), images);
 }

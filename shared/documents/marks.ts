@@ -36,3 +36,9 @@ export const comment = (author: string | undefined, text: string, on?: string): 
 /** `[Tracked change by Ada, not yet accepted: within ~~30~~{++75++} days]`. */
 export const trackedChange = (author: string | undefined, change: string): Block[] =>
   aside(`Tracked change${by(author)}, not yet accepted`, change);
+
+/** `[Link: this form → https://…]`, unless the text spells the address out. */
+export function linkNote(text: string, address: string | undefined): Block[] {
+  if (!address || text.includes(address.replace(/^(?:mailto:|tel:|https?:\/\/)|\/$/g, ''))) return [];
+  return aside('Link', text.trim() ? `${quoted(text).slice(1, -1)} → ${address}` : address);
+}

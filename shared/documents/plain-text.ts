@@ -21,8 +21,32 @@ function* blocksOf(text: string): Generator<Block> {
   for (const lines of text.split(/\n\s*\n/)) if (lines.trim()) yield blockOf(lines.replace(/^\n/, '').trimEnd());
 }
 
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Programs write 退 in JSON as \u9000, which nobody can read or search for. The value is the same either way. What
+ * JSON must escape, and what would be invisible, stays as it is.
+ */
+function withReadableEscapes(text: string): string {
+  const start = text.trimStart();
+  // A log has a value on each line.
+  if (!text.includes('\\u') || !/^[[{]/.test(start) || !(isJson(start.split('\n', 1)[0] ?? '') || isJson(start)))
+    return text;
+  return text.replace(/\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}/gi, (escaped) => {
+    const character: string = JSON.parse(`"${escaped.toLowerCase()}"`);
+    return /["\\\p{C}\p{Zl}\p{Zp}]/u.test(character) ? escaped : character;
+  });
+}
+
 /** Prose, JSON, source code and logs, as they were written. */
 export function plainTextDocument(text: string): ParsedDocument {
   refuseIfTooLong(text.length);
-  return flowingDocument('txt', blocksOf(text.replace(/\r\n?/g, '\n')));
+  return flowingDocument('txt', blocksOf(withReadableEscapes(text).replace(/\r\n?/g, '\n')));
 }

@@ -100,6 +100,23 @@ export const drawingText = (lines: string[]) =>
 export const slideShape = (lines: string[], role?: string) =>
   `<p:sp><p:nvSpPr><p:nvPr>${role ? `<p:ph type="${role}"/>` : ''}</p:nvPr></p:nvSpPr><p:txBody>${drawingText(lines)}</p:txBody></p:sp>`;
 
+/** Left, top, width and height, in inches. */
+type Frame = [number, number, number, number];
+
+const EMU_PER_INCH = 914_400;
+
+export function frameXml(frame: Frame, attributes = '', inner = ''): string {
+  const [x, y, cx, cy] = frame.map((inches) => Math.round(inches * EMU_PER_INCH));
+  return `<a:xfrm ${attributes}><a:off x="${x}" y="${y}"/><a:ext cx="${cx}" cy="${cy}"/>${inner}</a:xfrm>`;
+}
+
+/** `properties` are the attributes of its `cNvPr`, such as its id. */
+export const placedShape = (text: string, frame: Frame, preset = 'rect', properties = '') =>
+  `<p:sp><p:nvSpPr><p:cNvPr ${properties}/></p:nvSpPr><p:spPr>${frameXml(frame)}<a:prstGeom prst="${preset}"/></p:spPr><p:txBody>${drawingText(text.split('\n'))}</p:txBody></p:sp>`;
+
+export const slidePicture = (id: string, frame: Frame) =>
+  `<p:pic><p:blipFill><a:blip r:embed="${id}"/></p:blipFill><p:spPr>${frameXml(frame)}</p:spPr></p:pic>`;
+
 export const graphicFrame = (inner: string) =>
   `<p:graphicFrame><a:graphic><a:graphicData>${inner}</a:graphicData></a:graphic></p:graphicFrame>`;
 
@@ -138,15 +155,24 @@ export function makePptx(slides: Slide[], related: RelatedPart[] = []): Buffer {
   });
 }
 
-/** A value, a number under a format code, or the attributes and content of a `<c>` as they are. */
+/** A value, one with a format code, a font's settings or a fill's RGB, or the attributes and content of a `<c>` as they are. */
 export type XlsxCell =
-  string | number | boolean | null | { value: number; format: string } | { type?: string; xml: string };
+  | string
+  | number
+  | boolean
+  | null
+  | { value: number | string; format?: string; font?: string; fill?: string }
+  | { type?: string; xml: string };
 
 export interface XlsxSheet {
   name: string;
   rows: XlsxCell[][];
   merges?: string[];
   hidden?: boolean;
+  /** From 1. */
+  hiddenRows?: number[];
+  /** More of the worksheet, such as its links. */
+  xml?: string;
   related?: RelatedPart[];
 }
 
@@ -157,7 +183,7 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
   const spreadsheet = (name: string, inner: string) =>
     rootElement(name, inner, `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`);
   const strings = new Map<string, number>();
-  const formats = new Map([['General', 0]]);
+  const formats = new Map([['["General","",""]', 0]]);
   const indexIn = (known: Map<string, number>, key: string) => known.get(key) ?? known.set(key, known.size).size - 1;
   const cellXml = (cell: XlsxCell, address: string) => {
     if (cell === null) return '';
@@ -165,15 +191,17 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
     if (typeof cell !== 'object')
       return `<c r="${address}"${typeof cell === 'boolean' ? ' t="b"' : ''}><v>${Number(cell)}</v></c>`;
     if ('xml' in cell) return `<c r="${address}" t="${cell.type ?? 'n'}">${cell.xml}</c>`;
-    return `<c r="${address}" s="${indexIn(formats, cell.format)}"><v>${cell.value}</v></c>`;
+    const { value, format = 'General', font = '', fill = '' } = cell;
+    const style = indexIn(formats, JSON.stringify([format, font, fill]));
+    return `<c r="${address}" s="${style}" t="${typeof value === 'string' ? 'str' : 'n'}"><v>${value}</v></c>`;
   };
-  const rowXml = (row: XlsxCell[], index: number) =>
-    `<row r="${index + 1}">${row.map((cell, column) => cellXml(cell, columnLetters(column) + (index + 1))).join('')}</row>`;
-  const parts = sheets.map(({ rows, merges = [], related }, index) => {
+  const rowXml = (row: XlsxCell[], index: number, hidden: boolean) =>
+    `<row r="${index + 1}"${hidden ? ' hidden="1"' : ''}>${row.map((cell, column) => cellXml(cell, columnLetters(column) + (index + 1))).join('')}</row>`;
+  const parts = sheets.map(({ rows, merges = [], hiddenRows = [], xml: more = '', related }, index) => {
     const merged = merges.map((range) => `<mergeCell ref="${range}"/>`).join('');
     const xml = spreadsheet(
       'worksheet',
-      `<sheetData>${rows.map(rowXml).join('')}</sheetData><mergeCells>${merged}</mergeCells>`,
+      `<sheetData>${rows.map((row, at) => rowXml(row, at, hiddenRows.includes(at + 1))).join('')}</sheetData><mergeCells>${merged}</mergeCells>${more}`,
     );
     return { id: `sheet${index}`, type: 'worksheet', path: `xl/worksheets/sheet${index + 1}.xml`, xml, related };
   });
@@ -183,10 +211,14 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
       `<sheet name="${escapeXml(name)}" sheetId="${index + 1}" r:id="sheet${index}"${hidden ? ' state="hidden"' : ''}/>`,
   );
   const items = [...strings.keys()].map((text) => `<si><t>${escapeXml(text)}</t></si>`);
-  const codes = [...formats].map(
-    ([code, index]) => `<numFmt numFmtId="${164 + index}" formatCode="${escapeXml(code)}"/>`,
-  );
-  const styles = codes.map((_, index) => `<xf numFmtId="${164 + index}"/>`);
+  const each = (name: string, item: (style: string[], index: number) => string) =>
+    `<${name}>${[...formats].map(([style, index]) => item(JSON.parse(style), index)).join('')}</${name}>`;
+  const styles = [
+    each('numFmts', ([code = ''], index) => `<numFmt numFmtId="${164 + index}" formatCode="${escapeXml(code)}"/>`),
+    each('fonts', ([, font]) => `<font>${font}</font>`),
+    each('fills', ([, , rgb]) => `<fill><patternFill patternType="solid"><fgColor rgb="${rgb}"/></patternFill></fill>`),
+    each('cellXfs', (_, index) => `<xf numFmtId="${164 + index}" fontId="${index}" fillId="${index}"/>`),
+  ];
   return makePackage('spreadsheetml.sheet', {
     path: 'xl/workbook.xml',
     xml: spreadsheet('workbook', `<workbookPr date1904="${Number(date1904)}"/><sheets>${list.join('')}</sheets>`),
@@ -196,7 +228,7 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
       {
         type: 'styles',
         path: 'xl/styles.xml',
-        xml: spreadsheet('styleSheet', `<numFmts>${codes.join('')}</numFmts><cellXfs>${styles.join('')}</cellXfs>`),
+        xml: spreadsheet('styleSheet', styles.join('')),
       },
     ],
   });
@@ -208,8 +240,6 @@ export const imagePart = (id: string, bytes: Uint8Array): RelatedPart => ({
   path: `media/${id}.png`,
   bytes,
 });
-
-const EMU_PER_INCH = 914_400;
 
 /** The picture of an `imagePart`, this many inches square. `fill` holds settings such as a crop. */
 export const wordPicture = (id: string, inches = 4, fill = '') =>

@@ -1,59 +1,78 @@
 import { sumOf } from '../../numbers.ts';
 import { type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
+import { colourOf } from '../colours.ts';
 import type { LengthMeter } from '../length-limit.ts';
+import { hiddenText, trackedChange } from '../marks.ts';
 import { attribute, childAt, type Element, findAll, rawText, valueAt } from '../markup-tree.ts';
-import type { PartsById } from '../office/archive.ts';
-import { type Graphics, linkBlocks } from '../office/graphics.ts';
-import { runText, type Special } from '../office/run-text.ts';
+import { drawingBlocks } from '../office/drawing.ts';
+import type { Graphics } from '../office/graphics.ts';
+import { changedLook } from '../office/run-text.ts';
+import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
+import { isShown, notesOnUnshown } from './changes.ts';
 import type { Font } from './font-headings.ts';
-import type { Notes } from './notes.ts';
 import type { Numbering } from './numbering.ts';
-import { type Formatting, formattingOf, type Styles } from './styles.ts';
+import { ParagraphReader, type ParagraphResources } from './paragraph-reader.ts';
+import { type Formatting, formattingOf } from './styles.ts';
 
 /** What a document's paragraphs refer to. */
-export interface Resources {
-  styles: Styles;
+export interface Resources extends ParagraphResources {
   numbering: Numbering;
-  notes: Notes;
   graphics: Graphics;
-  parts: PartsById;
   measure: LengthMeter;
 }
 
-/** Rows rather than tables, so that a table of any length can be streamed. */
-export const CONTENT = ['p', 'tr'];
-const DRAWINGS = new Set(['drawing', 'pict', 'object']);
+/** Rows rather than tables, so that a table of any length can be streamed. A commented passage may start between them. */
+export const CONTENT = ['p', 'tr', 'commentRangeStart', 'commentRangeEnd'];
 const BODY_TEXT_LEVEL = 9;
+
+/** The blocks of a cell, a text box or a note. `look` is what all of it inherits, as in a row that is being deleted. */
+export function blocksIn(container: Element, resources: Resources, look = PLAIN): Block[] {
+  const content = new Content(resources, look);
+  for (const element of findAll(container, ...CONTENT)) content.add(element);
+  return content.end();
+}
 
 /** Turns the paragraphs and table rows of a body, a cell or a text box into blocks, one at a time. */
 export class Content {
   readonly fonts = new Map<Block, Font>();
   private readonly blocks: Block[] = [];
   private readonly resources: Resources;
+  private readonly look: Look;
   private rows: GridCell[][] = [];
   /** The text before a deleted paragraph mark, which joins the next paragraph. */
-  private carried = '';
+  private carried: Span[] = [];
 
-  constructor(resources: Resources) {
+  constructor(resources: Resources, look = PLAIN) {
     this.resources = resources;
+    this.look = look;
   }
 
   add(element: Element): void {
-    if (element.name === 'tr') this.addRow(element);
-    else this.addParagraph(element);
+    if (element.name === 'p') this.addParagraph(element);
+    else if (element.name === 'tr') this.addRow(element);
+    else this.reader().read(element, this.look);
   }
 
   end(): Block[] {
     this.endTable();
-    if (this.carried.trim()) this.blocks.push(paragraph(this.carried.trim()));
+    this.endParagraph(paragraph);
     return this.blocks;
   }
 
-  private blocksIn(container: Element): Block[] {
-    const content = new Content(this.resources);
-    for (const element of findAll(container, ...CONTENT)) content.add(element);
-    return content.end();
+  private reader(): ParagraphReader {
+    return new ParagraphReader(this.resources, (drawing, look) => this.drawingBlocks(drawing, look));
+  }
+
+  private drawingBlocks(drawing: Element, look: Look): Block[] {
+    const { resources } = this;
+    const boxesIn = (shape: Element) => findAll(shape, 'txbxContent').flatMap((box) => blocksIn(box, resources));
+    const blocksOf = (shape: Element) => [...resources.graphics(shape), ...boxesIn(shape)];
+    const [group] = findAll(drawing, 'wpc', 'wgp');
+    const blocks = group ? drawingBlocks(group, { blocksOf }) : blocksOf(drawing);
+    const text = () => blocks.map(textOf).join(' ');
+    if (look.change === 'deleted') return trackedChange(look.author, markedText([{ text: text(), look }]));
+    return look.hidden ? hiddenText(text()) : blocks;
   }
 
   private endTable(): void {
@@ -63,53 +82,47 @@ export class Content {
   }
 
   private addRow(row: Element): void {
-    if (childAt(row, 'trPr', 'del')) return;
+    const look = changedLook(childAt(row, 'trPr', 'del') ?? childAt(row, 'trPr', 'ins'), this.look) ?? this.look;
     const cells = findAll(row, 'tc').map((cell): GridCell => {
-      const merge = childAt(cell, 'tcPr', 'vMerge');
-      const columns = Number(valueAt(cell, 'tcPr', 'gridSpan'));
-      return { blocks: this.blocksIn(cell), columns, continues: merge && attribute(merge, 'val') !== 'restart' };
+      const properties = childAt(cell, 'tcPr');
+      const merge = childAt(properties, 'vMerge');
+      return {
+        blocks: blocksIn(cell, this.resources, look),
+        columns: Number(valueAt(properties, 'gridSpan')),
+        continues: merge && attribute(merge, 'val') !== 'restart',
+        fill: colourOf(attribute(childAt(properties, 'shd'), 'fill')),
+      };
     });
     const skipped = Number(valueAt(row, 'trPr', 'gridBefore'));
     this.resources.measure(cells.length);
     this.rows.push(skipped > 0 ? [{ blocks: [], columns: skipped }, ...cells] : cells);
   }
 
-  /** A paragraph's text, and the notes, links and drawings that are anchored in it and follow it. */
-  private read(element: Element): [text: string, anchored: Block[]] {
-    const { notes, graphics, parts } = this.resources;
-    const anchored: Block[][] = [];
-    const special: Special = (inner) => {
-      if (DRAWINGS.has(inner.name)) {
-        anchored.push(graphics(inner), ...findAll(inner, 'txbxContent').map((box) => this.blocksIn(box)));
-        return '';
-      }
-      if (inner.name === 'hyperlink') {
-        const text = runText(inner, special);
-        anchored.push(linkBlocks(text, parts.get(attribute(inner, 'id'))));
-        return text;
-      }
-      const note = notes(inner);
-      if (note) anchored.push(note.blocks);
-      return note?.mark;
-    };
-    return [runText(element, special), anchored.flat()];
-  }
-
   private addParagraph(element: Element): void {
     this.endTable();
-    const { styles, numbering, measure } = this.resources;
-    const [own, anchored] = this.read(element);
-    measure(own.length + sumOf(anchored, (block) => textOf(block).length));
-    this.carried += own;
-    if (!childAt(element, 'pPr', 'rPr', 'del') && !childAt(element, 'pPr', 'rPr', 'moveFrom')) {
-      const styleId = valueAt(element, 'pPr', 'pStyle');
-      const formatting = formattingOf(element, styles(styleId));
+    const { styles, numbering, measure, passages } = this.resources;
+    const styleId = valueAt(element, 'pPr', 'pStyle');
+    const formatting = formattingOf(element, styles(styleId));
+    const look = this.look === PLAIN ? (formatting.look ?? PLAIN) : { ...formatting.look, ...this.look };
+    const { spans, anchored } = this.reader().readChildren(element, look);
+    passages.add({ text: ' ', look: PLAIN });
+    measure(sumOf(spans, ({ text }) => text.length) + sumOf(anchored, (block) => textOf(block).length));
+    for (const span of spans) this.carried.push(span);
+
+    const mark = childAt(element, 'pPr', 'rPr');
+    if (!childAt(mark, 'del') && !childAt(mark, 'moveFrom')) {
       const label = numbering(formatting, styleId);
       measure(label.length);
-      if (this.carried.trim()) this.blocks.push(this.blockOf(label + this.carried.trim(), element, formatting));
-      this.carried = '';
-    }
+      this.endParagraph((text) => this.blockOf(label + text, element, formatting));
+    } else if (!this.carried.some(isShown)) this.endParagraph(paragraph);
     for (const block of anchored) this.blocks.push(block);
+  }
+
+  private endParagraph(blockOf: (text: string) => Block): void {
+    const text = markedText(this.carried.filter(isShown)).trim();
+    if (text) this.blocks.push(blockOf(text));
+    for (const note of notesOnUnshown(this.carried)) this.blocks.push(note);
+    this.carried = [];
   }
 
   private blockOf(text: string, element: Element, formatting: Formatting): Block {

@@ -1,6 +1,7 @@
 import { attribute, childAt, childrenOf, type Element, valueAt } from '../markup-tree.ts';
 import { spellCounter } from '../office/counters.ts';
-import { isOn } from '../office/run-text.ts';
+import { isOn, lookOf } from '../office/run-text.ts';
+import { bulletOf } from '../symbol-fonts.ts';
 import type { Formatting } from './styles.ts';
 
 const DEEPEST_LEVEL = 8;
@@ -47,7 +48,8 @@ export function readNumbering(root: Element | undefined): Numbering {
 
     const rule = ruleAt(depth);
     const indent = '  '.repeat(depth);
-    if (valueAt(rule, 'numFmt') === 'bullet') return `${indent}- `;
+    if (valueAt(rule, 'numFmt') === 'bullet')
+      return indent + bulletOf(valueAt(rule, 'lvlText'), lookOf(childAt(rule, 'rPr')).font);
     const label = (valueAt(rule, 'lvlText') ?? '').replace(/%([1-9])/g, (_, place: string) => {
       const level = Number(place) - 1;
       const format = isOn(childAt(rule, 'isLgl')) ? undefined : valueAt(ruleAt(level), 'numFmt');

@@ -1,5 +1,6 @@
 import { attribute, childAt, childrenOf, type Element, valueAt } from '../markup-tree.ts';
-import { isOn } from '../office/run-text.ts';
+import { isOn, lookOf } from '../office/run-text.ts';
+import type { Look } from '../spans.ts';
 
 /** What matters of a paragraph's or a run's formatting, from its style or set on it directly. */
 export interface Formatting {
@@ -11,6 +12,8 @@ export interface Formatting {
   size?: number;
   /** The English name of a built-in style, which Word stores whatever its own language. */
   style?: string;
+  /** What a style does to its runs, such as striking them out. */
+  look?: Look;
 }
 
 const numberOf = (value: string | undefined) => (value === undefined ? undefined : Number.parseFloat(value));
@@ -26,6 +29,7 @@ export function formattingOf(element: Element | undefined, inherited: Formatting
     bold: bold ? isOn(bold) : inherited.bold,
     size: numberOf(valueAt(element, 'rPr', 'sz')) ?? inherited.size,
     style: inherited.style,
+    look: inherited.look,
   };
 }
 
@@ -51,6 +55,7 @@ export function readStyles(root: Element | undefined): Styles {
     const formatting = formattingOf(element, {
       ...base,
       style,
+      look: lookOf(childAt(element, 'rPr'), base.look),
       outlineLevel: rank ? Number(rank) - 1 : base.outlineLevel,
     });
     resolved.set(id, formatting);

@@ -27,6 +27,10 @@ export interface Part {
 
 export const ofType = (parts: readonly Part[], type: string) => parts.find((part) => part.type === type);
 
+/** Where a link leads, unless that is within the file. */
+export const addressOf = (link: Part | undefined) =>
+  link?.type === 'hyperlink' && !link.target.startsWith('#') ? link.target : undefined;
+
 export type PartsById = ReadonlyMap<string | undefined, Part>;
 
 export const indexById = (parts: readonly Part[]): PartsById => new Map(parts.map((part) => [part.id, part]));

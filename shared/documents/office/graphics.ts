@@ -1,98 +1,102 @@
-import { aside, type Block, oneLine, paragraph, table } from '../blocks.ts';
-import { groupBy } from '../collections.ts';
-import { refuseIfTooLong } from '../length-limit.ts';
-import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
-import type { ImageList } from '../page-images.ts';
-import { indexById, type Part } from './archive.ts';
-import { numberFormat } from './number-formats.ts';
-import { paragraphsText } from './run-text.ts';
+// What pictures, charts, diagrams and embedded objects say in a document's text.
+import { aside, type Block, paragraph } from '../blocks.ts';
+import { linkNote } from '../marks.ts';
+import { attribute, childAt, type Element, findAll } from '../markup-tree.ts';
+import type { ImageInFile, ImageList } from '../page-images.ts';
+import { addressOf, indexById, type Part } from './archive.ts';
+import { chartBlocks, diagramBlocks } from './charts.ts';
+import { EMU_PER_INCH, hasArrowhead } from './drawing.ts';
+import { isTrue } from './run-text.ts';
 
-/** A title or a series' name, whether typed in or taken from a cell. */
-const labelOf = (element: Element | undefined) =>
-  oneLine(paragraphsText(childAt(element, 'tx')) || findAll(childAt(element, 'tx'), 'v').map(rawText).join(' '));
+/** What a picture, a chart, a diagram or an object says in words. `inches` is its size, where the caller knows better. */
+export type Graphics = (element: Element, inches?: ImageInFile['inches']) => Block[];
 
-/** The values that a chart caches, by position. Categories on several levels are joined, the outer one first. */
-function pointsOf(data: Element | undefined): Map<string, string> {
-  const [level] = findAll(data, 'lvl');
-  const isNumeric = data?.name === 'numDim' || findAll(data, 'numCache', 'numLit').length > 0;
-  const format = numberFormat(level?.attributes.formatCode ?? rawText(findAll(data, 'formatCode')[0]));
-  const points = new Map<string, string>();
-  for (const point of findAll(data, 'pt')) {
-    const { idx = '' } = point.attributes;
-    const value = rawText(point).trim();
-    const text = isNumeric && value && Number.isFinite(Number(value)) ? format(Number(value))[1] : value;
-    points.set(idx, `${text} ${points.get(idx) ?? ''}`.trim());
-  }
-  return points;
+export interface GraphicsOptions {
+  /** The content of the embedded files that could be read, by their ids. */
+  embedded?: ReadonlyMap<string, Block[]>;
+  isDecoration?: (image: ImageInFile) => boolean;
 }
 
-/** The chart's series as tables: one for all that share their categories. */
-function seriesTables(chart: Element | undefined): Block[] {
-  // Newer charts, such as waterfalls, keep their data apart from their series.
-  const shared = new Map(findAll(chart, 'data').map((data) => [data.attributes.id, data]));
-  const series = findAll(chart, 'ser', 'series').map((element, index) => {
-    const data = shared.get(attribute(childAt(element, 'dataId'), 'val')) ?? element;
-    const pointsIn = (...names: string[]) => pointsOf(childrenOf(data).find(({ name }) => names.includes(name)));
-    const name = labelOf(element) || `Series ${index + 1}`;
-    return { name, categories: pointsIn('cat', 'xVal', 'strDim'), values: pointsIn('val', 'yVal', 'numDim') };
+/** Windows' own formats, which no library here draws. */
+const UNDRAWABLE = /\.(emf|wmf|emz|wmz|bmp|wdp|pict?)$/;
+const UNITS_PER_INCH: Record<string, number> = { pt: 72, in: 1, px: 96, cm: 2.54, mm: 25.4 };
+
+/** The descendants that are not in a text box, which is read by itself. */
+const findOwn = (element: Element, ...names: string[]) =>
+  findAll(element, 'txbxContent', ...names).filter(({ name }) => name !== 'txbxContent');
+
+function inchesOf(element: Element): ImageInFile['inches'] {
+  const extent = findOwn(element, 'extent', 'ext').find(({ attributes }) => Number(attributes.cx) > 0)?.attributes;
+  if (extent) return { width: Number(extent.cx) / EMU_PER_INCH, height: Number(extent.cy) / EMU_PER_INCH };
+  // Word's older drawings have their size in a style.
+  const style = findOwn(element, 'shape')[0]?.attributes.style ?? '';
+  const [width, height] = ['width', 'height'].map((side) => {
+    const [, amount, unit = ''] = new RegExp(`(?:^|;)\\s*${side}:([\\d.]+)(\\w+)`).exec(style) ?? [];
+    return Number(amount) / (UNITS_PER_INCH[unit] ?? Number.NaN);
   });
-  const groups = groupBy(series, ({ categories }) => JSON.stringify([...categories]));
-  return [...groups.values()].map((group) => {
-    const positions = [...new Set(group.flatMap(({ values }) => [...values.keys()]))].sort((a, b) => +a - +b);
-    refuseIfTooLong(positions.length * group.length);
-    const rowAt = (position: string) => [
-      group[0]?.categories.get(position) ?? String(Number(position) + 1),
-      ...group.map(({ values }) => values.get(position) ?? ''),
-    ];
-    return table(['', ...group.map(({ name }) => name)], positions.map(rowAt));
-  });
+  return width && height ? { width, height } : undefined;
 }
 
-function chartBlocks(root: Element | undefined): Block[] {
-  const plots = childrenOf(childAt(root, 'chart', 'plotArea'));
-  const kinds = plots.flatMap(({ name }) => /^(.+?)(?:3D)?Chart$/.exec(name)?.[1] ?? []);
-  const axes = plots.map((axis) => labelOf(childAt(axis, 'title'))).filter(Boolean);
-  const title = labelOf(childAt(root, 'chart', 'title'));
-  const label = `Chart${kinds.length > 0 ? ` (${[...new Set(kinds)].join(', ')})` : ''}${title && `: ${title}`}`;
-  return [
-    { kind: title ? 'caption' : 'text', text: `[${label}]` },
-    ...aside('Axes', axes.join('; ')),
-    ...seriesTables(root),
-  ];
+/** The file has the edges in thousandths of a percent. A negative one only adds a margin. */
+function cropOf(fill: Element): number[] | undefined {
+  const edges = childAt(fill, 'srcRect')?.attributes ?? {};
+  const shareOf = (edge = '0') => Math.max(0, Number.parseFloat(edge) / (edge.endsWith('%') ? 100 : 100_000) || 0);
+  const [left = 0, top = 0, right = 0, bottom = 0] = [edges.l, edges.t, edges.r, edges.b].map(shareOf);
+  return left + top + right + bottom > 0 && left + right < 1 && top + bottom < 1
+    ? [left, top, right, bottom]
+    : undefined;
 }
-
-function diagramBlocks(root: Element | undefined): Block[] {
-  const items = findAll(root, 'pt').map((point) => oneLine(paragraphsText(point)));
-  return [paragraph(['[Diagram]', ...items.filter(Boolean).map((item) => `- ${item}`)].join('\n'))];
-}
-
-/** What a picture, a chart or a SmartArt diagram says in words. Any other element says nothing. */
-export type Graphics = (element: Element) => Block[];
 
 /** Reads the charts and diagrams among these parts, each of which is then given once. */
-export async function loadGraphics(parts: readonly Part[], images: ImageList): Promise<Graphics> {
+export async function loadGraphics(
+  parts: readonly Part[],
+  images: ImageList,
+  { embedded = new Map(), isDecoration }: GraphicsOptions = {},
+): Promise<Graphics> {
   const byId = indexById(parts);
-  const unshown = new Map<string | undefined, Block[]>();
+  const unshown = new Map<string | undefined, Block[]>(embedded);
   for (const part of parts) {
     if (part.type === 'chart' || part.type === 'chartEx') unshown.set(part.id, chartBlocks(await part.root()));
     if (part.type === 'diagramData') unshown.set(part.id, diagramBlocks(await part.root()));
   }
-  return (element) => {
-    const references = findAll(element, 'chart', 'relIds').map((to) => attribute(to, 'dm') ?? attribute(to, 'id'));
-    const blocks = references.flatMap((id) => unshown.get(id) ?? []);
-    for (const id of references) unshown.delete(id);
-    const description = findAll(element, 'docPr', 'cNvPr')[0]?.attributes.descr;
-    const markers = findAll(element, 'blip', 'imagedata').map((image) => {
-      const name = byId.get(attribute(image, 'embed') ?? attribute(image, 'id'))?.path;
-      return name ? images.add({ name, description }) : `[Image${description ? `: ${description}` : ''}]`;
-    });
-    return references.length > 0 ? blocks : markers.map(paragraph);
-  };
-}
 
-/** The address behind a link, unless the text spells it out or it leads within the file. */
-export function linkBlocks(text: string, link: Part | undefined): Block[] {
-  const address = link?.type === 'hyperlink' ? link.target : '';
-  const isSpelledOut = text.includes(address.replace(/^(?:mailto:|https?:\/\/)|\/$/g, ''));
-  return isSpelledOut ? [] : aside('Link', `${text} → ${address}`);
+  function imageBlocks(element: Element, inches: ImageInFile['inches']): Block[] {
+    const [properties] = findOwn(element, 'docPr', 'cNvPr', 'shape');
+    const description = properties?.attributes.descr || properties?.attributes.alt || properties?.attributes.title;
+    const isMarkedDecoration = findAll(properties, 'decorative').some(({ attributes }) => isTrue(attributes.val));
+    return findOwn(element, 'blipFill', 'imagedata').flatMap((fill) => {
+      const name = byId.get(attribute(childAt(fill, 'blip'), 'embed') ?? attribute(fill, 'id'))?.path;
+      if (!name || UNDRAWABLE.test(name)) {
+        const label = 'Image that cannot be shown';
+        return description?.trim() ? aside(label, description) : [paragraph(`[${label}]`)];
+      }
+      const image = { name, description, crop: cropOf(fill), inches: inches ?? inchesOf(element) };
+      return paragraph(images.add({ ...image, isDecoration: isMarkedDecoration || isDecoration?.(image) }));
+    });
+  }
+
+  return (element, inches) => {
+    const references = findOwn(element, 'chart', 'relIds', 'OLEObject', 'oleObj');
+    const ids = references.map((to) => attribute(to, 'dm') ?? attribute(to, 'id'));
+    const content = ids.flatMap((id) => unshown.get(id) ?? []);
+    for (const id of ids) unshown.delete(id);
+    if (content.length > 0) return content;
+
+    const objects = references.flatMap(({ attributes }) => attributes.ProgID ?? attributes.progId ?? []);
+    const blocks = imageBlocks(element, inches);
+    const link = childAt(findOwn(element, 'docPr', 'cNvPr')[0], 'hlinkClick');
+    return [
+      ...objects.flatMap((program) => aside('Embedded object that was not read', program)),
+      ...findOwn(element, 'videoFile', 'audioFile').map(({ name }) =>
+        paragraph(name === 'videoFile' ? '[Video]' : '[Audio]'),
+      ),
+      ...blocks,
+      ...findOwn(element, 'textpath').flatMap(({ attributes }) =>
+        attributes.string ? paragraph(attributes.string) : [],
+      ),
+      // In Word's running text an arrow has no place on a page that would tell what it joins.
+      ...(element.name === 'drawing' && findOwn(element, 'wsp').some(hasArrowhead) ? [paragraph('[Arrow]')] : []),
+      ...(blocks.length > 0 ? linkNote('image', addressOf(byId.get(attribute(link, 'id')))) : []),
+    ];
+  };
 }

@@ -1,70 +1,155 @@
-import { hex as dingbat } from 'dingbat-to-unicode';
-import { superscript } from '../blocks.ts';
-import { struckOut } from '../marks.ts';
-import { attribute, childAt, type Element, findAll, isElement, rawText, valueAt } from '../markup-tree.ts';
+// The runs of text in Word, PowerPoint and Excel, which all three write much alike.
+import { colourOf, YELLOW } from '../colours.ts';
+import { officeEquation } from '../equations.ts';
+import { attribute, childAt, type Element, findAll, isElement, rawText } from '../markup-tree.ts';
+import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
+import { inFont, isSymbolFont } from '../symbol-fonts.ts';
 
-/** Tracked deletions, pronunciation guides, and settings that hold elements named like content. */
-const SKIPPED = new Set(['del', 'moveFrom', 'rt', 'rPh', 'pPr', 'rPr', 'sdtPr']);
+/** Pronunciation guides, and settings that hold elements named like content. */
+const SKIPPED = new Set(['rt', 'rPh', 'pPr', 'rPr', 'sdtPr', 'endParaRPr']);
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' }));
+const CHANGES = new Map<string, Look['change']>([
+  ['ins', 'inserted'],
+  ['moveTo', 'inserted'],
+  ['del', 'deleted'],
+  ['moveFrom', 'deleted'],
+]);
+const SHIFTS = new Map<string | undefined, Look['shift']>([
+  ['superscript', 'raised'],
+  ['subscript', 'lowered'],
+]);
 
 /** Converters raise a run by a distance in place of marking it. Less than this only aligns it. */
 const RAISED_HALF_POINTS = 6;
-
-const grouped = (text: string) => (text.length > 1 ? `(${text})` : text);
-
-/** The parts of an equation, in linear notation. */
-const EQUATION = new Map<string, (text: string, element: Element) => string>([
-  ['num', (text) => `${grouped(text)}/`],
-  ['den', grouped],
-  ['sup', (text) => text && `^${grouped(text)}`],
-  ['sub', (text) => text && `_${grouped(text)}`],
-  ['deg', (text) => text && `[${text}]`],
-  ['rad', (text) => `√${grouped(text)}`],
-  ['nary', (text, element) => (valueAt(element, 'naryPr', 'chr') ?? '∫') + text],
-  ['d', (text, d) => (valueAt(d, 'dPr', 'begChr') ?? '(') + text + (valueAt(d, 'dPr', 'endChr') ?? ')')],
-]);
 
 /** A switch such as `<w:b/>` is on unless its value turns it off. */
 export const isOn = (element: Element | undefined) =>
   element !== undefined && !['0', 'false', 'off'].includes(attribute(element, 'val') ?? '');
 
-/** Applies the formatting that changes a run's meaning. Word and Excel set it in children, PowerPoint in attributes. */
-function formatted(text: string, properties: Element | undefined): string {
-  if (!properties) return text;
-  if (isOn(childAt(properties, 'vanish'))) return '';
-  const { baseline, strike = 'noStrike' } = properties.attributes;
-  const isRaised =
-    Number.parseFloat(baseline ?? '') > 0 || Number(valueAt(properties, 'position')) >= RAISED_HALF_POINTS;
-  if (isRaised || valueAt(properties, 'vertAlign') === 'superscript') return superscript(text);
-  const isStruck = strike !== 'noStrike' || isOn(childAt(properties, 'strike')) || isOn(childAt(properties, 'dstrike'));
-  return isStruck ? struckOut(text) : text;
+export const isTrue = (value: string | undefined) => value === '1' || value === 'true';
+
+/** What one child of a run's properties says of its look. */
+function lookIn(setting: Element): Look | undefined {
+  switch (setting.name) {
+    case 'strike':
+    case 'dstrike':
+      return { struck: isOn(setting) };
+    case 'vanish':
+      return { hidden: isOn(setting) };
+    case 'vertAlign':
+      return { shift: SHIFTS.get(attribute(setting, 'val')) };
+    case 'position':
+      return Number(attribute(setting, 'val')) >= RAISED_HALF_POINTS ? { shift: 'raised' } : undefined;
+    case 'highlight': {
+      const value = attribute(setting, 'val') ?? attribute(setting.children.find(isElement), 'val') ?? 'none';
+      return { highlight: /^(?:none|white|f{6})$/i.test(value) ? undefined : (colourOf(value) ?? YELLOW) };
+    }
+    // Google Docs and LibreOffice save a highlight as shading.
+    case 'shd': {
+      const highlight = colourOf(attribute(setting, 'fill'));
+      return highlight && { highlight };
+    }
+    case 'rFonts':
+    case 'rFont':
+    case 'name':
+    case 'latin': {
+      const font =
+        attribute(setting, 'ascii') ??
+        attribute(setting, 'hAnsi') ??
+        attribute(setting, 'typeface') ??
+        attribute(setting, 'val');
+      return font === undefined ? undefined : { font: isSymbolFont(font) ? font : undefined };
+    }
+  }
 }
 
-/** Gives the text for an element that only one format knows, such as a footnote's mark. */
-export type Special = (element: Element) => string | undefined;
-
-function elementText(element: Element, special?: Special): string {
-  const { name } = element;
-  if (name === 't') return rawText(element);
-  if (SKIPPED.has(name)) return '';
-  if (name === 'sym')
-    return dingbat(attribute(element, 'font') ?? '', attribute(element, 'char')?.slice(-2) ?? '')?.string ?? '';
-  if (name === 'checkBox') return isOn(childAt(element, 'checked') ?? childAt(element, 'default')) ? '☒' : '☐';
-  const given = CHARACTERS.get(name) ?? special?.(element);
-  if (given !== undefined) return given;
-  const text = runText(element, special);
-  // A paragraph inside a paragraph is in a text box.
-  if (name === 'p') return ` ${text} `;
-  return name === 'r' ? formatted(text, childAt(element, 'rPr')) : (EQUATION.get(name)?.(text, element) ?? text);
+/** The look that a run, a style or a cell's font sets, over what it inherits. PowerPoint sets some of it in attributes. */
+export function lookOf(properties: Element | undefined, inherited: Look = PLAIN): Look {
+  if (!properties) return inherited;
+  let look = inherited;
+  const { baseline, strike } = properties.attributes;
+  const offset = Number.parseFloat(baseline ?? '');
+  if (offset) look = { ...look, shift: offset > 0 ? 'raised' : 'lowered' };
+  if (strike) look = { ...look, struck: strike !== 'noStrike' };
+  const own = properties.children.flatMap((setting) => (isElement(setting) && lookIn(setting)) || []);
+  // Word writes both kinds of strike-through, one of them off.
+  return own.length === 0
+    ? look
+    : Object.assign(
+        {},
+        look,
+        ...own,
+        own.find(({ struck }) => struck),
+      );
 }
 
-/** The text of a paragraph or a cell in any Office format, as it reads with tracked changes accepted. */
-export function runText(parent: Element | undefined, special?: Special): string {
-  let text = '';
-  for (const node of parent?.children ?? []) if (isElement(node)) text += elementText(node, special);
-  // Neighbouring runs that are struck out make one stretch.
-  return text.replaceAll('~~~~', '');
+/** The look of what a tracked change holds, if this element is one. */
+export function changedLook(element: Element | undefined, look: Look): Look | undefined {
+  const change = CHANGES.get(element?.name ?? '');
+  return change && (look.change === 'deleted' ? look : { ...look, change, author: attribute(element, 'author') });
 }
+
+/** Reads runs as spans. A format that has more to read, such as a footnote's mark, extends it. */
+export class RunReader {
+  readonly spans: Span[] = [];
+
+  readChildren(parent: Element | undefined, look: Look): this {
+    for (const node of parent?.children ?? []) if (isElement(node)) this.read(node, look);
+    return this;
+  }
+
+  read(element: Element, look: Look): void {
+    const { name } = element;
+    if (name === 't' || name === 'delText') this.add(rawText(element), look);
+    else if (name === 'r' || name === 'fld') this.readRun(element, look);
+    else if (name === 'sym')
+      this.addSymbol(Number.parseInt(attribute(element, 'char') ?? '', 16), attribute(element, 'font'), look);
+    else if (name === 'oMath' || name === 'oMathPara') this.addEquations(element, look);
+    else if (CHARACTERS.has(name)) this.add(CHARACTERS.get(name) ?? '', look);
+    else if (!SKIPPED.has(name)) {
+      // A paragraph inside a paragraph is in a text box.
+      if (name === 'p') this.add(' ', look);
+      this.readChildren(element, changedLook(element, look) ?? look);
+    }
+  }
+
+  protected add(text: string, look: Look): void {
+    if (text) this.spans.push({ text, look });
+  }
+
+  protected addSymbol(code: number, font: string | undefined, look: Look): void {
+    if (code > 0) this.add(inFont(String.fromCharCode(code), font ?? ''), { ...look, font: undefined });
+  }
+
+  protected lookOfRun(properties: Element | undefined, inherited: Look): Look {
+    return lookOf(properties, inherited);
+  }
+
+  private readRun(run: Element, inherited: Look): void {
+    const properties = childAt(run, 'rPr');
+    const look = this.lookOfRun(properties, inherited);
+    // PowerPoint names a second font, which is only for the run's characters in the private range.
+    const symbols = childAt(properties, 'sym')?.attributes.typeface;
+    if (!symbols) this.readChildren(run, look);
+    else
+      this.add(
+        rawText(childAt(run, 't')).replace(/[\uf020-\uf0ff]/g, (symbol) => inFont(symbol, symbols)),
+        look,
+      );
+  }
+
+  private addEquations(element: Element, look: Look): void {
+    const textOfRun = (run: Element) => runText({ ...element, children: [run] });
+    const equations = element.name === 'oMath' ? [element] : findAll(element, 'oMath');
+    this.add(equations.map((equation) => officeEquation(equation, textOfRun)).join('\n'), { ...look, font: undefined });
+  }
+}
+
+export const spansOf = (parent: Element | undefined, look = PLAIN) => new RunReader().readChildren(parent, look).spans;
+
+/** The text that a paragraph or a cell shows, with its marks. */
+export const runText = (parent: Element | undefined): string =>
+  markedText(spansOf(parent).filter(({ look }) => !look.hidden));
 
 /** Every paragraph under an element, a line each. */
 export const paragraphsText = (parent: Element | undefined): string =>

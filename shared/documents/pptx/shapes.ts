@@ -1,17 +1,18 @@
 import { type Block, heading, oneLine, paragraph } from '../blocks.ts';
 import { gridBlocks } from '../cell-grid.ts';
-import { attribute, childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
+import { colourOf } from '../colours.ts';
+import { linkNote } from '../marks.ts';
+import { attribute, childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
+import { addressOf, type PartsById } from '../office/archive.ts';
+import type { Box } from '../office/boxes.ts';
 import { spellCounter } from '../office/counters.ts';
+import { drawingBlocks } from '../office/drawing.ts';
 import type { Graphics } from '../office/graphics.ts';
-import { paragraphsText, runText } from '../office/run-text.ts';
+import { isTrue, paragraphsText, runText } from '../office/run-text.ts';
+import { bulletOf } from '../symbol-fonts.ts';
+import { roleOf, type Template } from './template.ts';
 
 const DEEPEST_LEVEL = 8;
-
-/** A placeholder's role, such as "title". One for content has none written. A free shape is no placeholder. */
-export function roleOf(shape: Element): string | undefined {
-  const placeholder = childAt(shape, 'nvSpPr', 'nvPr', 'ph');
-  return placeholder && (placeholder.attributes.type ?? 'body');
-}
 
 function numberLabel(number: number, scheme: string): string {
   const counter = spellCounter(number, scheme);
@@ -19,20 +20,23 @@ function numberLabel(number: number, scheme: string): string {
 }
 
 /** A shape's paragraphs, a line each, with their bullets or numbers. */
-function linesOf(shape: Element): string {
+function linesOf(shape: Element, parent?: Element): string {
   const isBody = roleOf(shape) === 'body';
   const counts: number[] = [];
   const lines = findAll(shape, 'p').map((element) => {
     const text = runText(element).trim();
     if (!text) return '';
-    const properties = childAt(element, 'pPr');
-    const level = Math.min(Number(properties?.attributes.lvl?.match(/^\d+$/) ?? 0), DEEPEST_LEVEL);
+    const own = childAt(element, 'pPr');
+    const level = Math.min(Number(own?.attributes.lvl?.match(/^\d+$/) ?? 0), DEEPEST_LEVEL);
+    const inherited = [shape, parent].map((from) => childAt(from, 'txBody', 'lstStyle', `lvl${level + 1}pPr`));
+    const properties = [own, ...inherited].find((one) => findAll(one, 'buNone', 'buChar', 'buAutoNum').length > 0);
     const numbering = childAt(properties, 'buAutoNum')?.attributes;
     const count = numbering ? (counts[level] ?? 0) + 1 : 0;
     counts.length = level;
     counts[level] = count;
-    const hasBullet = childAt(properties, 'buChar') || (isBody && !childAt(properties, 'buNone'));
-    const bullet = hasBullet ? '- ' : '';
+    const character = childAt(properties, 'buChar')?.attributes.char;
+    const hasBullet = character || (isBody && !childAt(properties, 'buNone'));
+    const bullet = hasBullet ? bulletOf(character, childAt(properties, 'buFont')?.attributes.typeface) : '';
     const label = numbering ? numberLabel(Number(numbering.startAt ?? 1) + count - 1, numbering.type ?? '') : bullet;
     return '  '.repeat(level) + label + text;
   });
@@ -40,25 +44,69 @@ function linesOf(shape: Element): string {
 }
 
 function tableBlocks(table: Element): Block[] {
-  // A merged cell is followed by stand-ins for the cells that it covers.
   const cellOf = (cell: Element) => {
     const text = paragraphsText(cell);
-    return { blocks: text ? [paragraph(text)] : [], continues: /^(?:1|true)$/.test(attribute(cell, 'vMerge') ?? '') };
+    return {
+      blocks: text ? [paragraph(text)] : [],
+      columns: Number(cell.attributes.gridSpan),
+      continues: isTrue(cell.attributes.vMerge),
+      fill: colourOf(valueAt(cell, 'tcPr', 'solidFill', 'srgbClr')),
+    };
   };
-  return gridBlocks(childrenOf(table, 'tr').map((row) => childrenOf(row, 'tc').map(cellOf)));
+  // A merged cell is followed by stand-ins for the cells that it covers.
+  const cellsOf = (row: Element) => {
+    let covered = 0;
+    return childrenOf(row, 'tc').flatMap((cell) => {
+      if (covered-- > 0) return [];
+      covered = Number(cell.attributes.gridSpan ?? 1) - 1;
+      return cellOf(cell);
+    });
+  };
+  return gridBlocks(childrenOf(table, 'tr').map(cellsOf));
 }
 
-function shapeBlocks(shape: Element, graphics: Graphics): Block[] {
-  if (shape.name !== 'sp') return [...findAll(shape, 'tbl').flatMap(tableBlocks), ...graphics(shape)];
-  const role = roleOf(shape);
-  if (role === 'sldNum') return [];
-  const text = linesOf(shape);
-  if (!text) return [];
-  return [role === 'title' || role === 'ctrTitle' ? heading(oneLine(text), 1) : paragraph(text)];
+/** The links on a slide's words and on whole shapes. PowerPoint splits one link over several runs. */
+export function linkBlocks(slide: Element, parts: PartsById): Block[] {
+  const addressIn = (properties: Element | undefined) =>
+    addressOf(parts.get(attribute(childAt(properties, 'hlinkClick'), 'id')));
+  const links: { text: string; address?: string }[] = [];
+  for (const line of findAll(slide, 'p')) {
+    for (const [index, run] of childrenOf(line, 'r').entries()) {
+      const [address, last] = [addressIn(childAt(run, 'rPr')), links.at(-1)];
+      if (index > 0 && last && last.address === address) last.text += runText(run);
+      else links.push({ text: runText(run), address });
+    }
+  }
+  for (const shape of findAll(slide, 'sp')) {
+    const address = addressIn(childAt(shape, 'nvSpPr', 'cNvPr'));
+    if (address) links.push({ text: paragraphsText(shape), address });
+  }
+  return links.flatMap(({ text, address }) => linkNote(text, address));
 }
 
-/** A slide's title, then its other shapes, grouped or not, in the order that a screen reader takes them. */
-export function slideBlocks(slide: Element, graphics: Graphics): Block[] {
-  const blocks = findAll(slide, 'sp', 'pic', 'graphicFrame').flatMap((shape) => shapeBlocks(shape, graphics));
-  return [...blocks.filter(({ kind }) => kind === 'heading'), ...blocks.filter(({ kind }) => kind !== 'heading')];
+/** A slide's title, its other shapes in the order of its layout, its arrows, and its footer. */
+export function slideBlocks(slide: Element, graphics: Graphics, template?: Template, area?: Box): Block[] {
+  const titles: Block[] = [];
+  const footers: Block[] = [];
+  const body = drawingBlocks(slide, {
+    area,
+    inheritedFrame: template?.frameOf,
+    blocksOf(shape, inches) {
+      const role = roleOf(shape) ?? '';
+      const text = shape.name === 'sp' && role !== 'sldNum' ? linesOf(shape, template?.parentOf(shape)) : '';
+      if (text && (role === 'title' || role === 'ctrTitle')) titles.push(heading(oneLine(text), 1));
+      else if (text && (role === 'ftr' || role === 'dt')) footers.push(paragraph(text));
+      else
+        return [
+          ...findAll(shape, 'tbl').flatMap(tableBlocks),
+          ...graphics(shape, inches),
+          ...(text ? [paragraph(text)] : []),
+        ];
+      return [];
+    },
+  });
+  // Some programs export each slide as one picture, and set that as its background.
+  const background = childAt(slide, 'cSld', 'bg');
+  const isOnlyBackground = background && titles.length + body.length === 0;
+  return [...titles, ...(isOnlyBackground ? graphics(background) : body), ...footers];
 }

@@ -32,7 +32,11 @@ function fullestLabels(lines: readonly Line[], figures: Line | undefined): Line 
     : lines.findLastIndex((line, at) => followsGap(line, lines[at - 1]));
   // The corner is left out, since a header often has none.
   const names = ({ row }: Line) => filledIn(row.slice(1));
-  return lines.slice(block).reduce((best, line) => (names(line) > names(best) ? line : best));
+  // Programs that cannot merge cells repeat a group's name over each of its columns.
+  const namesGroups = ({ row }: Line) => row.some((text, column) => text && text === row[column + 1]);
+  const isBetter = (line: Line, best: Line) =>
+    names(line) > names(best) || (names(line) === names(best) && namesGroups(best));
+  return lines.slice(block).reduce((best, line) => (isBetter(line, best) ? line : best));
 }
 
 /** A row with figures still names the columns if they hold other kinds of value, as under "Region | 2024-01-31". */
@@ -92,6 +96,13 @@ function isUnits(row: TextRow = [], below: TextRow = []): boolean {
   return areUnits && 2 * given.filter(({ text }) => UNIT.test(text)).length >= Math.max(1, given.length);
 }
 
+/** A row of names under the header is its lower level if it names the figures that the header leaves without a name. */
+function isLowerLevel(header: TextRow, row: TextRow = [], below: TextRow = []): boolean {
+  const fillsGap = (text: string, column: number) =>
+    text && !header[column] && row[column - 1] && isFigure(below[column]);
+  return !row[0] && isLabels(row) && row.some(fillsGap);
+}
+
 const NOTE = /^(?:[*†‡¹²³]|\(\w\) |\d\) |(?:source|note|quelle|fuente|fonte)s? ?:)/i;
 
 /** Lone lines of text at the foot are notes, from a gap or from one that is marked as a note. */
@@ -105,7 +116,8 @@ function findEnd(rows: readonly TextRow[], start: number): number {
 export function findTable(rows: readonly TextRow[]): TableExtent {
   const sample: Line[] = [];
   for (const [index, row] of rows.entries()) if (row.length > 0 && sample.push({ row, index }) === SAMPLE_ROWS) break;
-  const { header, start } = findStart(sample);
+  let { header, start } = findStart(sample);
+  while (header !== undefined && isLowerLevel(rows[header] ?? [], rows[start], rows[start + 1])) header = start++;
   const end = findEnd(rows, start);
   const [first, second] = sample.filter(({ index }) => index >= start);
   const hasUnits = header !== undefined && first && isUnits(first.row, second?.row);

@@ -1,51 +1,146 @@
+import { textOf } from '../blocks.ts';
+import { type Colour, colourOf } from '../colours.ts';
 import { createLengthMeter } from '../length-limit.ts';
-import { childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
+import { linkNote, struckOut } from '../marks.ts';
+import { attribute, childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
-import { builtInFormat, type CellContent, numberFormat } from '../office/number-formats.ts';
-import { runText } from '../office/run-text.ts';
+import { builtInFormat, type CellContent, type NumberFormat, numberFormat } from '../office/number-formats.ts';
+import { lookOf, spansOf } from '../office/run-text.ts';
+import { type Look, markedText, PLAIN, plainText, type Span } from '../spans.ts';
+import { inFont } from '../symbol-fonts.ts';
+import type { Cell } from '../types.ts';
 
-/** Reads a `<c>` element. An empty cell gives nothing. */
-export type CellReader = (cell: Element) => CellContent | undefined;
+/** What a `<c>` element holds. An empty cell has no text, but may have a colour. */
+export interface XlsxCell {
+  value: Cell;
+  text: string;
+  /** The text with its marks, where it has any. */
+  marked?: string;
+  note?: string;
+  isStruck?: boolean;
+  colour?: Colour;
+}
+
+export type CellReader = (cell: Element) => XlsxCell | undefined;
+
+interface CellStyle {
+  format: NumberFormat;
+  look: Look;
+  colour?: Colour;
+}
+
+/** A cell's text is in spans only where parts of it look different. */
+type RichText = string | Span[];
 
 /** Excel writes a character that XML cannot hold as _x000D_. */
 const unescaped = (text: string) =>
-  text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  text.includes('_x')
+    ? text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    : text;
 
-export const stringOf = (element: Element | undefined) => unescaped(runText(element)).trim();
+/** A run with properties of its own takes none from its cell, which its `look` shows by not being `PLAIN`. */
+function richTextOf(element: Element | undefined): RichText {
+  const spans = spansOf(element);
+  return spans.every(({ look }) => look === PLAIN) ? unescaped(plainText(spans)).trim() : spans;
+}
 
-const asText = (text = ''): CellContent | undefined => (text ? [text, text] : undefined);
+export const stringOf = (element: Element | undefined) => unescaped(markedText(spansOf(element))).trim();
+
+/** The note stands in the link's cell, and so need not repeat its text. */
+export const linkIn = (text: string, address: string | undefined) =>
+  linkNote(text, address).length > 0 ? linkNote('', address).map(textOf).join('') : undefined;
+
+function textCell(rich: RichText, cellLook: Look): XlsxCell | undefined {
+  if (typeof rich === 'string') {
+    const text = cellLook.font ? inFont(rich, cellLook.font) : rich;
+    return text ? { value: text, text, isStruck: cellLook.struck } : undefined;
+  }
+  const spans = rich.map((span) => (span.look === PLAIN ? { ...span, look: cellLook } : span));
+  const written = (some: Span[]) => unescaped(markedText(some)).trim();
+  // Where a cell has an old value struck out beside the new one, the new one is its value.
+  const valid = written(spans.filter(({ look }) => !look.struck));
+  const text = valid || written(spans.map((span) => ({ ...span, look: { ...span.look, struck: false } })));
+  const marked = written(spans);
+  return text ? { value: text, text, marked: marked === text ? undefined : marked, isStruck: !valid } : undefined;
+}
+
+/** The six accent colours of a workbook's theme follow its four for text and background. */
+const FIRST_ACCENT = 4;
+/** The bright colours of the old palette, which it has twice: from 2 and from 10. */
+const INDEXED = ['red', 'green', 'blue', 'yellow', 'magenta', 'cyan'];
+const INDEXED_PALE = new Map(
+  Object.entries({
+    34: 'yellow',
+    42: 'ccffcc',
+    43: 'ffff99',
+    45: 'ff8080',
+    50: 'green',
+    51: 'gold',
+    52: 'orange',
+    53: 'orange',
+  }),
+);
+
+function colourOfFill(fill: Element, theme: readonly (string | undefined)[]): Colour | undefined {
+  const pattern = childAt(fill, 'patternFill');
+  if (pattern?.attributes.patternType !== 'solid') return undefined;
+  const { rgb, theme: place, indexed = '', tint } = childAt(pattern, 'fgColor')?.attributes ?? {};
+  const fromPalette = Number(indexed) < 16 ? INDEXED[(Number(indexed) % 8) - 2] : INDEXED_PALE.get(indexed);
+  const fromTheme = Number(place) >= FIRST_ACCENT ? theme[Number(place)] : undefined;
+  return colourOf(rgb ?? fromTheme ?? fromPalette, 1 - Math.abs(Number(tint) || 0));
+}
+
+async function readCellStyles(parts: readonly Part[], from1904: boolean): Promise<CellStyle[]> {
+  const styles = await ofType(parts, 'styles')?.root();
+  const listed = (name: string) => childrenOf(childAt(styles, name));
+  const scheme = childAt(await ofType(parts, 'theme')?.root(), 'themeElements', 'clrScheme');
+  const theme = childrenOf(scheme).map((entry) => attribute(childAt(entry, 'srgbClr'), 'val'));
+  const codes = new Map(listed('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
+  const looks = listed('fonts').map((font) => lookOf(font));
+  const colours = listed('fills').map((fill) => colourOfFill(fill, theme));
+  return listed('cellXfs').map(({ attributes: { numFmtId, fontId, fillId } }) => ({
+    format: numberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
+    look: looks[Number(fontId)] ?? PLAIN,
+    colour: colours[Number(fillId)],
+  }));
+}
 
 export async function loadCellReader(parts: readonly Part[], from1904: boolean): Promise<CellReader> {
-  const strings: string[] = [];
+  const strings: RichText[] = [];
   const measure = createLengthMeter();
   await ofType(parts, 'sharedStrings')?.each(['si'], (item) => {
-    const text = stringOf(item);
-    measure(text.length + 1);
+    const text = richTextOf(item);
+    measure((typeof text === 'string' ? text : plainText(text)).length + 1);
     strings.push(text);
   });
+  const styles = await readCellStyles(parts, from1904);
+  const general: CellStyle = { format: numberFormat('General'), look: PLAIN };
 
-  const styles = await ofType(parts, 'styles')?.root();
-  const codes = new Map(
-    childrenOf(childAt(styles, 'numFmts')).map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
-  );
-  const formats = childrenOf(childAt(styles, 'cellXfs')).map(({ attributes: { numFmtId } }) =>
-    numberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
-  );
-  const general = numberFormat('General');
-
-  return (cell) => {
-    const { t: type = 'n', s: style = '0' } = cell.attributes;
-    if (type === 'inlineStr') return asText(stringOf(childAt(cell, 'is')));
+  function contentOf(cell: Element, { format, look }: CellStyle): XlsxCell | undefined {
+    const { t: type = 'n' } = cell.attributes;
+    const withLook = ([value, text, note]: CellContent) => ({ value, text, note, isStruck: look.struck });
+    if (type === 'inlineStr') return textCell(richTextOf(childAt(cell, 'is')), look);
     const value = rawText(childAt(cell, 'v')).trim();
     if (!value) {
       // A program that writes formulas need not compute them. The formula then says more than a blank.
       const formula = type === 'str' && childAt(cell, 'v') ? '' : rawText(childAt(cell, 'f'));
-      return asText(formula && `=${formula}`);
+      return textCell(formula && `=${formula}`, { struck: look.struck });
     }
-    if (type === 's') return asText(strings[Number(value)]);
-    if (type === 'b') return value === '1' || value === 'true' ? [true, 'TRUE'] : [false, 'FALSE'];
-    if (type === 'd') return asText(value.replace(/T00:00:00(?:\.0+)?Z?$/, ''));
-    if (type === 'n' && Number.isFinite(Number(value))) return (formats[Number(style)] ?? general)(Number(value));
-    return asText(unescaped(value));
+    if (type === 's') return textCell(strings[Number(value)] ?? '', look);
+    if (type === 'b') return withLook(value === '1' || value === 'true' ? [true, 'TRUE'] : [false, 'FALSE']);
+    if (type === 'd') return textCell(value.replace(/T00:00:00(?:\.0+)?Z?$/, ''), look);
+    if (type === 'n' && Number.isFinite(Number(value))) return withLook(format(Number(value)));
+    return textCell(unescaped(value), look);
+  }
+
+  return (cell) => {
+    const style = styles[Number(cell.attributes.s ?? 0)] ?? general;
+    const content = contentOf(cell, style);
+    if (!content) return style.colour && { value: null, text: '', colour: style.colour };
+    if (content.isStruck) content.marked ??= struckOut(content.text);
+    content.colour = style.colour;
+    const address = /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(childAt(cell, 'f')))?.[1];
+    if (address) content.note = linkIn(content.text, address);
+    return content;
   };
 }

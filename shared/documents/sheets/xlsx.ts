@@ -1,86 +1,88 @@
 import { DogearError } from '../../errors.ts';
-import { aside, type Block, paragraph } from '../blocks.ts';
-import { CELL_CHARACTERS, createLengthMeter, type LengthMeter } from '../length-limit.ts';
-import { attribute, childAt, childrenOf, findAll, rawText } from '../markup-tree.ts';
+import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
+import { createLengthMeter } from '../length-limit.ts';
+import { comment, tickBox } from '../marks.ts';
+import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { loadGraphics } from '../office/graphics.ts';
-import { paragraphsText } from '../office/run-text.ts';
+import { isTrue, paragraphsText } from '../office/run-text.ts';
 import { ImageList } from '../page-images.ts';
 import { damaged } from '../refusals.ts';
-import type { Cell, ParsedFile } from '../types.ts';
+import type { ParsedFile } from '../types.ts';
 import { type Sheet, workbookFile } from './workbook.ts';
-import { type CellReader, loadCellReader, stringOf } from './xlsx-cells.ts';
+import { loadCellReader, stringOf } from './xlsx-cells.ts';
+import { Grid, type Place, placeOf } from './xlsx-grid.ts';
 
-/** From 0: "B7" is in column 1. */
-function columnOf(address: string): number {
-  let column = 0;
-  for (let at = 0; address.charCodeAt(at) >= 65; at++) column = 26 * column + (address.charCodeAt(at) & 31);
-  return column - 1;
-}
+/** The usual height of a row. */
+const ROW_PIXELS = 20;
 
-const rowOf = (address: string) => Number(address.replace(/^\D+/, ''));
+// Each of the next three puts what it finds into the grid, and gives what has no row there.
 
-async function readGrid(part: Part, readCell: CellReader, measure: LengthMeter) {
-  const texts: string[][] = [];
-  const values: Cell[][] = [];
-  /** Only filled rows are kept, and one empty row for each gap between them. */
-  const indexOfRow = new Map<number, number>();
-  let number = 0;
-
-  /** A label that is merged down belongs to each of its rows. A number is not repeated: it would be summed twice. */
-  function fillDown([first = '', last = '']: string[]) {
-    const column = columnOf(first);
-    const label = values[indexOfRow.get(rowOf(first)) ?? -1]?.[column];
-    if (typeof label !== 'string') return;
-    for (let row = rowOf(first) + 1; row <= Math.min(rowOf(last), number); row++) {
-      const index = indexOfRow.get(row) ?? -1;
-      measure(index < 0 ? 1 : label.length);
-      for (const cells of [texts[index], values[index]]) if (cells) cells[column] ??= label;
-    }
-  }
-
-  await part.each(['row', 'mergeCell'], (element) => {
-    if (element.name === 'mergeCell') return fillDown(element.attributes.ref?.split(':') ?? []);
-    number = Number(element.attributes.r ?? number + 1);
-    const rowTexts: string[] = [];
-    const rowValues: Cell[] = [];
-    let column = -1;
-    for (const cell of childrenOf(element, 'c')) {
-      column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
-      const content = readCell(cell);
-      if (!content) continue;
-      [rowValues[column], rowTexts[column]] = content;
-      measure(content[1].length + CELL_CHARACTERS);
-    }
-    if (rowTexts.length === 0) return;
-    if (!indexOfRow.has(number - 1)) for (const rows of [texts, values]) rows.push([]);
-    indexOfRow.set(number, texts.length);
-    // An array that has grown keeps spare room, and a copy of it does not.
-    texts.push(rowTexts.slice());
-    values.push(rowValues.slice());
-  });
-  return { texts, values };
-}
-
-/** Comments, text boxes and charts. A chart's values are in the cells already, so only its title is kept. */
-async function extrasOf(part: Part): Promise<Block[]> {
-  const related = await part.related();
+async function addComments(
+  related: readonly Part[],
+  grid: Grid,
+  people: ReadonlyMap<unknown, string | undefined>,
+): Promise<Block[]> {
   const threads = findAll(await ofType(related, 'threadedComment')?.root(), 'threadedComment');
   // Excel repeats each thread as a note, behind a notice for old versions.
   const threaded = new Set(threads.map(({ attributes }) => attributes.ref));
-  const notes = findAll(await ofType(related, 'comments')?.root(), 'comment').filter(
-    ({ attributes }) => !threaded.has(attributes.ref),
-  );
+  const list = await ofType(related, 'comments')?.root();
+  const authors = findAll(list, 'author').map(rawText);
+  const notes = findAll(list, 'comment').filter(({ attributes }) => !threaded.has(attributes.ref));
+  return [...notes, ...threads].flatMap((note) => {
+    const { ref, authorId, personId, done } = note.attributes;
+    const author = people.get(personId) ?? authors[Number(authorId)];
+    const whole = stringOf(childAt(note, 'text')) || rawText(childAt(note, 'text'));
+    // Excel starts a note with its author's name.
+    const text = author && whole.startsWith(`${author}:`) ? whole.slice(author.length + 1) : whole;
+    const blocks = comment(author, text + (isTrue(done) ? ' (resolved)' : ''), ref);
+    return blocks.filter((block) => !grid.addNote(placeOf(ref), textOf(block)));
+  });
+}
+
+/** Tick boxes and option buttons float over the cells, in the same old markup as the frames of comments. */
+async function addTickBoxes(related: readonly Part[], grid: Grid): Promise<Block[]> {
+  const left: Block[] = [];
+  for (const part of related.filter(({ type, path }) => type === 'vmlDrawing' && path)) {
+    await part.each(['shape'], (shape) => {
+      const data = childAt(shape, 'ClientData');
+      if (!/^(?:Checkbox|Radio)$/.test(data?.attributes.ObjectType ?? '')) return;
+      const text = oneLine(
+        `${tickBox(rawText(childAt(data, 'Checked')).trim() === '1')} ${rawText(childAt(shape, 'textbox'))}`,
+      );
+      const [column = 0, , top = 0, topPixels = 0, , , bottom = top, bottomPixels = 0] = rawText(
+        childAt(data, 'Anchor'),
+      )
+        .split(',')
+        .map(Number);
+      // A box often starts a little above its row, so its middle decides.
+      const middle = (top + bottom + (topPixels + bottomPixels) / ROW_PIXELS) / 2;
+      const place = { row: Math.floor(middle) + 1, column };
+      if (!grid.fill(place, text) && !grid.addNote(place, text)) left.push(paragraph(text));
+    });
+  }
+  return left;
+}
+
+function cornerOf(anchor: Element, corner: 'from' | 'to'): Place {
+  const numberIn = (name: string) => Number.parseInt(rawText(childAt(anchor, corner, name)), 10);
+  return { row: numberIn('row') + 1, column: numberIn('col') };
+}
+
+/** Pictures, text boxes and charts. A chart's values are in the cells already, so only its title is kept. */
+async function addDrawings(related: readonly Part[], grid: Grid, images: ImageList): Promise<Block[]> {
   const drawing = ofType(related, 'drawing');
-  const graphics = await loadGraphics((await drawing?.related()) ?? [], new ImageList());
-  const shapes = findAll(await drawing?.root(), 'sp', 'pic', 'graphicFrame');
-  return [
-    ...[...notes, ...threads].flatMap((note) => {
-      const text = childAt(note, 'text');
-      return aside(`Comment on ${note.attributes.ref}`, stringOf(text) || rawText(text));
-    }),
-    ...shapes.flatMap((shape) => [...aside('Text box', paragraphsText(shape)), ...graphics(shape).slice(0, 1)]),
-  ];
+  const graphics = await loadGraphics((await drawing?.related()) ?? [], images);
+  return childrenOf(await drawing?.root()).flatMap((anchor) => {
+    const [from, to] = [cornerOf(anchor, 'from'), cornerOf(anchor, 'to')];
+    // A picture that reaches further down stands beside the table, and is not that of one row.
+    const isInRow = !(to.row > from.row + 1);
+    return findAll(anchor, 'sp', 'pic', 'graphicFrame').flatMap((shape) => {
+      const drawn = graphics(shape.name === 'pic' && childAt(anchor, 'ext') ? anchor : shape).slice(0, 1);
+      const isPlaced = (block: Block) => shape.name === 'pic' && isInRow && grid.addNote(from, textOf(block));
+      return [...aside('Text box', paragraphsText(shape)), ...drawn.filter((block) => !isPlaced(block))];
+    });
+  });
 }
 
 export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
@@ -92,9 +94,11 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
   if (!workbook) throw damaged();
   const parts = await main.related();
   const byId = indexById(parts);
-  const from1904 = /^(?:1|true)$/.test(childAt(workbook, 'workbookPr')?.attributes.date1904 ?? '');
-  const readCell = await loadCellReader(parts, from1904);
+  const readCell = await loadCellReader(parts, isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904));
+  const persons = childrenOf(await ofType(parts, 'person')?.root());
+  const people = new Map(persons.map(({ attributes }) => [attributes.id, attributes.displayName]));
   const measure = createLengthMeter();
+  const images = new ImageList();
 
   const sheets: Sheet[] = [];
   for (const entry of childrenOf(childAt(workbook, 'sheets'))) {
@@ -102,9 +106,16 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
     const part = byId.get(attribute(entry, 'id'));
     // Old macro modules are listed as sheets, with no part behind them.
     if (!part) continue;
-    const grid = await readGrid(part, readCell, measure);
-    const notice = state !== 'visible' && grid.texts.length > 0 ? [paragraph('[Hidden sheet]')] : [];
-    sheets.push({ name, ...grid, extras: [...(await extrasOf(part)), ...notice] });
+    const related = await part.related();
+    const grid = new Grid(measure);
+    await grid.read(part, indexById(related), readCell);
+    grid.marks.isHidden = state !== 'visible';
+    const extras = [
+      ...(await addTickBoxes(related, grid)),
+      ...(await addComments(related, grid, people)),
+      ...(await addDrawings(related, grid, images)),
+    ];
+    sheets.push({ name, texts: grid.texts, values: grid.values, marks: grid.marks, extras });
   }
-  return workbookFile('xlsx', sheets);
+  return workbookFile('xlsx', sheets, images);
 }

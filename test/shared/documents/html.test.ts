@@ -8,9 +8,51 @@ it.each([
   [
     'inline markup',
     'un<b>believ</b>able <a href="/x">link</a><br>10<sup>6</sup> <del>old</del>',
-    'unbelievable link\n10^6 ~~old~~',
+    'unbelievable link\n10^6 ~~old~~\n\n[Link: link → /x]',
   ],
-  ['an embedded picture', '<img alt="Floor plan" src="data:image/png;base64,AAAA">', '[Image: Floor plan]'],
+  ['an embedded picture', '<img alt="Floor plan" src="data:image/png;base64,AAAA">', '[Image 1: Floor plan]'],
+  [
+    'a picture that is not in the file',
+    '<img alt="Plan" src="plan.png"><img src="a.png"><img alt="" src="b.png">',
+    '[Image: Plan][Image]',
+  ],
+  ['a line through by style', '<b style="text-decoration: line-through">$<i>59</i></b> $44', '~~$59~~ $44'],
+  [
+    'a line through by a style sheet',
+    '<style>.old, .gone li { text-decoration: line-through } p.old { text-decoration: none } a:hover { text-decoration: line-through }</style><b class=old>a</b><p class=old>b</p><ul class=gone><li>c</ul><ul><li><a>d</a></ul>',
+    '~~a~~\n\nb\n\n- ~~c~~\n\n- d',
+  ],
+  [
+    'text that a style sheet hides',
+    '<style>.tab, .wide {display:none} .tab.on {display:block} @media (min-width: 9em) {.wide {display:block}}</style><p class=tab>a<p class="tab on">b<p class=wide>c',
+    '[Hidden text: a]\n\nb\n\nc',
+  ],
+  [
+    'insertions and highlights',
+    '<ins>a</ins> <mark>b</mark> <span style="background:#0f0">c</span><div style="background:#ff0">d</div>',
+    '{++a++} ==b== ==c==🟩\n\nd',
+  ],
+  ['the Symbol font', '50 <font face="Symbol">m</font>g', '50 μg'],
+  [
+    'boxes and a list of choices',
+    '<input type=checkbox checked>a <span aria-checked=false>b</span><select><option>c<option selected>d</select>',
+    '☒ a ☐ b d [Not chosen: c]',
+  ],
+  [
+    'a link in a heading, and one in a menu',
+    '<nav><a href="/">Home</a></nav><h1><a href="https://example.org">Rent</a></h1>',
+    'Home\n\n# Rent\n\n[Link: Rent → https://example.org]',
+  ],
+  [
+    'very many links to one site',
+    '<a href="/a"></a>'.repeat(101),
+    "[Addresses of links left out: 101 to the page's own site]",
+  ],
+  [
+    'a header of two levels, and a coloured cell',
+    '<table><tr><th rowspan=2>City<th colspan=2>2024<tr><th>H1<th>H2<tr><td>Oslo<td bgcolor=red><td>2</table>',
+    '| City | 2024 H1 | 2024 H2 |\n|---|---|---|\n| Oslo | 🟥 | 2 |',
+  ],
   ['nested lists', '<ol start="3"><li>a<ul><li>b</ul><li>c</ol>', '3. a\n\n  - b\n\n4. c'],
   ['lettered clauses', '<ol type="a"><li>x<li>y<ol type="I" start="4"><li>z</ol></ol>', 'a. x\n\nb. y\n\n  IV. z'],
   ['an old way to strike out', '<strike>800</strike> 900', '~~800~~ 900'],

@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
 import { paragraph, table } from '../../../shared/documents/blocks.ts';
+import { imageSourceOf } from '../../../shared/documents/formats.ts';
 import { drawImages } from '../../../shared/documents/image-sheet.ts';
 import { ImageList } from '../../../shared/documents/page-images.ts';
 import { flowingDocument } from '../../../shared/documents/parts.ts';
@@ -8,6 +9,7 @@ import { range } from '../../../shared/numbers.ts';
 import { makePng } from '../../support/images.ts';
 import { imagePart, makeDocx, wordParagraph, wordPicture } from '../../support/office.ts';
 import { startProduct } from '../../support/product.ts';
+import { readFile } from './read-file.ts';
 
 const numbersOn = ({ pages }) => pages.map((page) => page.images?.map(({ number }) => number));
 
@@ -40,6 +42,18 @@ it('draws images in order, cropped, and holds the place of a broken one', async 
   const pixels = await sharp(picture.bytes).raw().toBuffer();
   expect([pixels[0], pixels.at(-3)]).toEqual([67, 134]);
   expect(await drawImages([{ name: 'b' }, { name: 'absent' }], source)).toBeUndefined();
+});
+
+it.each([
+  ['page.html', '<p><img alt="Plan" src="URL">'],
+  ['notes.md', '![Plan](URL)'],
+  ['export.md', '![Plan][image1]\n\n[image1]: <URL>'],
+])('finds the image that %s holds in an address', async (filename, markup) => {
+  const png = await makePng();
+  const bytes = Buffer.from(markup.replace('URL', `data:image/png;base64,${png.toString('base64')}`));
+  const { format, pages } = await readFile(bytes, filename);
+  expect(pages[0]).toMatchObject({ text: expect.stringMatching(/^\[Image 1: Plan\]/), visual: true });
+  expect(await (await imageSourceOf(format, bytes))(pages[0].images[0].name)).toEqual(png);
 });
 
 it("gives a Word page's picture with its text, and says which page has none", async () => {

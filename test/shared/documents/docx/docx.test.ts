@@ -1,5 +1,14 @@
 import { expect, it } from 'vitest';
-import { makeDocx, wordParagraph as p, wordRun as r, wordPart } from '../../../support/office.ts';
+import {
+  imagePart,
+  makeDocx,
+  makeXlsx,
+  wordParagraph as p,
+  placedShape,
+  wordRun as r,
+  wordPart,
+  wordPicture,
+} from '../../../support/office.ts';
 import { readFile, textOfFile } from '../read-file.ts';
 
 const docx = (xml: string, ...related) => makeDocx([{ xml }], related);
@@ -58,12 +67,75 @@ it('numbers clauses as Word prints them, across other text and with restarts', a
   ]);
 });
 
-it('reads tracked changes as if they were accepted', async () => {
-  const changed = `${r('Rent is ')}<w:del><w:r><w:delText>800</w:delText></w:r></w:del><w:moveFrom>${r('due')}</w:moveFrom><w:ins>${r('900')}</w:ins>`;
+const deleted = (text: string) => `<w:del w:author="Ada"><w:r><w:delText>${text}</w:delText></w:r></w:del>`;
+const blocksOf = async (bytes) => (await textOfFile(bytes)).split('\n\n');
+
+it('marks what tracked changes insert, and notes what they delete', async () => {
+  const lead = 'From the first day of the coming year the rent is ';
+  const changed = `${r(lead)}${deleted('800')}<w:ins w:author="Bo">${r('9')}${r('00')}</w:ins>`;
+  const joinsNext = '<w:rPr><w:del/></w:rPr>';
   const deletedRow = `<w:tbl><w:tr><w:trPr><w:del/></w:trPr><w:tc>${p(r('gone'))}</w:tc></w:tr></w:tbl>`;
-  expect(await textOfFile(docx(p(changed, '<w:rPr><w:del/></w:rPr>') + p(r(' a month.')) + deletedRow))).toBe(
-    'Rent is 900 a month.',
+  const body = p(deleted('No pets.'), joinsNext) + p(changed, joinsNext) + p(r(' a month.')) + deletedRow;
+  expect(await blocksOf(docx(body))).toEqual([
+    '[Tracked change by Ada, not yet accepted: ~~No pets.~~]',
+    `${lead}{++900++} a month.`,
+    '[Tracked change by Ada, Bo, not yet accepted: …the coming year the rent is ~~800~~{++900++} a month.]',
+    '[Tracked change, not yet accepted: ~~gone~~]',
+  ]);
+});
+
+it("quotes a comment's passage, across paragraphs too, and says that it is resolved", async () => {
+  const bytes = docx(
+    p(`${r('Pay ')}<w:commentRangeStart w:id="1"/>${r('in May.')}`) +
+      p(`${r('Or')}<w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>${r(' later.')}`),
+    wordPart('comments', `<w:comment w:id="1"><w:p w14:paraId="A1">${r('Why?')}</w:p></w:comment>`),
+    wordPart('commentsExtended', '<w15:commentEx w15:paraId="A1" w15:done="1"/>'),
   );
+  expect((await blocksOf(bytes)).at(-1)).toBe('[Comment on "in May. Or": Why? (resolved)]');
+});
+
+it('takes strike-through and symbols from styles, unless a run turns them off', async () => {
+  const styles = wordPart(
+    'styles',
+    style('Old', '<w:rPr><w:strike/></w:rPr>') + style('Greek', '<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr>'),
+  );
+  const runs = r('5 ') + r('W', '<w:rStyle w:val="Greek"/>') + r(' kept', '<w:strike w:val="0"/>');
+  expect(await textOfFile(docx(p(runs, '<w:pStyle w:val="Old"/>'), styles))).toBe('~~5 Ω~~ kept');
+});
+
+it('keeps the bullets of a checklist, and no others', async () => {
+  const levels = ['\uf0fe', '\uf0a8', '\uf0a7'].map(
+    (bullet, at) =>
+      `<w:lvl w:ilvl="${at}"><w:numFmt w:val="bullet"/><w:lvlText w:val="${bullet}"/><w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr></w:lvl>`,
+  );
+  const scheme = `<w:abstractNum w:abstractNumId="0">${levels.join('')}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`;
+  const items = levels.map((_, at) => p(r('x'), `<w:numPr><w:ilvl w:val="${at}"/><w:numId w:val="1"/></w:numPr>`));
+  expect(await blocksOf(docx(items.join(''), wordPart('numbering', scheme)))).toEqual(['- ☑ x', '  - ☐ x', '    - x']);
+});
+
+it('notes where its images are, with their crop, and takes an icon for decoration', async () => {
+  const body = p(wordPicture('a', 4, '<a:srcRect l="25000" b="-500"/>')) + p(wordPicture('b', 0.2));
+  const { pages } = await readFile(docx(body, imagePart('a', Buffer.of(1)), imagePart('b', Buffer.of(2))));
+  const images = [
+    { number: 1, name: 'media/a.png', crop: [0.25, 0, 0, 0] },
+    { number: 2, name: 'media/b.png', decoration: true },
+  ];
+  expect(pages).toEqual([{ text: '[Image 1]\n\n[Image 2]', visual: true, images }]);
+});
+
+it('reads an embedded workbook, and marks an object that it cannot read', async () => {
+  const object = (id: string) =>
+    p(`<w:r><w:object><o:OLEObject ProgID="Excel.Sheet.12" r:id="${id}"/></w:object></w:r>`);
+  const part = (id: string, bytes) => ({ id, type: 'package', path: `word/embeddings/${id}.xlsx`, bytes });
+  const workbook = makeXlsx([{ name: 'S', rows: [['Cost'], [8]] }]);
+  expect(await textOfFile(docx(object('a') + object('b'), part('a', workbook), part('b', Buffer.of(1))))).toBe(
+    '[Embedded workbook]\n\nSheet: S\n\n| Cost |\n|---|\n| 8 |\n\n[Embedded object that was not read: Excel.Sheet.12]',
+  );
+});
+
+it('gives a watermark', async () => {
+  const header = wordPart('header', p('<w:r><w:pict><v:textpath string="DRAFT"/></w:pict></w:r>'), 'hdr');
+  expect(await blocksOf(docx(p(r('Lease')), header))).toEqual(['[Watermark: DRAFT]', 'Lease']);
 });
 
 it('puts notes, comments and links after their paragraph, and headers before all', async () => {
@@ -86,6 +158,14 @@ it('puts notes, comments and links after their paragraph, and headers before all
 });
 
 const box = `<w:txbxContent>${p(r('Boxed'))}</w:txbxContent>`;
+const field = (code: string, result = '', data = '') =>
+  `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar><w:instrText>${code}</w:instrText></w:r>${r(result)}<w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+const raised = (text: string) => r(text, '<w:vertAlign w:val="superscript"/>');
+const lowered = (text: string) => r(text, '<w:vertAlign w:val="subscript"/>');
+const canvasShape = (text: string, left: number, preset?: string) =>
+  placedShape('', [left, 0, 1, 1], preset)
+    .replace('</p:sp>', `<w:txbxContent>${p(r(text))}</w:txbxContent></p:sp>`)
+    .replaceAll(/p:sp\b/g, 'wps:wsp');
 const math = (text: string) => `<m:r><m:t>${text}</m:t></m:r>`;
 
 it.each([
@@ -98,11 +178,54 @@ it.each([
   ["a field's result", `<w:r><w:instrText>DATE</w:instrText></w:r>${r('1 May')}`, '1 May'],
   ['a power', r('10') + r('6', '<w:vertAlign w:val="superscript"/>'), '10^6'],
   ['a power that a converter raised', r('10') + r('6', '<w:position w:val="8"/>'), '10^6'],
-  ['hidden and struck text', r('secret', '<w:vanish/>') + r('ol', '<w:strike/>') + r('d', '<w:strike/>'), '~~old~~'],
+  [
+    'hidden and struck text',
+    r('secret', '<w:vanish/>') + r('ol', '<w:strike/>') + r('d', '<w:strike/>'),
+    '~~old~~\n\n[Hidden text: secret]',
+  ],
   ['text that is struck out twice', r('old', '<w:dstrike/>'), '~~old~~'],
   ['a symbol', '<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', '≥'],
   ['an equation', `<m:oMath><m:f><m:num>${math('a+b')}</m:num><m:den>${math('2')}</m:den></m:f></m:oMath>`, '(a+b)/2'],
-  ["a picture's description", '<w:drawing><wp:docPr descr="The garden"/><a:blip/></w:drawing>', '[Image: The garden]'],
+  [
+    'a power in several runs, and an ordinal',
+    r('10') + raised('−') + raised('6') + r(' 2') + raised('n+1') + r(' 4') + raised('th'),
+    '10^−6 2^(n+1) 4th',
+  ],
+  ['lowered digits', r('H') + lowered('2') + r('O log') + lowered('2') + r('8'), 'H2O log_(2)8'],
+  ['a run in the Symbol font', r('50 ') + r('m', '<w:rFonts w:ascii="Symbol"/>') + r('g'), '50 μg'],
+  ['boxes in Wingdings', r('\uf0fe o', '<w:rFonts w:ascii="Wingdings"/>'), '☑ ☐'],
+  ['a symbol in a field', field('SYMBOL 109 \\f "Symbol"'), 'μ'],
+  [
+    'highlights',
+    r('a ', '<w:highlight w:val="yellow"/>') + r('b', '<w:shd w:fill="FF0000"/>') + r(' c', '<w:shd w:fill="F2F2F2"/>'),
+    '==a== ==b==🟥 c',
+  ],
+  ['an old tick box', field('FORMCHECKBOX', '', '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), '☒'],
+  [
+    'an old drop-down list',
+    field(
+      'FORMDROPDOWN',
+      '',
+      '<w:ddList><w:result w:val="1"/><w:listEntry w:val="A"/><w:listEntry w:val="B"/></w:ddList>',
+    ),
+    'B',
+  ],
+  [
+    'a link in a field',
+    field(' HYPERLINK "https://example.org" \\l "top"', 'here'),
+    'here\n\n[Link: here → https://example.org#top]',
+  ],
+  ['a link within the file', field('HYPERLINK \\l "_Toc1"', 'Rent'), 'Rent'],
+  [
+    'a canvas with an arrow',
+    `<w:drawing><wpc:wpc>${canvasShape('B', 2) + canvasShape('', 1, 'rightArrow') + canvasShape('A', 0)}</wpc:wpc></w:drawing>`,
+    'A\n\nB\n\n[Arrows and lines]\n- A → B',
+  ],
+  [
+    'a picture that is only linked to',
+    '<w:drawing><wp:docPr descr="The garden"/><pic:blipFill/></w:drawing>',
+    '[Image that cannot be shown: The garden]',
+  ],
 ])('reads %s', async (_, runs, text) => {
   expect(await textOfFile(docx(p(runs)))).toBe(text);
 });

@@ -1,6 +1,16 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { drawingText, graphicFrame, makePptx, rootElement, slideShape } from '../../../support/office.ts';
+import {
+  placedShape as at,
+  drawingText,
+  frameXml,
+  graphicFrame,
+  imagePart,
+  makePptx,
+  rootElement,
+  slidePicture,
+  slideShape,
+} from '../../../support/office.ts';
 import { readFile, textOfFile } from '../read-file.ts';
 
 const words = fc.string({ unit: fc.constantFrom('a', 'Z', '7', '&', '<', '"', 'é', '語', '😀', 'a b'), minLength: 1 });
@@ -73,8 +83,131 @@ it('reads grouped shapes and SmartArt, and says that a slide is hidden', async (
   const xml = `<p:grpSp><p:grpSp>${slideShape(['Deep'])}</p:grpSp></p:grpSp>${graphicFrame('<relIds r:dm="d"/>')}`;
   const related = [{ id: 'd', type: 'diagramData', path: 'ppt/diagram.xml', xml: diagram }];
   expect(await textOfFile(makePptx([{ xml, related, hidden: true }]))).toBe(
-    'Deep\n\n[Diagram]\n- Ask\n- Build\n\n[Hidden slide]',
+    '[Hidden slide]\n\nDeep\n\n[Diagram]\n- Ask\n- Build',
   );
+});
+
+const linesOf = async (...shapes: string[]) => (await textOfFile(makePptx([{ xml: shapes.join('') }]))).split(/\n+/);
+const long = (name: string) => `${name}\n…`;
+
+it.each([
+  [
+    'cards',
+    [
+      at('A', [0, 0, 2, 0.5]),
+      at('a 1', [0, 1, 2, 0.5]),
+      at('B', [3, 0, 2, 0.5]),
+      at('b 2', [3, 1, 2, 0.5]),
+      at('C', [6, 0, 2, 0.5]),
+      at('c 3', [6, 1, 2, 0.5]),
+    ],
+    'A,a 1,B,b 2,C,c 3',
+  ],
+  [
+    'labels far from their values',
+    [
+      at('Top', [0, 0, 9, 0.5]),
+      at('A', [0, 1, 1, 0.5]),
+      at('1', [7, 1, 1, 0.5]),
+      at('B', [0, 1.6, 1, 0.5]),
+      at('2', [7, 1.6, 1, 0.5]),
+      at('Foot', [0, 6, 2, 0.5]),
+    ],
+    'Top,| A | 1 |,|---|---|,| B | 2 |,Foot',
+  ],
+  [
+    'headings over columns',
+    [at('A', [0, 0, 4, 0.5]), at(long('a'), [0, 1, 4, 3]), at('B', [4, 0, 4, 0.5]), at(long('b'), [4, 1, 4, 3])],
+    'A,a,…,B,b,…',
+  ],
+  [
+    'headings beside rows',
+    [at('A', [0, 0, 1, 1]), at(long('a'), [4, 0, 4, 1]), at('B', [0, 1, 1, 1]), at(long('b'), [4, 1, 4, 1])],
+    'A,a,…,B,b,…',
+  ],
+  [
+    'frames around texts',
+    [
+      at('', [0, 0, 4, 2]),
+      at('A', [0, 0, 1, 1]),
+      at('1', [2, 1, 1, 1]),
+      at('', [4, 0, 4, 2]),
+      at('B', [4, 0, 1, 1]),
+      at('2', [6, 1, 1, 1]),
+    ],
+    'A,1,B,2',
+  ],
+  ['Hebrew from the right', [at('ב', [0, 0, 1, 1]), at('א', [3, 0, 1, 1])], 'א,ב'],
+])('reads %s in the order of the layout, however they were drawn', async (_, shapes, order) => {
+  for (const drawn of [shapes, shapes.toReversed()]) expect((await linesOf(...drawn)).join()).toBe(order);
+});
+
+it('places the shapes of a group that was moved, and a placeholder by its layout', async () => {
+  const frame = frameXml([0, 5, 1, 1], '', '<a:chOff x="0" y="0"/><a:chExt cx="914400" cy="914400"/>');
+  const group = `<p:grpSp><p:grpSpPr>${frame}</p:grpSpPr>${at('Last', [0, 0, 1, 1])}</p:grpSp>`;
+  const placeholder = slideShape([], 'subTitle').replace('<p:txBody>', `<p:spPr>${frameXml([0, 3, 1, 1])}</p:spPr>$&`);
+  const xml = rootElement('p:sldLayout', placeholder + slideShape(['Secret']));
+  const slide = {
+    xml: group + slideShape(['Middle'], 'subTitle') + at('First', [0, 1, 1, 1]),
+    related: [{ type: 'slideLayout', path: 'ppt/layout.xml', xml }],
+  };
+  expect((await readFile(makePptx([slide, slide]))).pages.map(({ text }) => text.split('\n\n'))).toEqual([
+    ['First', 'Middle', 'Last', '[On every slide of this layout: Secret]'],
+    ['First', 'Middle', 'Last'],
+  ]);
+});
+
+const line = (frame, head = '', { flip = '', glue = '' } = {}) =>
+  `<p:cxnSp><p:nvCxnSpPr>${glue}</p:nvCxnSpPr><p:spPr>${frameXml(frame, flip)}<a:ln>${head && `<a:${head} type="triangle"/>`}</a:ln></p:spPr></p:cxnSp>`;
+
+it.each([
+  ['glued', line([9, 9, 1, 0], 'tailEnd', { glue: '<a:stCxn id="2"/><a:endCxn id="1"/>' }), '- B → A'],
+  ['loose', line([1.1, 0.5, 1.8, 0], 'tailEnd'), '- A → B'],
+  ['flipped', line([1, 0.5, 2, 0], 'tailEnd', { flip: 'flipH="1"' }), '- B → A'],
+  ['headed at its start', line([1, 0.5, 2, 0], 'headEnd'), '- B → A'],
+  ['labelled', line([1, 0.5, 2, 0], 'tailEnd') + at('Yes', [1.7, 0.1, 0.6, 0.3]), '- A → B (Yes)'],
+  ['without a head', line([1, 0.5, 2, 0]), '- A — B'],
+  ['broad', at('', [1.5, 0.3, 1, 0.4], 'leftArrow'), '- B → A'],
+  ['a trend', at('', [6, 0, 0.4, 1], 'downArrow'), '↓'],
+])('reads an arrow that is %s', async (_, arrow, text) => {
+  const shapes = [at('A', [0, 0, 1, 1], 'rect', 'id="1"'), at('B', [3, 0, 1, 1], 'rect', 'id="2"')];
+  expect((await linesOf(arrow, ...shapes)).at(-1)).toBe(text);
+});
+
+it('marks a hidden shape, and struck, highlighted and symbol runs', async () => {
+  const run = (text: string, properties: string) => `<a:r>${properties}<a:t>${text}</a:t></a:r>`;
+  const runs = [
+    run('9 ', '<a:rPr strike="sngStrike"/>'),
+    run('5 \uf06dg', '<a:rPr><a:highlight><a:srgbClr val="FFFF00"/></a:highlight><a:sym typeface="Symbol"/></a:rPr>'),
+  ];
+  expect(
+    await linesOf(at('Old', [0, 0, 1, 1], 'rect', 'hidden="1"'), `<p:sp><a:p>${runs.join('')}</a:p></p:sp>`),
+  ).toEqual(['~~9~~ ==5 μg==', '[Hidden shape] Old']);
+});
+
+it('makes a slide visual for a picture, but not for a logo', async () => {
+  const related = ['logo', 'photo'].map((id) => imagePart(id, Buffer.of(1)));
+  const plain = { xml: slidePicture('logo', [0, 0, 1, 1]), related: related.slice(0, 1) };
+  const { pages } = await readFile(
+    makePptx([plain, { xml: plain.xml + slidePicture('photo', [2, 2, 1, 1]), related }, plain]),
+  );
+  expect(pages.map(({ visual }) => visual)).toEqual([undefined, true, undefined]);
+});
+
+it('nests SmartArt as its boxes are', async () => {
+  const points = ['Clerk', 'Chief', 'Head'].map((name) => `<pt modelId="${name}"><t>${drawingText([name])}</t></pt>`);
+  const links = ['top Chief', 'Chief Head', 'Head Clerk'].map((pair) =>
+    pair.replace(/(.*) (.*)/, '<cxn srcId="$1" destId="$2"/>'),
+  );
+  const xml = rootElement(
+    'dataModel',
+    `<pt modelId="top" type="doc"><prSet loCatId="hierarchy"/></pt>${points.join('')}${links.join('')}`,
+  );
+  const slide = {
+    xml: graphicFrame('<relIds r:dm="d"/>'),
+    related: [{ id: 'd', type: 'diagramData', path: 'ppt/d.xml', xml }],
+  };
+  expect(await textOfFile(makePptx([slide]))).toBe('[Diagram (hierarchy)]\n- Chief\n  - Head\n    - Clerk');
 });
 
 it('reads old comments, and threaded ones with their replies', async () => {

@@ -52,7 +52,7 @@ it.each([
   [
     'groups named over their ends',
     ',,2023,,2024\nCity,H1,H2,H1,H2\nOslo,1,2,3,4',
-    'City|H1|H2|H1 (2)|H2 (2) / Oslo|1|2|3|4',
+    'City|2023 H1|2023 H2|2024 H1|2024 H2 / Oslo|1|2|3|4',
   ],
   ['a first row without figures', ',Name,Score\na,Bo,none\nb,Al,5', 'Column 1|Name|Score / a|Bo|none / b|Al|5'],
   ['a blank line after each row', 'Name,Score\n\nBo,none\n\nAl,5', 'Name|Score / Bo|none / Al|5'],
