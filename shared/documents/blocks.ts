@@ -27,7 +27,7 @@ export function heading(text: string, level: number): Block {
   return { kind: 'heading', text: `${'#'.repeat(Math.min(level, 6))} ${title}`, title, level };
 }
 
-const cellText = (text: string) => (/[\s|]/.test(text) ? oneLine(text).replaceAll('|', '\\|') : text);
+const cellText = (text: string) => (/[^\S ]|\||^ | $| {2}/.test(text) ? oneLine(text).replaceAll('|', '\\|') : text);
 
 export const withoutEmptyEnd = (cells: readonly string[]) =>
   cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1);

@@ -63,11 +63,14 @@ export const isElement = (node: Element | string): node is Element => typeof nod
 export const childrenOf = (parent: Element | undefined, name?: string): Element[] =>
   parent?.children.filter((node): node is Element => isElement(node) && (!name || node.name === name)) ?? [];
 
+function childNamed(parent: Element, name: string): Element | undefined {
+  for (const node of parent.children) if (isElement(node) && node.name === name) return node;
+}
+
 /** The first element at the end of this path of names. */
 export function childAt(parent: Element | undefined, ...path: string[]): Element | undefined {
   let element = parent;
-  for (const name of path)
-    element = element?.children.find((node): node is Element => isElement(node) && node.name === name);
+  for (const name of path) element = element && childNamed(element, name);
   return element;
 }
 
@@ -96,5 +99,8 @@ export function attribute(element: Element | undefined, name: string): string | 
 /** Office keeps most settings in the `val` of a child. */
 export const valueAt = (parent: Element | undefined, ...path: string[]) => attribute(childAt(parent, ...path), 'val');
 
-export const rawText = (element: Element | undefined): string =>
-  element?.children.map((node) => (isElement(node) ? rawText(node) : node)).join('') ?? '';
+export function rawText(element: Element | undefined): string {
+  let text = '';
+  if (element) for (const node of element.children) text += isElement(node) ? rawText(node) : node;
+  return text;
+}

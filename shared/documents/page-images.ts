@@ -60,7 +60,7 @@ export class ImageList {
   }
 
   private entriesIn(text: string) {
-    if (this.entries.length === 0) return [];
+    if (this.entries.length === 0 || !text.includes('[Image ')) return [];
     const numbers = new Set(Array.from(text.matchAll(MARKER), ([, number]) => Number(number)));
     return [...numbers].flatMap((number) => this.entries[number - 1] ?? []);
   }

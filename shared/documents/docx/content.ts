@@ -10,7 +10,7 @@ import type { Graphics } from '../office/graphics.ts';
 import { changedLook } from '../office/run-text.ts';
 import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
 import { isShown, notesOnUnshown } from './changes.ts';
-import type { Font } from './font-headings.ts';
+import { ENOUGH_STYLED_HEADINGS, type Font } from './font-headings.ts';
 import type { Numbering } from './numbering.ts';
 import { ParagraphReader, type ParagraphResources } from './paragraph-reader.ts';
 import { type Formatting, formattingOf } from './styles.ts';
@@ -39,6 +39,7 @@ export class Content {
   private readonly blocks: Block[] = [];
   private readonly resources: Resources;
   private readonly look: Look;
+  private styledHeadings = 0;
   private rows: GridCell[][] = [];
   /** The text before a deleted paragraph mark, which joins the next paragraph. */
   private carried: Span[] = [];
@@ -127,11 +128,14 @@ export class Content {
 
   private blockOf(text: string, element: Element, formatting: Formatting): Block {
     const { outlineLevel = BODY_TEXT_LEVEL, style = '' } = formatting;
-    if (outlineLevel >= 0 && outlineLevel < BODY_TEXT_LEVEL) return heading(text, outlineLevel + 1);
+    if (outlineLevel >= 0 && outlineLevel < BODY_TEXT_LEVEL) {
+ this.styledHeadings++;
+ return heading(text, outlineLevel + 1);
+}
     if (style.endsWith('caption')) return { kind: 'caption', text: oneLine(text) };
     const block = paragraph(text);
     // The lines of a table of contents look like headings, and stand on the wrong page.
-    if (!style.startsWith('toc')) this.fonts.set(block, fontOf(element, formatting));
+    if (this.styledHeadings < ENOUGH_STYLED_HEADINGS && !style.startsWith('toc')) this.fonts.set(block, fontOf(element, formatting));
     return block;
   }
 }

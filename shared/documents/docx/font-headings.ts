@@ -9,7 +9,7 @@ export interface Font {
 const LONGEST_HEADING = 120;
 const DEEPEST_LEVEL = 3;
 /** A document that has fewer has a title at most, and its writer did not use styles. */
-const ENOUGH_STYLED_HEADINGS = 3;
+export const ENOUGH_STYLED_HEADINGS = 3;
 
 /** Without heading styles, the headings are the short lines that are larger or bolder than the body. */
 export function withFontHeadings(blocks: readonly Block[], fonts: ReadonlyMap<Block, Font>): readonly Block[] {

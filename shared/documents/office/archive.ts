@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { buffer as readAll } from 'node:stream/consumers';
 import { StringDecoder } from 'node:string_decoder';
+import { createInflateRaw } from 'node:zlib';
 import { type Entry, fromBufferPromise } from 'yauzl';
 import { LIMITS } from '../../limits.ts';
 import { sumOf } from '../../numbers.ts';
@@ -38,6 +39,10 @@ export const indexById = (parts: readonly Part[]): PartsById => new Map(parts.ma
 /** Names in a package ignore case, and may be percent-encoded on either side. */
 const keyOf = (path: string) => path.replace(/^\//, '').replaceAll('%20', ' ').toLowerCase();
 
+/** Each chunk is a trip to another thread and back, which at the default of 16 KB takes longer than inflating it. */
+const CHUNK_BYTES = 256 * 1024;
+const DEFLATED = 8;
+
 async function openZip(bytes: Uint8Array) {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const zip = await fromBufferPromise(buffer, { validateEntrySizes: false });
@@ -53,7 +58,13 @@ async function openZip(bytes: Uint8Array) {
     unzipped += entry.uncompressedSize;
     if (unzipped > LIMITS.unzippedBytes) throw tooLargeUnzipped();
     let left = entry.uncompressedSize;
-    for await (const chunk of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const stored = buffer.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+    const chunks: AsyncIterable<Buffer> =
+      entry.compressionMethod === DEFLATED
+        ? createInflateRaw({ chunkSize: Math.min(CHUNK_BYTES, left + 64) }).end(stored)
+        : await zip.openReadStreamPromise(entry);
+    for await (const chunk of chunks) {
       left -= chunk.length;
       if (left < 0) throw understatedSize();
       yield chunk;

@@ -22,7 +22,12 @@ function isCurrency(text: string): boolean {
 /** Excel computes with 15 digits. What lies beyond is binary noise, as in 0.30000000000000004. */
 export const significant = (number: number) => (Number.isInteger(number) ? number : Number(number.toPrecision(15)));
 const asText = (text: string): CellContent => [text, text];
-const plain: NumberFormat = (number) => [significant(number), String(significant(number))];
+
+function plain(number: number): CellContent {
+  const text = String(number);
+  const value = text.length > 15 ? significant(number) : number;
+  return [value, value === number ? text : String(value)];
+}
 
 function percentage(number: number): CellContent {
   const percent = significant(number * 100);
@@ -68,9 +73,15 @@ export function isoDate(serial: number, from1904: boolean): string {
 function timeFormat(symbols: string, from1904: boolean): NumberFormat {
   const isClock = /[hs]/i.test(symbols) && !/[yd]/i.test(symbols);
   const isDuration = symbols.includes('[');
+  const hasFraction = /s\]?\.0/i.test(symbols);
+  // The same days recur down a long sheet.
+  const days = new Map<number, CellContent>();
   return (number) => {
-    if (isDuration || (isClock && Math.abs(number) < 2)) return asText(clockOf(number, /s\]?\.0/i.test(symbols)));
-    return number < 0 || number > LAST_DATE ? plain(number) : asText(isoDate(number, from1904));
+    if (isDuration || (isClock && Math.abs(number) < 2)) return asText(clockOf(number, hasFraction));
+    if (number < 0 || number > LAST_DATE) return plain(number);
+    const date = days.get(number) ?? asText(isoDate(number, from1904));
+    if (Number.isInteger(number)) days.set(number, date);
+    return date;
   };
 }
 

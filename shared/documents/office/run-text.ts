@@ -29,7 +29,7 @@ export const isOn = (element: Element | undefined) =>
 export const isTrue = (value: string | undefined) => value === '1' || value === 'true';
 
 /** What one child of a run's properties says of its look. */
-function lookIn(setting: Element): Look | undefined {
+function lookIn(setting: Element, inherited: Look): Look | undefined {
   switch (setting.name) {
     case 'strike':
     case 'dstrike':
@@ -58,7 +58,8 @@ function lookIn(setting: Element): Look | undefined {
         attribute(setting, 'hAnsi') ??
         attribute(setting, 'typeface') ??
         attribute(setting, 'val');
-      return font === undefined ? undefined : { font: isSymbolFont(font) ? font : undefined };
+      if (isSymbolFont(font)) return { font };
+      return font && inherited.font ? { font: undefined } : undefined;
     }
   }
 }
@@ -71,16 +72,13 @@ export function lookOf(properties: Element | undefined, inherited: Look = PLAIN)
   const offset = Number.parseFloat(baseline ?? '');
   if (offset) look = { ...look, shift: offset > 0 ? 'raised' : 'lowered' };
   if (strike) look = { ...look, struck: strike !== 'noStrike' };
-  const own = properties.children.flatMap((setting) => (isElement(setting) && lookIn(setting)) || []);
-  // Word writes both kinds of strike-through, one of them off.
-  return own.length === 0
-    ? look
-    : Object.assign(
-        {},
-        look,
-        ...own,
-        own.find(({ struck }) => struck),
-      );
+  for (const setting of properties.children) {
+    const own = isElement(setting) && lookIn(setting, look);
+    // Word writes both kinds of strike-through, one of them off.
+    const isOtherKind = own && own.struck === false && look.struck && !inherited.struck;
+    if (own && !isOtherKind) look = { ...look, ...own };
+  }
+  return look;
 }
 
 /** The look of what a tracked change holds, if this element is one. */

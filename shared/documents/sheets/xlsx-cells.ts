@@ -5,7 +5,7 @@ import { linkNote, struckOut } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { builtInFormat, type CellContent, type NumberFormat, numberFormat } from '../office/number-formats.ts';
-import { lookOf, spansOf } from '../office/run-text.ts';
+import { isTrue, lookOf, spansOf } from '../office/run-text.ts';
 import { type Look, markedText, PLAIN, plainText, type Span } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
 import type { Cell } from '../types.ts';
@@ -40,6 +40,8 @@ const unescaped = (text: string) =>
 
 /** A run with properties of its own takes none from its cell, which its `look` shows by not being `PLAIN`. */
 function richTextOf(element: Element | undefined): RichText {
+  const only = element?.children.length === 1 && childAt(element, 't');
+  if (only) return unescaped(rawText(only)).trim();
   const spans = spansOf(element);
   return spans.every(({ look }) => look === PLAIN) ? unescaped(plainText(spans)).trim() : spans;
 }
@@ -49,6 +51,8 @@ export const stringOf = (element: Element | undefined) => unescaped(markedText(s
 /** The note stands in the link's cell, and so need not repeat its text. */
 export const linkIn = (text: string, address: string | undefined) =>
   linkNote(text, address).length > 0 ? linkNote('', address).map(textOf).join('') : undefined;
+
+const valueCell = (content: CellContent, look: Look): XlsxCell => ({ value: content[0], text: content[1], note: content[2], isStruck: look.struck });
 
 function textCell(rich: RichText, cellLook: Look): XlsxCell | undefined {
   if (typeof rich === 'string') {
@@ -118,7 +122,6 @@ export async function loadCellReader(parts: readonly Part[], from1904: boolean):
 
   function contentOf(cell: Element, { format, look }: CellStyle): XlsxCell | undefined {
     const { t: type = 'n' } = cell.attributes;
-    const withLook = ([value, text, note]: CellContent) => ({ value, text, note, isStruck: look.struck });
     if (type === 'inlineStr') return textCell(richTextOf(childAt(cell, 'is')), look);
     const value = rawText(childAt(cell, 'v')).trim();
     if (!value) {
@@ -127,9 +130,9 @@ export async function loadCellReader(parts: readonly Part[], from1904: boolean):
       return textCell(formula && `=${formula}`, { struck: look.struck });
     }
     if (type === 's') return textCell(strings[Number(value)] ?? '', look);
-    if (type === 'b') return withLook(value === '1' || value === 'true' ? [true, 'TRUE'] : [false, 'FALSE']);
+    if (type === 'b') return valueCell(isTrue(value) ? [true, 'TRUE'] : [false, 'FALSE'], look);
     if (type === 'd') return textCell(value.replace(/T00:00:00(?:\.0+)?Z?$/, ''), look);
-    if (type === 'n' && Number.isFinite(Number(value))) return withLook(format(Number(value)));
+    if (type === 'n' && Number.isFinite(Number(value))) return valueCell(format(Number(value)), look);
     return textCell(unescaped(value), look);
   }
 
@@ -138,8 +141,9 @@ export async function loadCellReader(parts: readonly Part[], from1904: boolean):
     const content = contentOf(cell, style);
     if (!content) return style.colour && { value: null, text: '', colour: style.colour };
     if (content.isStruck) content.marked ??= struckOut(content.text);
-    content.colour = style.colour;
-    const address = /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(childAt(cell, 'f')))?.[1];
+    if (style.colour) content.colour = style.colour;
+    const formula = childAt(cell, 'f');
+    const address = formula && /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(formula))?.[1];
     if (address) content.note = linkIn(content.text, address);
     return content;
   };
