@@ -49,3 +49,6 @@ export function colourOf(value = '', strength = 1): Colour | undefined {
   const hue = (60 * sixths + 360) % 360;
   return HUES.find(([end]) => hue < end)?.[1];
 }
+
+/** The plain red of the palette, in which people set what is disputed or overdue. A design uses a red of its own. */
+export const isWarningRed = (value = '') => /^(?:red|(?:#|ff|00)?(?:ff|ee)0000)$/i.test(value);

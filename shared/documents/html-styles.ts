@@ -1,6 +1,6 @@
 // The little of CSS that changes what a page means: what is struck out, highlighted, hidden, or set in a symbol font.
 import { groupBy } from './collections.ts';
-import { type Colour, colourOf, YELLOW } from './colours.ts';
+import { type Colour, colourOf, isWarningRed, YELLOW } from './colours.ts';
 import { childrenOf, type Element, findAll, rawText } from './markup-tree.ts';
 import type { Look } from './spans.ts';
 import { isSymbolFont } from './symbol-fonts.ts';
@@ -49,7 +49,8 @@ function lookIn(declarations: string): Look | undefined {
       .split(':', 2)
       .map((part) => part.trim());
     if (/^text-decoration(?:-line)?$/.test(name)) look.struck = value.includes('line-through');
-    else if (/^background(?:-color)?$/.test(name)) look.highlight = colourOf(hexOf(value));
+    else if (/^background(?:-color)?$/.test(name)) look.highlight = colourOf(hexOf(value)) ?? look.highlight;
+    else if (name === 'color' && isWarningRed(hexOf(value))) look.highlight ??= '🟥';
     else if (name === 'display') look.hidden = value === 'none';
     else if (name === 'font-family') look.font = fontOf(value);
     else if (name === 'vertical-align' && value === 'super') look.shift = 'raised';

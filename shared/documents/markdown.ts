@@ -12,7 +12,7 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[ \t|:-]+$/;
 const LIST_OR_QUOTE = /^\s*(?:[-*+>]|\d+[.)])\s/;
 /** Exports embed their pictures, which as text are megabytes of noise. */
 const EMBEDDED_FILE = /(data:[\w/+.-]{1,100};base64,)[\w+/=]{100}[\w+/=]*/g;
-const IMAGE = /!\[([^[\]]{0,500})\](?:\(<?(data:[^\s)>]+)>?\)|\[([^[\]]{1,100})\])/g;
+const IMAGE = /!\[([^[\]]{0,500})\](?:\(<?(data:[^\s()>]+)>?\)|\[([^[\]]{1,100})\])/g;
 const IMAGE_DEFINITION = /^\[([^[\]]{1,100})\]: *<?(data:[^\s>]+)/gm;
 const LONGEST_TITLE = 500;
 

@@ -23,15 +23,16 @@ export interface Span {
 
 export const PLAIN: Look = {};
 
-const ORDINAL_OR_SIGN = /^(?:st|nd|rd|th|er?s?|re|[eè]me|ère|[oa]\.?|tm|sm)$/i;
+const ORDINAL_OR_SIGN = /^(?:st|nd|rd|th|er?s?|re|lle|[eè]?me|ère|[oa]\.?|tm|sm)$/i;
 const LONGEST_EXPONENT = 12;
 
 /** Raised text is marked, or ten to the sixth would read as 106. The "th" of "4th" is not. */
 function raised(text: string, before: string): string {
   const core = text.trim();
-  const isExponent = /^[-−+]?\d/.test(core) || (/^[-−+]?\p{L}/u.test(core) && core.length <= LONGEST_EXPONENT);
+  const isVariable =
+    /^[-−+]?\p{L}{1,3}(?!\p{L})/u.test(core) && core.length <= LONGEST_EXPONENT && /\S/.test(before.slice(-1));
   const followsDecimal = /\d[.,]\d+$/.test(before.slice(-LONGEST_EXPONENT));
-  if (!isExponent || (ORDINAL_OR_SIGN.test(core) && !followsDecimal)) return text;
+  if (!(/^[-−+]?\d/.test(core) || isVariable) || (ORDINAL_OR_SIGN.test(core) && !followsDecimal)) return text;
   return text.replace(core, () => (/.[-−+/]/.test(core) ? `^(${core})` : `^${core}`));
 }
 

@@ -162,7 +162,7 @@ export type XlsxCell =
   | boolean
   | null
   | { value: number | string; format?: string; font?: string; fill?: string }
-  | { type?: string; xml: string };
+  | { type?: string; xml: string; font?: string };
 
 export interface XlsxSheet {
   name: string;
@@ -179,7 +179,7 @@ export interface XlsxSheet {
 const columnLetters = (column: number): string =>
   (column >= 26 ? columnLetters(Math.floor(column / 26) - 1) : '') + String.fromCharCode(65 + (column % 26));
 
-export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer {
+export function makeXlsx(sheets: XlsxSheet[], { date1904 = false, moreStyles = '' } = {}): Buffer {
   const spreadsheet = (name: string, inner: string) =>
     rootElement(name, inner, `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`);
   const strings = new Map<string, number>();
@@ -190,9 +190,10 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
     if (typeof cell === 'string') return `<c r="${address}" t="s"><v>${indexIn(strings, cell)}</v></c>`;
     if (typeof cell !== 'object')
       return `<c r="${address}"${typeof cell === 'boolean' ? ' t="b"' : ''}><v>${Number(cell)}</v></c>`;
-    if ('xml' in cell) return `<c r="${address}" t="${cell.type ?? 'n'}">${cell.xml}</c>`;
-    const { value, format = 'General', font = '', fill = '' } = cell;
+    const { format, font, fill } = { format: 'General', font: '', fill: '', ...cell };
     const style = indexIn(formats, JSON.stringify([format, font, fill]));
+    if ('xml' in cell) return `<c r="${address}" s="${style}" t="${cell.type ?? 'n'}">${cell.xml}</c>`;
+    const { value } = cell;
     return `<c r="${address}" s="${style}" t="${typeof value === 'string' ? 'str' : 'n'}"><v>${value}</v></c>`;
   };
   const rowXml = (row: XlsxCell[], index: number, hidden: boolean) =>
@@ -228,7 +229,7 @@ export function makeXlsx(sheets: XlsxSheet[], { date1904 = false } = {}): Buffer
       {
         type: 'styles',
         path: 'xl/styles.xml',
-        xml: spreadsheet('styleSheet', styles.join('')),
+        xml: spreadsheet('styleSheet', styles.join('') + moreStyles),
       },
     ],
   });

@@ -69,8 +69,8 @@ export class Content {
     const { resources } = this;
     const boxesIn = (shape: Element) => findAll(shape, 'txbxContent').flatMap((box) => blocksIn(box, resources));
     const blocksOf = (shape: Element) => [...resources.graphics(shape), ...boxesIn(shape)];
-    const [group] = findAll(drawing, 'wpc', 'wgp');
-    const blocks = group ? drawingBlocks(group, { blocksOf }) : blocksOf(drawing);
+    const isCanvas = findAll(drawing, 'wpc', 'wgp').length > 0;
+    const blocks = isCanvas ? drawingBlocks(drawing, { blocksOf }) : blocksOf(drawing);
     const text = () => blocks.map(textOf).join(' ');
     if (look.change === 'deleted') return trackedChange(look.author, markedText([{ text: text(), look }]));
     return look.hidden ? hiddenText(text()) : blocks;
@@ -129,13 +129,14 @@ export class Content {
   private blockOf(text: string, element: Element, formatting: Formatting): Block {
     const { outlineLevel = BODY_TEXT_LEVEL, style = '' } = formatting;
     if (outlineLevel >= 0 && outlineLevel < BODY_TEXT_LEVEL) {
- this.styledHeadings++;
- return heading(text, outlineLevel + 1);
-}
+      this.styledHeadings++;
+      return heading(text, outlineLevel + 1);
+    }
     if (style.endsWith('caption')) return { kind: 'caption', text: oneLine(text) };
     const block = paragraph(text);
     // The lines of a table of contents look like headings, and stand on the wrong page.
-    if (this.styledHeadings < ENOUGH_STYLED_HEADINGS && !style.startsWith('toc')) this.fonts.set(block, fontOf(element, formatting));
+    if (this.styledHeadings < ENOUGH_STYLED_HEADINGS && !style.startsWith('toc'))
+      this.fonts.set(block, fontOf(element, formatting));
     return block;
   }
 }

@@ -1,7 +1,8 @@
 // The shapes of a slide, or of a canvas in Word, read in the order of their layout and followed by their arrows.
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
+import { colourOf } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
-import { childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
+import { childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
 import type { ImageInFile } from '../page-images.ts';
 import { type Arrow, describeArrows, type Node } from './arrows.ts';
 import { type Box, overlaps, type Point } from './boxes.ts';
@@ -20,6 +21,7 @@ export interface DrawingOptions {
 
 const SHAPES = ['sp', 'pic', 'graphicFrame', 'cxnSp', 'wsp', 'grpSp', 'wgp'];
 const GROUPS = new Set(['grpSp', 'wgp']);
+const LARGEST_DOT_INCHES = 0.7;
 const LINE = /^line$|Connector\d$/;
 /** Where each block arrow points before it is turned, in degrees clockwise from the right. */
 const BLOCK_ARROWS = new Map(
@@ -125,6 +127,14 @@ function arrowOf({ element, pointAt }: Shape): Arrow | undefined {
   };
 }
 
+/** The colour of a small dot without words, which on a status slide is a traffic light. */
+function lightOf(shape: Element, box: Box | undefined): Block[] {
+  const isDot =
+    box && box.right - box.left < LARGEST_DOT_INCHES && /^(?:ellipse|flowChartConnector)$/.test(presetOf(shape));
+  const colour = isDot && colourOf(valueAt(shape, 'spPr', 'solidFill', 'srgbClr'));
+  return colour && colour !== '🟦' && colour !== '🟪' ? [paragraph(colour)] : [];
+}
+
 export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
   const nodes: Node[] = [];
   const arrows: Arrow[] = [];
@@ -143,7 +153,7 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
     else if (isSized && options.area && !overlaps(box, options.area)) unseen.push(...aside('Outside the slide', text));
     // A chevron with words in it is a step of a process, and not the arrow between two.
     else if (arrow && !(text && presetOf(shape.element) === 'chevron')) arrows.push({ ...arrow, label: text, box });
-    else nodes.push({ id: shape.id, box, blocks, text });
+    else nodes.push({ id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box), text });
   }
   const { lines, joined, loose } = describeArrows(arrows, nodes);
   const items = [...nodes, ...loose].map((node) => ({ ...node, isJoined: joined.has(node) }));

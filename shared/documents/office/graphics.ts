@@ -6,6 +6,7 @@ import type { ImageInFile, ImageList } from '../page-images.ts';
 import { addressOf, indexById, type Part } from './archive.ts';
 import { chartBlocks, diagramBlocks } from './charts.ts';
 import { EMU_PER_INCH, hasArrowhead } from './drawing.ts';
+import { wordsInMetafile } from './metafile.ts';
 import { isTrue } from './run-text.ts';
 
 /** What a picture, a chart, a diagram or an object says in words. `inches` is its size, where the caller knows better. */
@@ -55,7 +56,10 @@ export async function loadGraphics(
 ): Promise<Graphics> {
   const byId = indexById(parts);
   const unshown = new Map<string | undefined, Block[]>(embedded);
+  const wordsIn = new Map<string | undefined, string>();
   for (const part of parts) {
+    const metafile = part.path?.endsWith('.emf') && !wordsIn.has(part.path) && (await part.bytes());
+    if (metafile) wordsIn.set(part.path, wordsInMetafile(metafile));
     if (part.type === 'chart' || part.type === 'chartEx') unshown.set(part.id, chartBlocks(await part.root()));
     if (part.type === 'diagramData') unshown.set(part.id, diagramBlocks(await part.root()));
   }
@@ -65,10 +69,17 @@ export async function loadGraphics(
     const description = properties?.attributes.descr || properties?.attributes.alt || properties?.attributes.title;
     const isMarkedDecoration = findAll(properties, 'decorative').some(({ attributes }) => isTrue(attributes.val));
     return findOwn(element, 'blipFill', 'imagedata').flatMap((fill) => {
-      const name = byId.get(attribute(childAt(fill, 'blip'), 'embed') ?? attribute(fill, 'id'))?.path;
+      const id = attribute(childAt(fill, 'blip'), 'embed') ?? attribute(fill, 'id');
+      // Some programs write an empty one into every shape.
+      if (fill.name === 'imagedata' && !id && !fill.attributes.src) return [];
+      const name = byId.get(id)?.path;
       if (!name || UNDRAWABLE.test(name)) {
         const label = 'Image that cannot be shown';
-        return description?.trim() ? aside(label, description) : [paragraph(`[${label}]`)];
+        const words = wordsIn.get(name);
+        return [
+          ...(description?.trim() ? aside(label, description) : [paragraph(`[${label}]`)]),
+          ...(words ? [paragraph(`[Its words, without their layout]\n${words}`)] : []),
+        ];
       }
       const image = { name, description, crop: cropOf(fill), inches: inches ?? inchesOf(element) };
       return paragraph(images.add({ ...image, isDecoration: isMarkedDecoration || isDecoration?.(image) }));

@@ -1,7 +1,7 @@
 // The runs of text in Word, PowerPoint and Excel, which all three write much alike.
-import { colourOf, YELLOW } from '../colours.ts';
+import { colourOf, isWarningRed, YELLOW } from '../colours.ts';
 import { officeEquation } from '../equations.ts';
-import { attribute, childAt, type Element, findAll, isElement, rawText } from '../markup-tree.ts';
+import { attribute, childAt, type Element, findAll, isElement, rawText, valueAt } from '../markup-tree.ts';
 import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
 
@@ -43,6 +43,11 @@ function lookIn(setting: Element, inherited: Look): Look | undefined {
     case 'highlight': {
       const value = attribute(setting, 'val') ?? attribute(setting.children.find(isElement), 'val') ?? 'none';
       return { highlight: /^(?:none|white|f{6})$/i.test(value) ? undefined : (colourOf(value) ?? YELLOW) };
+    }
+    case 'color':
+    case 'solidFill': {
+      const value = attribute(setting, 'val') ?? setting.attributes.rgb ?? valueAt(setting, 'srgbClr');
+      return isWarningRed(value) && !inherited.highlight ? { highlight: '🟥' } : undefined;
     }
     // Google Docs and LibreOffice save a highlight as shading.
     case 'shd': {

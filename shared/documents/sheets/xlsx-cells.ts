@@ -38,11 +38,14 @@ const unescaped = (text: string) =>
     ? text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     : text;
 
-/** A run with properties of its own takes none from its cell, which its `look` shows by not being `PLAIN`. */
+/** A run with properties of its own takes none from its cell. It starts from this look, and any other from `PLAIN`. */
+const OWN_LOOK: Look = {};
+
 function richTextOf(element: Element | undefined): RichText {
   const only = element?.children.length === 1 && childAt(element, 't');
   if (only) return unescaped(rawText(only)).trim();
-  const spans = spansOf(element);
+  const spansIn = (run: Element) => spansOf({ ...run, children: [run] }, childAt(run, 'rPr') ? OWN_LOOK : PLAIN);
+  const spans = childrenOf(element).flatMap(spansIn);
   return spans.every(({ look }) => look === PLAIN) ? unescaped(plainText(spans)).trim() : spans;
 }
 
@@ -52,18 +55,27 @@ export const stringOf = (element: Element | undefined) => unescaped(markedText(s
 export const linkIn = (text: string, address: string | undefined) =>
   linkNote(text, address).length > 0 ? linkNote('', address).map(textOf).join('') : undefined;
 
-const valueCell = (content: CellContent, look: Look): XlsxCell => ({ value: content[0], text: content[1], note: content[2], isStruck: look.struck });
+const valueCell = (content: CellContent, look: Look): XlsxCell => ({
+  value: content[0],
+  text: content[1],
+  note: content[2],
+  isStruck: look.struck,
+});
 
 function textCell(rich: RichText, cellLook: Look): XlsxCell | undefined {
   if (typeof rich === 'string') {
     const text = cellLook.font ? inFont(rich, cellLook.font) : rich;
     return text ? { value: text, text, isStruck: cellLook.struck } : undefined;
   }
-  const spans = rich.map((span) => (span.look === PLAIN ? { ...span, look: cellLook } : span));
+  const spans = rich.map((span) =>
+    span.look === PLAIN ? { ...span, look: { ...cellLook, highlight: undefined } } : span,
+  );
   const written = (some: Span[]) => unescaped(markedText(some)).trim();
   // Where a cell has an old value struck out beside the new one, the new one is its value.
-  const valid = written(spans.filter(({ look }) => !look.struck));
-  const text = valid || written(spans.map((span) => ({ ...span, look: { ...span.look, struck: false } })));
+  const bare = (some: Span[]) =>
+    written(some.map(({ text, look: { font, shift } }) => ({ text, look: { font, shift } })));
+  const valid = bare(spans.filter(({ look }) => !look.struck));
+  const text = valid || bare(spans);
   const marked = written(spans);
   return text ? { value: text, text, marked: marked === text ? undefined : marked, isStruck: !valid } : undefined;
 }
@@ -94,9 +106,12 @@ function colourOfFill(fill: Element, theme: readonly (string | undefined)[]): Co
   return colourOf(rgb ?? fromTheme ?? fromPalette, 1 - Math.abs(Number(tint) || 0));
 }
 
-async function readCellStyles(parts: readonly Part[], from1904: boolean): Promise<CellStyle[]> {
-  const styles = await ofType(parts, 'styles')?.root();
-  const listed = (name: string) => childrenOf(childAt(styles, name));
+async function readCellStyles(
+  parts: readonly Part[],
+  styleSheet: Element | undefined,
+  from1904: boolean,
+): Promise<CellStyle[]> {
+  const listed = (name: string) => childrenOf(childAt(styleSheet, name));
   const scheme = childAt(await ofType(parts, 'theme')?.root(), 'themeElements', 'clrScheme');
   const theme = childrenOf(scheme).map((entry) => attribute(childAt(entry, 'srgbClr'), 'val'));
   const codes = new Map(listed('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
@@ -105,11 +120,15 @@ async function readCellStyles(parts: readonly Part[], from1904: boolean): Promis
   return listed('cellXfs').map(({ attributes: { numFmtId, fontId, fillId } }) => ({
     format: numberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
     look: looks[Number(fontId)] ?? PLAIN,
-    colour: colours[Number(fillId)],
+    colour: colours[Number(fillId)] ?? looks[Number(fontId)]?.highlight,
   }));
 }
 
-export async function loadCellReader(parts: readonly Part[], from1904: boolean): Promise<CellReader> {
+export async function loadCellReader(
+  parts: readonly Part[],
+  styleSheet: Element | undefined,
+  from1904: boolean,
+): Promise<CellReader> {
   const strings: RichText[] = [];
   const measure = createLengthMeter();
   await ofType(parts, 'sharedStrings')?.each(['si'], (item) => {
@@ -117,7 +136,7 @@ export async function loadCellReader(parts: readonly Part[], from1904: boolean):
     measure((typeof text === 'string' ? text : plainText(text)).length + 1);
     strings.push(text);
   });
-  const styles = await readCellStyles(parts, from1904);
+  const styles = await readCellStyles(parts, styleSheet, from1904);
   const general: CellStyle = { format: numberFormat('General'), look: PLAIN };
 
   function contentOf(cell: Element, { format, look }: CellStyle): XlsxCell | undefined {
@@ -139,7 +158,9 @@ export async function loadCellReader(parts: readonly Part[], from1904: boolean):
   return (cell) => {
     const style = styles[Number(cell.attributes.s ?? 0)] ?? general;
     const content = contentOf(cell, style);
-    if (!content) return style.colour && { value: null, text: '', colour: style.colour };
+    // Red letters show nothing in an empty cell.
+    if (!content)
+      return style.colour === style.look.highlight ? undefined : { value: null, text: '', colour: style.colour };
     if (content.isStruck) content.marked ??= struckOut(content.text);
     if (style.colour) content.colour = style.colour;
     const formula = childAt(cell, 'f');

@@ -31,6 +31,8 @@ export class Grid {
   readonly texts: string[][] = [];
   readonly values: Cell[][] = [];
   readonly marks = new SheetMarks();
+  /** The sheet's `conditionalFormatting` elements. */
+  readonly conditions: Element[] = [];
   /** Only filled rows are kept, and one empty row for each gap between them. */
   private readonly indexOfRow = new Map<number, number>();
   private readonly filledInColumn: number[] = [];
@@ -42,9 +44,10 @@ export class Grid {
   }
 
   async read(sheet: Part, links: PartsById, readCell: CellReader): Promise<void> {
-    await sheet.each(['row', 'col', 'mergeCell', 'hyperlink'], (element) => {
+    await sheet.each(['row', 'col', 'mergeCell', 'hyperlink', 'conditionalFormatting'], (element) => {
       const { ref = '', hidden, width, min, max } = element.attributes;
       if (element.name === 'row') this.addRow(element, readCell);
+      else if (element.name === 'conditionalFormatting') this.conditions.push(element);
       else if (element.name === 'mergeCell') this.merge(...ref.split(':').map(placeOf));
       else if (element.name === 'hyperlink') this.link(placeOf(ref), addressOf(links.get(attribute(element, 'id'))));
       else if (isTrue(hidden) || Number(width) === 0) this.marks.hiddenColumns.push([Number(min) - 1, Number(max) - 1]);
@@ -138,6 +141,7 @@ export class Grid {
         if (colour) counts.set(colour + column, (counts.get(colour + column) ?? 0) + 1);
       });
     }
+    const longest = Math.max(...Object.values(this.filledInColumn)) - 1;
     for (const [index, cells] of this.marks.cells) {
       const texts = this.texts[index] ?? [];
       const band = cells[texts.findIndex(Boolean)]?.colour;
@@ -148,8 +152,13 @@ export class Grid {
         const share = count / ((this.filledInColumn[column] ?? 0) - 1);
         const fillsColumn =
           count >= DESIGN_SHARE.leastCells && share >= DESIGN_SHARE[colour === YELLOW ? 'yellow' : 'other'];
-        // An empty cell's colour is all that it says, as in a plan by weeks, unless its whole row has it.
-        if (texts[column] ? fillsColumn || DESIGN_COLOURS.has(colour) : colour === band) marks.colour = undefined;
+        // An empty cell's colour is all that it says, as in a plan by weeks, unless its whole row or column has it.
+        if (
+          texts[column]
+            ? fillsColumn || DESIGN_COLOURS.has(colour)
+            : colour === band || count >= Math.max(longest, DESIGN_SHARE.leastCells)
+        )
+          marks.colour = undefined;
       });
     }
   }

@@ -5,7 +5,7 @@ import { comment, tickBox } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
 import { loadGraphics } from '../office/graphics.ts';
-import { isTrue, paragraphsText } from '../office/run-text.ts';
+import { isTrue, lookOf, paragraphsText } from '../office/run-text.ts';
 import { ImageList } from '../page-images.ts';
 import { damaged } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
@@ -85,6 +85,20 @@ async function addDrawings(related: readonly Part[], grid: Grid, images: ImageLi
   });
 }
 
+/** Rules that strike cells out, as a list of tasks does with those that are done. Nothing here computes formulas. */
+function strikingRules(conditions: readonly Element[], styles: Element | undefined): Block[] {
+  const formats = childrenOf(childAt(styles, 'dxfs'));
+  return conditions.flatMap((condition) =>
+    childrenOf(condition, 'cfRule').flatMap((rule) => {
+      const { dxfId, type, operator } = rule.attributes;
+      if (!lookOf(childAt(formats[Number(dxfId)], 'font')).struck) return [];
+      const formula = findAll(rule, 'formula').map(rawText).join(' and ');
+      const test = type === 'cellIs' ? `the value is ${operator} ${formula}` : formula || type;
+      return aside(`Struck out by a rule in ${condition.attributes.sqref}`, `where ${test}`);
+    }),
+  );
+}
+
 export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
   const main = await openOfficeFile(bytes);
   if (main.target.endsWith('.bin')) {
@@ -94,7 +108,8 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
   if (!workbook) throw damaged();
   const parts = await main.related();
   const byId = indexById(parts);
-  const readCell = await loadCellReader(parts, isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904));
+  const styles = await ofType(parts, 'styles')?.root();
+  const readCell = await loadCellReader(parts, styles, isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904));
   const persons = childrenOf(await ofType(parts, 'person')?.root());
   const people = new Map(persons.map(({ attributes }) => [attributes.id, attributes.displayName]));
   const measure = createLengthMeter();
@@ -111,6 +126,7 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
     await grid.read(part, indexById(related), readCell);
     grid.marks.isHidden = state !== 'visible';
     const extras = [
+      ...strikingRules(grid.conditions, styles),
       ...(await addTickBoxes(related, grid)),
       ...(await addComments(related, grid, people)),
       ...(await addDrawings(related, grid, images)),

@@ -194,6 +194,11 @@ it.each([
   ['lowered digits', r('H') + lowered('2') + r('O log') + lowered('2') + r('8'), 'H2O log_(2)8'],
   ['a run in the Symbol font', r('50 ') + r('m', '<w:rFonts w:ascii="Symbol"/>') + r('g'), '50 μg'],
   ['boxes in Wingdings', r('\uf0fe o', '<w:rFonts w:ascii="Wingdings"/>'), '☑ ☐'],
+  [
+    'red letters, but not those of a design',
+    r('a', '<w:color w:val="FF0000"/>') + r(' b', '<w:color w:val="C00000"/>'),
+    '==a==🟥 b',
+  ],
   ['a symbol in a field', field('SYMBOL 109 \\f "Symbol"'), 'μ'],
   [
     'highlights',
@@ -262,4 +267,19 @@ it.each([
   ['leaves its content for Word to convert', docx('', wordPart('aFChunk', '')), 'unsupported_format', /save it again/],
 ])('refuses a file that %s', async (_, bytes, code, message) => {
   await expect(readFile(bytes)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+it('gives the words of a metafile, which it cannot draw', async () => {
+  const drawn = (text: string, x: number, y: number) => {
+    const record = Buffer.alloc(76 + 6 * text.length);
+    const fields = { 0: 84, 4: record.length, 36: x, 40: y, 44: text.length, 48: 76 + 4 * text.length, 72: 76 };
+    for (const [offset, value] of Object.entries(fields)) record.writeInt32LE(value, Number(offset));
+    for (const index of text.split('').keys()) record.writeInt32LE(10, 76 + 4 * index);
+    record.write(text, fields[48], 'utf16le');
+    return record;
+  };
+  const bytes = Buffer.concat([drawn('Re', 0, 0), drawn('nt', 20, 0), drawn('900', 90, 0), drawn('Fee', 0, 20)]);
+  expect(await textOfFile(docx(p(wordPicture('a')), { id: 'a', type: 'image', path: 'word/a.emf', bytes }))).toBe(
+    '[Image that cannot be shown]\n\n[Its words, without their layout]\nRent | 900\nFee',
+  );
 });

@@ -142,6 +142,16 @@ it.each([
   for (const drawn of [shapes, shapes.toReversed()]) expect((await linesOf(...drawn)).join()).toBe(order);
 });
 
+it('reads a traffic light beside its label', async () => {
+  const dot = (top: number, rgb: string) =>
+    at('', [3, top, 0.4, 0.4], 'ellipse').replace(
+      '</p:spPr>',
+      `<a:solidFill><a:srgbClr val="${rgb}"/></a:solidFill>$&`,
+    );
+  const lines = await linesOf(at('A', [0, 0, 2, 0.4]), at('B', [0, 1, 2, 0.4]), dot(1, 'FF0000'), dot(0, '00B050'));
+  expect(lines).toEqual(['| A | 🟩 |', '|---|---|', '| B | 🟥 |']);
+});
+
 it('places the shapes of a group that was moved, and a placeholder by its layout', async () => {
   const frame = frameXml([0, 5, 1, 1], '', '<a:chOff x="0" y="0"/><a:chExt cx="914400" cy="914400"/>');
   const group = `<p:grpSp><p:grpSpPr>${frame}</p:grpSpPr>${at('Last', [0, 0, 1, 1])}</p:grpSp>`;

@@ -39,6 +39,7 @@ it.each([
   [{ value: 9, font: '<strike/>' }, 9, '~~9~~'],
   [{ value: 9, fill: 'FFFFFF00' }, 9, '==9=='],
   [{ value: 9, fill: 'FFFFC7CE' }, 9, '==9==🟥'],
+  [{ value: 9, font: '<color rgb="FFFF0000"/>' }, 9, '==9==🟥'],
   [{ value: 9, fill: 'FFDDEBF7' }, 9, '9'],
   [{ value: 'ü', font: '<name val="Wingdings"/>' }, '✓', '✓'],
   [
@@ -203,4 +204,20 @@ it.each([
   const sheet = await sheetOf(rows, { merges: merges.split(' ') });
   expect([sheet.tables[0].columns.join(), sheet.tables[0].rows.length]).toEqual([names, 2]);
   expect(rowsIn(sheet)[0]).toBe(`| ${shown.replaceAll(',', ' | ')} |`);
+});
+
+it('names a rule that strikes cells out', async () => {
+  const rule = '<cfRule type="expression" dxfId="0"><formula>$B2="x"</formula></cfRule>';
+  const sheet = {
+    name: 'S',
+    rows: [['Task'], ['a']],
+    xml: `<conditionalFormatting sqref="A2:A9">${rule}</conditionalFormatting>`,
+  };
+  const { text } = await readFile(makeXlsx([sheet], { moreStyles: '<dxfs><dxf><font><strike/></font></dxf></dxfs>' }));
+  expect(text).toContain('[Struck out by a rule in A2:A9: where $B2="x"]');
+});
+
+it("gives a cell's font only to the runs that have none of their own", async () => {
+  const xml = '<is><r><t>100</t></r><r><rPr><b/></rPr><t> 120</t></r></is>';
+  expect(await readCell({ xml, type: 'inlineStr', font: '<strike/>' })).toEqual(['120', '~~100~~ 120']);
 });
