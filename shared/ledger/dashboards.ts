@@ -155,6 +155,7 @@ const compaction: Dashboard = {
           'Reads per turn': perTurn('DocumentRead'),
           'Pages per read': over(sum('DocumentReadPages'), sum('DocumentRead')),
         }),
+        lines("Calls of the application's tools", 'count', { Calls: sum('ToolCalls'), Errors: sum('ToolErrors') }),
       ],
     },
     {
@@ -228,6 +229,7 @@ const health: Dashboard = {
           Captured: sum('NotesCaptured'),
           Failed: sum('NotesFailed'),
           'Recovery notes': sum('RecoveryNotes'),
+          'Summaries written anew': sum('SummariesRebuilt'),
         }),
       ],
     },

@@ -81,10 +81,8 @@ describe('the metrics', () => {
 
     const content = report(24_000, 'godwit');
     product.replyNext({ reads: [{ query: 'godwit' }], toolCalls: [{ name: 'ticket', input: {} }] });
-    const { id, replyId } = await chat.say('godwit', [
-      await chat.upload('godwit.md', content),
-      inline('godwit.png', await makePng()),
-    ]);
+    const attached = await chat.upload('godwit.md', content);
+    const { id, replyId } = await chat.say('godwit', [attached, inline('godwit.png', await makePng())]);
     for (const value of [1, -1]) await chat.call('PUT', `/messages/${replyId}/feedback`, { value });
     product.advance(400);
     product.replyNext(refusal('godwit'));
@@ -94,7 +92,7 @@ describe('the metrics', () => {
     product.small = () => MODEL_ERROR;
     for (const _ of range(1, 4)) await chat.say('godwit');
     for (const index of range(1, 9)) await chat.say(`godwit ${prose(22_000, index)}`);
-    await chat.call('DELETE', `/uploads/${(await chat.call('GET', '/uploads')).uploads.at(-1).uploadId}`);
+    await chat.call('DELETE', `/uploads/${attached.uploadId}`);
     await chat.say('godwit');
     product.replyNext({ text: 'godwit', exception: { name: 'throttlingException', message: 'godwit' } });
     await chat.attempt('godwit', [], { id, messageId: id });
