@@ -103,12 +103,14 @@ const repairInput = fieldsOf({
 
 const EXAMPLES = '{"query":"notice period"} or {"pages":"3-5"}';
 
-export function parseInput(input: unknown): ReadInput {
+export function parseInput(input: unknown, canScan = false): ReadInput {
   const parsed = readInputSchema.safeParse(repairInput(input || {}));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 3)
     .map(({ path, message }) => escapeText(`${path.join('.') || 'input'}: ${message.slice(0, 200)}.`));
-  const fields = Object.keys(offeredSchema.shape).join(', ');
+  const fields = Object.keys(offeredSchema.shape)
+    .filter((field) => canScan || field !== 'scan')
+    .join(', ');
   throw new ReadError(`${faults.join(' ')} The fields are ${fields}. For example: ${EXAMPLES}`);
 }

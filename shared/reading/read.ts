@@ -4,6 +4,7 @@ import { parseInput } from './input.ts';
 import { readOutline } from './outline.ts';
 import { readPages } from './pages.ts';
 import { ReadError } from './read-error.ts';
+import { readScan } from './scan.ts';
 import { readQuery } from './search/query.ts';
 import type { ReadInput } from './tool-spec.ts';
 import type { ReadContext, ReadMode, ReadResult } from './types.ts';
@@ -20,6 +21,7 @@ const READERS: Record<Mode, Reader> = {
   query: readQuery,
   pattern: async (input, context) => (await import('./search/pattern.ts')).readPattern(input, context),
   compare: async (input, context) => (await import('./compare/read-comparison.ts')).readComparison(input, context),
+  scan: readScan,
   sql: async (input, context) => (await import('./sql/read-sql.ts')).readSql(input, context),
   table: async (input, context) => (await import('./table/read-table.ts')).readTable(input, context),
 };
@@ -28,6 +30,7 @@ function modeOf(input: ReadInput): Mode {
   if (input.compare_with) return 'compare';
   if (input.sql) return 'sql';
   if (Object.keys(input.table ?? {}).length) return 'table';
+  if (input.scan) return 'scan';
   if (input.pattern) return 'pattern';
   if (input.query) return 'query';
   if (input.pages || input.page_range || input.page_label || (input.as ?? 'auto') !== 'auto') return 'pages';
@@ -50,7 +53,7 @@ function resultOf(
 export async function readDocument(input: unknown, context: ReadContext): Promise<ReadResult> {
   let mode: ReadMode = 'invalid';
   try {
-    const call = parseInput(input);
+    const call = parseInput(input, context.smallModel !== undefined);
     mode = modeOf(call);
     return resultOf('success', mode, await READERS[mode](call, context), context);
   } catch (error) {

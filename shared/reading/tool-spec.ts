@@ -43,6 +43,10 @@ export const readInputSchema = z
         "One DuckDB SELECT over all rows, for exact totals. Tables: data (upload_id's only table), a sheet's name, " +
           '"other.csv". Text files have the columns page and line.',
       ),
+    scan: z
+      .string()
+      .max(2000)
+      .describe('A task, such as "summarise" or "every fee", for a small model that reads all pages'),
     table: tableSchema.describe('Exact totals over all rows of a sheet or CSV. Dates as YYYY-MM-DD.'),
     offset: z.int().min(0).describe('Continues a cut result'),
   })
@@ -66,15 +70,19 @@ export interface ToolSpec {
   inputSchema: { type: 'object'; [keyword: string]: Json };
 }
 
-export const documentReadSpec: ToolSpec = {
+const specOf = (schema: z.ZodType): ToolSpec => ({
   name: TOOL_NAME,
   description:
     'Reads the attached files. No input lists them; upload_id alone gives an outline, or an image. ' +
     'Find pages with query or pattern, then read them with pages. Make independent calls together.',
   inputSchema: JSON.parse(
-    JSON.stringify(z.toJSONSchema(offeredSchema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
+    JSON.stringify(z.toJSONSchema(schema), (key, value) => (UNSTATED.has(key) ? undefined : value)),
   ),
-};
+});
+
+/** For reads that have a small model, as the server's have. */
+export const documentReadSpec = specOf(offeredSchema);
+export const specWithoutScan = specOf(offeredSchema.omit({ scan: true }));
 
 /** The same, as Bedrock's Converse API takes it. */
 export const documentReadTool = {

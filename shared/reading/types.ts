@@ -48,7 +48,17 @@ export interface ReadProfile extends TokenRates {
   takesPdfResults: boolean;
 }
 
+/** A cheap model, which `scan` has read pages. */
+export interface SmallModel {
+  /** How much material one call can take, by `estimateTokens`. */
+  materialTokens: number;
+  /** Never throws. It gives nothing where the model failed, or did not get to the end of its reply. */
+  ask(assignment: { instruction: string; material: string; maxTokens: number }): Promise<string | undefined>;
+}
+
 export interface ReadContext {
+  /** Without one, there is no `scan`. */
+  smallModel?: SmallModel;
   shelf: Shelf;
   profile: ReadProfile;
   /** What the request still has room for. A result stays within it, but for a short notice that it is full. */
@@ -62,7 +72,8 @@ export type ReadBlock =
   | { kind: 'picture'; uploadId: string; page: number; picture: Picture }
   | { kind: 'pdf'; uploadId: string; pages: number[]; textTokens: number; bytes: Uint8Array };
 
-export type ReadMode = 'list' | 'outline' | 'query' | 'pattern' | 'pages' | 'compare' | 'sql' | 'table' | 'invalid';
+export type ReadMode =
+  'list' | 'outline' | 'query' | 'pattern' | 'pages' | 'compare' | 'scan' | 'sql' | 'table' | 'invalid';
 
 export interface ReadResult {
   status: 'success' | 'error';
