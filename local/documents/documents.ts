@@ -2,7 +2,7 @@
 import type { Tool } from 'ai';
 import type { ToolResult } from '../../client/tool-result.ts';
 import type { Digest } from '../../shared/documents/types.ts';
-import { documentReadSpec } from '../../shared/reading/tool-spec.ts';
+import { specWithoutScan } from '../../shared/reading/tool-spec.ts';
 import type { DigestOptions, Engine, FileEntry } from './engine.ts';
 import type { CallOptions } from './prepare.ts';
 import {
@@ -34,7 +34,7 @@ export interface Documents {
 
 function aiSdkToolOf(engine: Engine): Tool<unknown, ToolOutput> {
   return {
-    description: documentReadSpec.description,
+    description: specWithoutScan.description,
     inputSchema: lenientInputSchema,
     async execute(input, { abortSignal }) {
       const { status, blocks } = await engine.read(input, PORTABLE_LIMITS, { signal: abortSignal });

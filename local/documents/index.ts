@@ -5,7 +5,7 @@ import type { Source } from './files.ts';
 
 export type { Digest, ParsedDocument } from '../../shared/documents/types.ts';
 export { DogearError } from '../../shared/errors.ts';
-export { documentReadTool } from '../../shared/reading/tool-spec.ts';
+export { toolWithoutScan as documentReadTool } from '../../shared/reading/tool-spec.ts';
 export type { ToolOutput } from './documents.ts';
 export type { DigestOptions, FileEntry } from './engine.ts';
 export type { CallOptions, Progress } from './prepare.ts';

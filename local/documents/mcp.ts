@@ -1,7 +1,7 @@
 // document_read as an MCP server.
 import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { counted } from '../../shared/reading/answer.ts';
-import { documentReadSpec } from '../../shared/reading/tool-spec.ts';
+import { specWithoutScan } from '../../shared/reading/tool-spec.ts';
 import { type Engine, VERSION } from './engine.ts';
 import type { Progress } from './prepare.ts';
 import { lenientInputSchema, PORTABLE_LIMITS, portableBlockOf } from './results.ts';
@@ -35,10 +35,10 @@ function progressReporter({ mcpReq }: ServerContext): ((progress: Progress) => v
 export function createMcpServer(engine: Engine): McpServer {
   const server = new McpServer({ name: 'dogear', version: VERSION }, { instructions: INSTRUCTIONS });
   server.registerTool(
-    documentReadSpec.name,
+    specWithoutScan.name,
     {
       title: 'Read documents',
-      description: `${PURPOSE} ${documentReadSpec.description}`,
+      description: `${PURPOSE} ${specWithoutScan.description}`,
       inputSchema: lenientInputSchema,
       annotations: { readOnlyHint: true, openWorldHint: false },
     },

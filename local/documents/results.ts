@@ -1,6 +1,6 @@
 // document_read as each kind of caller takes it: Converse, the AI SDK and MCP.
 import type { ToolResultContentBlock } from '@aws-sdk/client-bedrock-runtime';
-import { documentReadSpec } from '../../shared/reading/tool-spec.ts';
+import { specWithoutScan } from '../../shared/reading/tool-spec.ts';
 import type { ReadBlock } from '../../shared/reading/types.ts';
 import { newDocumentName } from '../../shared/store/keys.ts';
 import type { ResultLimits } from './engine.ts';
@@ -36,7 +36,7 @@ export function portableBlockOf(block: ReadBlock): PortableBlock {
   return { type: 'image', data: Buffer.from(bytes).toString('base64'), mimeType: `image/${format}` };
 }
 
-const schema = () => structuredClone(documentReadSpec.inputSchema);
+const schema = () => structuredClone(specWithoutScan.inputSchema);
 
 /**
  * The tool's input as a Standard Schema, which both SDKs take. It lets anything through, because the tool itself

@@ -14,8 +14,7 @@ export class ScanModel implements SmallModel {
   readonly #services: Services;
   readonly #user: string;
   readonly #signal: AbortSignal;
-  readonly #unrecorded: ReturnType<typeof askSmallModel>[] = [];
-  #callsLeft = MOST_CALLS;
+  readonly #asked: ReturnType<typeof askSmallModel>[] = [];
 
   constructor(services: Services, user: string, signal: AbortSignal) {
     const { contextTokens, textRate } = services.smallModel.profile;
@@ -24,19 +23,19 @@ export class ScanModel implements SmallModel {
   }
 
   async ask(assignment: Parameters<SmallModel['ask']>[0]): Promise<string | undefined> {
-    if (this.#signal.aborted || this.#callsLeft-- <= 0) return undefined;
+    if (this.#signal.aborted || this.#asked.length >= MOST_CALLS) return undefined;
     const asking = askSmallModel(this.#services, {
       ...assignment,
       user: this.#user,
       purpose: 'scan',
       signal: this.#signal,
     });
-    this.#unrecorded.push(asking);
+    this.#asked.push(asking);
     return (await asking).text;
   }
 
-  /** The calls since the last time, for the ledger. It waits for any that were just stopped, since those are billed too. */
-  async takeCalls(): Promise<CallRecord[]> {
-    return (await Promise.all(this.#unrecorded.splice(0))).flatMap(({ calls }) => calls);
+  /** For the ledger. It waits for any that were just stopped, since those are billed too. */
+  async calls(): Promise<CallRecord[]> {
+    return (await Promise.all(this.#asked)).flatMap(({ calls }) => calls);
   }
 }

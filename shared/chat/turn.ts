@@ -1,6 +1,7 @@
 // One turn from top to bottom: plan the prompt, store the message, call the model and its tools, and commit.
 // Only this file changes a running turn. Everything that it calls gives values back.
 import { type CallIntent, callModel, type Reservation, reserveCall } from '../billing/billed-call.ts';
+import { ScanModel } from '../billing/scan-model.ts';
 import { anchored, hardRoom, roomForResult, TOOL_ROUNDS } from '../context/budget.ts';
 import { changesOf, documentContextOf, restoresOf } from '../context/changes.ts';
 import { chooseForms } from '../context/file-forms.ts';
@@ -89,6 +90,7 @@ export class RunningTurn implements OpenTurn {
   readonly #context: TurnContext;
   readonly #setting: TurnSetting;
   readonly #turns: TurnStore;
+  readonly #scanModel: ScanModel;
   #checkpoint: Checkpoint;
   #uploads: Uploads;
   #pagePictures: PromptInputs['pagePictures'];
@@ -104,6 +106,7 @@ export class RunningTurn implements OpenTurn {
     this.#context = context;
     this.#setting = setting;
     this.#turns = context.conversation.turns(context.lease.head.epoch);
+    this.#scanModel = new ScanModel(context.services, context.conversation.address.user, context.lease.signal);
     this.#checkpoint = setting.checkpoint;
     this.#uploads = setting.uploads;
     const place = { number: (history.last?.number ?? 0) + 1, parent: history.parent?.number };
@@ -352,6 +355,7 @@ export class RunningTurn implements OpenTurn {
     const { turn } = this;
     return {
       shelf: { ...shelfOf(services, conversation, this.#uploads, this.#checkpoint), embedQuery: queries.forRead },
+      smallModel: this.#scanModel,
       profile: model.profile,
       room: roomForResult(planned, turn, model.profile),
       pagesRead: pagesShownIn(blocksOf(turn.messages.slice(1))),
@@ -421,7 +425,7 @@ export class RunningTurn implements OpenTurn {
     const { turn } = this;
     const { history, checkpoint, lastCall: previousCall, remainingMs } = this.#setting;
     const hasShrunk = this.#checkpoint.shrunkBefore !== checkpoint.shrunkBefore;
-    turn.ledger.calls.push(...this.#context.queries.calls);
+    turn.ledger.calls.push(...this.#context.queries.calls, ...(await this.#scanModel.calls()));
     turn.ledger = closedLedger(turn, { previousCall, hasShrunk, profile: this.#context.model.profile });
     turn.onlyAppended = turn.ledger.cache === 'warm';
     const mayCapture = turn.status === 'complete' && !this.#awaitsApproval && remainingMs() > CAPTURE_MS;

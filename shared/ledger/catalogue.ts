@@ -7,7 +7,7 @@ export const DEPLOYMENT_DIMENSION = 'Deployment';
 
 /** A metric may also be split by one of these. Each has a few fixed values, and none is an id. */
 export const DIMENSIONS = {
-  Purpose: ['chat', 'abstract', 'summary', 'notes', 'embedding'],
+  Purpose: ['chat', 'abstract', 'summary', 'notes', 'embedding', 'scan'],
   Cache: ['warm', 'first_turn', 'idle', 'prompt_changed', 'file_deleted', 'no_cache', 'rewritten'],
   Reason: ['cold', 'next_turn', 'limit', 'compaction'],
   Outcome: ['complete', 'stopped', 'failed'],

@@ -34,6 +34,14 @@ export interface CallRecord extends Usage {
   documents?: DocumentContext;
 }
 
+/** The scans that programs have asked for outside any turn. Only their sums are kept, since there may be any number. */
+export interface ScanTotals {
+  scanCalls?: number;
+  scanInputTokens?: number;
+  scanOutputTokens?: number;
+  scanCostUsd?: number;
+}
+
 export type LedgerEvent =
   | { kind: 'document_rehydrated'; documents: number; digestTokens: number }
   | { kind: 'document_stripped'; documents: number }

@@ -84,7 +84,8 @@ const specOf = (schema: z.ZodType): ToolSpec => ({
 export const documentReadSpec = specOf(offeredSchema);
 export const specWithoutScan = specOf(offeredSchema.omit({ scan: true }));
 
-/** The same, as Bedrock's Converse API takes it. */
-export const documentReadTool = {
-  toolSpec: { ...documentReadSpec, inputSchema: { json: documentReadSpec.inputSchema } },
-};
+const converseToolOf = (spec: ToolSpec) => ({ toolSpec: { ...spec, inputSchema: { json: spec.inputSchema } } });
+
+/** The same two, as Bedrock's Converse API takes them. */
+export const documentReadTool = converseToolOf(documentReadSpec);
+export const toolWithoutScan = converseToolOf(specWithoutScan);

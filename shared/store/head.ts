@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { DogearError } from '../errors.ts';
+import type { CallRecord, ScanTotals } from '../ledger/records.ts';
 import { LIMITS } from '../limits.ts';
+import { promptTokensOf } from '../model/usage.ts';
+import { sumOf } from '../numbers.ts';
 import { type Change, type Condition, expiredBy } from './expression.ts';
 import { userPartition } from './keys.ts';
 import type { Scope } from './scope.ts';
@@ -15,7 +18,7 @@ export interface Breaker {
 }
 
 /** One row for each conversation, in its user's partition. */
-export interface Head {
+export interface Head extends ScanTotals {
   conversationId: string;
   /** Part of every turn's key, so that turns of a deleted conversation or an unfinished import can never be seen. */
   epoch: string;
@@ -107,6 +110,16 @@ export function headStore({ address, table, now, expiry }: Scope) {
 
     /** Changes nothing, and gives nothing, once the lease has gone to another worker. */
     updateLeased: (token: string, set: Partial<Head>) => table.update<Head>(key, { set }, holding(token)),
+
+    addScans(head: Head, calls: readonly CallRecord[]) {
+      const add: Required<ScanTotals> = {
+        scanCalls: calls.length,
+        scanInputTokens: sumOf(calls, promptTokensOf),
+        scanOutputTokens: sumOf(calls, (call) => call.outputTokens),
+        scanCostUsd: sumOf(calls, (call) => call.costUsd),
+      };
+      return table.update(key, { add }, sameAs(head));
+    },
 
     requestStop: (token: string) => table.update<Head>(key, { set: { stopToken: token } }, holding(token)),
 

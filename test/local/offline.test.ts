@@ -34,6 +34,15 @@ describe('the offline model', () => {
     expect(reads).toEqual([]);
   });
 
+  it.each([
+    ['every mention of the gardener', /^p\. 2: The gardener is paid 310 crowns\.$/],
+    ['Summarise the document', /^p\. 1: The tenant shall keep/],
+    ['list all penalties', /^Nothing$/],
+  ])('scans for %j', (task, findings) => {
+    const text = `<page number="1">${FILLER.replaceAll('garden', 'yard')}</page><page number="2">${FACTS[7]}</page><task>${task}</task>`;
+    expect(extract({ messages: [{ role: 'user', content: [{ text }] }] })).toMatch(findings);
+  });
+
   it('quotes a short PDF by its page', async () => {
     const pdf = makePdf(['The rent is due in May.', 'The deposit is 900 crowns.']);
     const { text, cites } = await ask('How large is the deposit?', 'lease.pdf', pdf);

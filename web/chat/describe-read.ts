@@ -12,6 +12,7 @@ export function describeRead(input: unknown, output: ReadOutput | undefined, upl
   const file = field('upload_id') === 'conversation' ? 'the earlier conversation' : nameIn('upload_id');
   const wanted = field('query') || field('pattern');
 
+  if (!output && field('scan')) return 'Scanning every page…';
   if (!output) return wanted ? `Searching for “${wanted}”…` : 'Reading…';
   if (output.status === 'error') return 'Tried a read that did not work';
   switch (output.mode) {
@@ -24,6 +25,9 @@ export function describeRead(input: unknown, output: ReadOutput | undefined, upl
       return `Searched ${file ? `${file} ` : ''}for “${wanted}”`;
     case 'compare':
       return `Compared ${file ?? 'a file'} with ${nameIn('compare_with') ?? 'another'}`;
+    case 'scan':
+      return `Scanned ${file ?? 'a file'} for “${field('scan')}”`;
+    case 'sql':
     case 'table':
       return `Calculated over ${file ?? 'a table'}`;
     default:

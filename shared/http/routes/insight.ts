@@ -52,7 +52,7 @@ export const insightRoutes = createRouter()
         calls: [...ledger.calls, ...(capture?.calls ?? [])],
         events: [...ledger.events, ...(capture?.events ?? [])],
       }));
-      return c.json({ turns, totals: totalsOf(turns, [...uploads.values()].flatMap(callsFor)) }, 200);
+      return c.json({ turns, totals: totalsOf(turns, [...uploads.values()].flatMap(callsFor), head) }, 200);
     },
   )
   .openapi(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { QueryEmbedder } from '../../billing/embeddings.ts';
+import { ScanModel } from '../../billing/scan-model.ts';
 import { shelfOf } from '../../chat/shelf.ts';
 import { hardRoom } from '../../context/budget.ts';
 import { measurementsOf } from '../../ledger/measurements.ts';
@@ -45,13 +46,21 @@ export const readRoutes = createRouter().openapi(
     const { profile } = services.chatModel(head.modelId);
     const queries = new QueryEmbedder(services, conversation.address.user);
     const shelf = { ...shelfOf(services, conversation, uploads), embedQuery: queries.forRead };
+    const smallModel = new ScanModel(services, conversation.address.user, c.req.raw.signal);
     const { status, blocks } = await readDocument(c.req.valid('json'), {
       shelf,
+      smallModel,
       profile,
       room: hardRoom(profile),
       pagesRead: {},
     });
-    await services.metrics.emit(measurementsOf({ calls: queries.calls, events: [] }), {});
+    const scans = await smallModel.calls();
+    await Promise.all([
+      services.metrics.emit(measurementsOf({ calls: [...queries.calls, ...scans], events: [] }), {}),
+      // The result has been paid for, so it is given even if the ledger misses it.
+      scans.length > 0 &&
+        conversation.head.addScans(head, scans).catch((error) => services.log.error('head_update_failed', error)),
+    ]);
     return c.json({ status, content: blocks.map(contentOf) }, 200);
   },
 );
