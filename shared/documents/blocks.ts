@@ -1,12 +1,13 @@
 // What every format but PDF is read into, before it is laid out on pages.
 
 import { estimateTokens, headWithin } from '../text/tokens.ts';
+import { type Rows, sliceOf } from './sheets/rows.ts';
 
 export type Block =
   | { kind: 'text' | 'caption'; text: string }
   | { kind: 'heading'; text: string; title: string; level: number }
   /** `header` and `rows` are Markdown. */
-  | { kind: 'table'; header: string; rows: readonly string[] };
+  | { kind: 'table'; header: string; rows: Rows<string> };
 
 export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
@@ -42,4 +43,4 @@ export function table(header: readonly string[], rows: readonly (readonly string
 }
 
 export const textOf = (block: Block) =>
-  block.kind === 'table' ? [block.header, ...block.rows].join('\n') : block.text;
+  block.kind === 'table' ? [block.header, ...sliceOf(block.rows, 0, block.rows.length)].join('\n') : block.text;

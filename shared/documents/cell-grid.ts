@@ -2,6 +2,7 @@ import { range, sumOf } from '../numbers.ts';
 import { type Block, paragraph, table, textOf } from './blocks.ts';
 import type { Colour } from './colours.ts';
 import { createLengthMeter, PART_CHARACTERS } from './length-limit.ts';
+import { sliceOf } from './sheets/rows.ts';
 
 /** A cell of a table in a document, a web page or a slide. */
 export interface GridCell {
@@ -21,7 +22,7 @@ const LONGEST_LAYOUT = 10;
 /** A block as it reads inside a cell, where a nested table becomes "a, b; c, d". */
 function flatten(block: Block): string {
   if (block.kind !== 'table') return block.kind === 'heading' ? block.title : block.text;
-  const rows = [block.header.slice(0, block.header.indexOf('\n')), ...block.rows];
+  const rows = [block.header.slice(0, block.header.indexOf('\n')), ...sliceOf(block.rows, 0, block.rows.length)];
   return rows.map((row) => row.slice(2, -2).replaceAll(' | ', ', ')).join('; ');
 }
 

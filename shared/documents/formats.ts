@@ -1,5 +1,4 @@
 import { decode, encodingOf } from './decode.ts';
-import { refuseIfTooLong } from './length-limit.ts';
 import { ImageList, type ImageSource } from './page-images.ts';
 import { nothingToRead } from './refusals.ts';
 import { type Format, type Hints, isImage, type ParsedFile } from './types.ts';
@@ -27,8 +26,6 @@ async function read(
   hints: Hints,
 ): Promise<ParsedFile> {
   if (isImage(format)) return (await import('./image.ts')).parseImage(bytes, format);
-  // All of such a file is text, at four bytes to a character at most.
-  if (format === 'txt' || format === 'csv') refuseIfTooLong(bytes.length / 4);
   switch (format) {
     case 'docx':
       return { document: await (await import('./docx/docx.ts')).docxDocument(bytes) };

@@ -1,6 +1,5 @@
 import { type Block, oneLine, paragraph } from './blocks.ts';
 import { dataImageName } from './data-images.ts';
-import { refuseIfTooLong } from './length-limit.ts';
 import type { ImageList } from './page-images.ts';
 import { flowingDocument } from './parts.ts';
 import type { ParsedDocument } from './types.ts';
@@ -67,7 +66,6 @@ function blockAt(lines: readonly string[], start: number): [Block, number] {
 
 export function* markdownBlocks(text: string): Generator<Block> {
   const prose = text.replace(EMBEDDED_FILE, '$1…');
-  refuseIfTooLong(prose.length);
   const lines = prose.split(/\r\n?|\n/);
   for (let index = 0; index < lines.length; ) {
     if (lines[index]?.trim()) {

@@ -1,10 +1,9 @@
-import { LIMITS } from '../limits.ts';
 import { spread, sumOf } from '../numbers.ts';
 import { type Block, textOf } from './blocks.ts';
-import { PART_CHARACTERS } from './length-limit.ts';
+import { createPartMeter, type LengthMeter, PART_CHARACTERS } from './length-limit.ts';
 import { outlineTitle, topSections } from './outline.ts';
 import { ImageList } from './page-images.ts';
-import { tooManyPages } from './refusals.ts';
+import type { Rows } from './sheets/rows.ts';
 import type { Caption, Format, ParsedDocument, Section } from './types.ts';
 
 /** A part is not ended while it is shorter than this, so that a lead-in stays with what follows. */
@@ -43,9 +42,11 @@ function* piecesOf(text: string): Generator<string> {
 class Layout {
   readonly parts: string[] = [];
   private readonly images: ImageList;
+  private readonly measure: LengthMeter;
   private current = '';
 
-  constructor(images: ImageList) {
+  constructor(format: Format, images: ImageList) {
+    this.measure = createPartMeter(format);
     this.images = images;
   }
 
@@ -55,8 +56,9 @@ class Layout {
   }
 
   endPart(): void {
-    if (this.current) this.parts.push(this.current.toWellFormed());
-    if (this.parts.length > LIMITS.pages) throw tooManyPages();
+    if (!this.current) return;
+    this.measure(this.current.length);
+    this.parts.push(this.current.toWellFormed());
     this.current = '';
   }
 
@@ -77,14 +79,14 @@ class Layout {
     }
   }
 
-  addTable(header: string, rows: readonly string[]): void {
+  addTable(header: string, rows: Rows<string>): void {
     const repeated = header.length <= LONGEST_REPEATED_HEADER ? header : '';
     // Rows get at least as much of a part as their header, so repeating it at most doubles the text.
     const size = Math.max(PART_CHARACTERS, 2 * repeated.length);
     if (repeated) this.append('\n\n', header);
     else this.addText(header);
-    for (const [index, row] of rows.entries()) {
-      for (const [cut, piece] of [...piecesOf(row)].entries()) {
+    for (let index = 0; index < rows.length; index++) {
+      for (const [cut, piece] of [...piecesOf(rows.at(index) ?? '')].entries()) {
         if (cut > 0 || (index > 0 && (this.current.length + piece.length >= size || this.isTooFullFor(piece)))) {
           this.endPart();
           this.current = repeated;
@@ -103,7 +105,7 @@ class Layout {
 function roomFor(block: Block): number {
   if (block.kind !== 'table') return block.text.length;
   const whole = block.rows.length < PART_CHARACTERS ? textOf(block).length : Number.POSITIVE_INFINITY;
-  return whole <= PART_CHARACTERS ? whole : block.header.length + (block.rows[0]?.length ?? 0);
+  return whole <= PART_CHARACTERS ? whole : block.header.length + (block.rows.at(0)?.length ?? 0);
 }
 
 /** Each block with the headings before it, which belong on its part. */
@@ -120,7 +122,7 @@ function* withTheirHeadings(blocks: Iterable<Block>): Generator<Block[]> {
 
 /** A flowing document as parts of about 3,000 characters, with the part on which each heading and caption stands. */
 export function flowingDocument(format: Format, blocks: Iterable<Block>, images = new ImageList()): ParsedDocument {
-  const layout = new Layout(images);
+  const layout = new Layout(format, images);
   const sections: Section[] = [];
   const captions: Caption[] = [];
   const add = (block: Block) => {
@@ -135,7 +137,8 @@ export function flowingDocument(format: Format, blocks: Iterable<Block>, images 
   for (const group of withTheirHeadings(blocks)) {
     layout.makeRoom(sumOf(group, roomFor));
     const last = group.at(-1);
-    if (last && layout.isTooFullFor(last.kind === 'table' ? last.header + last.rows[0] : last.text)) layout.endPart();
+    if (last && layout.isTooFullFor(last.kind === 'table' ? last.header + last.rows.at(0) : last.text))
+      layout.endPart();
     group.forEach(add);
   }
   layout.endPart();

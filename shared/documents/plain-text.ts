@@ -1,5 +1,4 @@
 import { type Block, oneLine, paragraph } from './blocks.ts';
-import { refuseIfTooLong } from './length-limit.ts';
 import { flowingDocument } from './parts.ts';
 import type { ParsedDocument } from './types.ts';
 
@@ -47,6 +46,5 @@ function withReadableEscapes(text: string): string {
 
 /** Prose, JSON, source code and logs, as they were written. */
 export function plainTextDocument(text: string): ParsedDocument {
-  refuseIfTooLong(text.length);
   return flowingDocument('txt', blocksOf(withReadableEscapes(text).replace(/\r\n?/g, '\n')));
 }

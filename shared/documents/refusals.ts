@@ -9,8 +9,14 @@ export const tooManyPages = () =>
     'The file is longer than',
     LIMITS.pages,
     'pages',
-    'Text and tables count a page for each 3,000 characters. Split it into smaller files.',
+    'Its text counts a page for each 3,000 characters. Split it into smaller files.',
   );
+
+export const tooMuchText = (limit: number) =>
+  pastLimit("The file's text is past", limit, 'characters', 'Split it into smaller files.');
+
+export const tooManyCells = (limit: number) =>
+  pastLimit('The table is past', limit, 'cells', 'Split it, or save a workbook as CSV, which may have more.');
 
 export const tooLargeUnzipped = () =>
   pastLimit('Unzipped, the file is past', LIMITS.unzippedBytes / 1e9, 'GB', 'Split it into smaller files.');

@@ -160,7 +160,9 @@ export async function readScan(input: ReadInput, context: ReadContext): Promise<
 
   const outcomes = (await readAll(scan, upload, batches, words, smallModel)).flat();
   if (outcomes.every(({ text }) => text === undefined)) {
-    throw new ReadError('The model that scans did not answer, so no page was read. Use query, pattern or pages.');
+    throw new ReadError(
+      "No page was read: the model that scans failed, or the user's daily limit is reached. Use query, pattern or pages.",
+    );
   }
   return answerOf({ task: scan, upload, span, nextPage, outcomes }, budget);
 }

@@ -29,12 +29,20 @@ const TEXT_SHARE = { fewest: 3, most: 400 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
 const OCR_SHARE = { fewest: 1, most: 2 };
 
+/** From this size on, a file that is no PDF may be a table of a million rows, which one job has to read whole. */
+const LARGE_FILE_BYTES = 5e6;
+
+const isLarge = (bytes: Uint8Array) =>
+  bytes.length > LARGE_FILE_BYTES && !Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-');
+
 export function createParsers(options: ParserOptions = {}): Parsers {
   const { processes = Math.min(availableParallelism(), 4), timeLimitMs = 120_000, memoryBytes = 1e9 } = options;
   const limits = { entry, timeLimitMs, memoryBytes, background: options.background };
   const pool = createPool<Jobs>(processes, limits);
   // A process cannot take its priority back, so OCR has processes of its own.
   const ocrPool = createPool<Jobs>(processes, { ...limits, timeLimitMs: 2 * timeLimitMs, background: true });
+  // Large files take turns in one process, which has the time and the memory of two.
+  const largePool = createPool<Jobs>(1, { ...limits, timeLimitMs: 2 * timeLimitMs, memoryBytes: 2 * memoryBytes });
 
   async function parsePdf(pdf: Uint8Array, catalog: Catalog): Promise<ParsedDocument> {
     let characters = 0;
@@ -52,7 +60,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
 
   return {
     async parse(bytes, filename, hints) {
-      const opened = await pool.run('open', bytes, filename, hints);
+      const opened = await (isLarge(bytes) ? largePool : pool).run('open', bytes, filename, hints);
       return 'document' in opened ? opened : { document: await parsePdf(bytes, opened) };
     },
     pictures: (pdf, pages) =>
@@ -75,7 +83,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
       for (const _ of range(1, processes)) pool.run('warm').catch(() => {});
     },
     async close() {
-      await Promise.all([pool.close(), ocrPool.close()]);
+      await Promise.all([pool.close(), ocrPool.close(), largePool.close()]);
     },
   };
 }

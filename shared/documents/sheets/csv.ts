@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { DogearError } from '../../errors.ts';
-import { CELL_CHARACTERS, createLengthMeter, refuseIfTooLong } from '../length-limit.ts';
 import type { ParsedFile } from '../types.ts';
+import { RowStore } from './rows.ts';
 import { workbookFile } from './workbook.ts';
 
 /** In a tie the first wins, since commas also stand in numbers and in prose. */
@@ -35,6 +35,7 @@ function separatorOf(text: string): string {
 /** People type a space after each separator, behind which Papa Parse would take a quotation mark for text. */
 function withoutSpaceBeforeQuotes(text: string, separator: string): string {
   const edge = `[\\n\\u{${separator.charCodeAt(0).toString(16)}}]`;
+  if (!new RegExp(`(?:^|${edge}) +"`, 'u').test(text)) return text;
   // Every quoted cell is matched, so that what looks like one inside another is passed over.
   const quotedCell = new RegExp(`(^|${edge}) *("[^"]*(?:""[^"]*)*")(?= *(?:${edge}|$))`, 'gu');
   // Across lines, two stray marks are likelier than a cell, which would swallow the rows between them.
@@ -42,15 +43,17 @@ function withoutSpaceBeforeQuotes(text: string, separator: string): string {
 }
 
 /** The rows, or the line of a quotation mark that would swallow the rows after it. */
-function parseRows(text: string, delimiter: string, quoted: boolean): { rows: string[][]; badLine?: number } {
-  const measure = createLengthMeter();
-  const rows: string[][] = [];
+function parseRows(text: string, delimiter: string, quoted: boolean): { rows: RowStore; badLine?: number } {
+  const rows = new RowStore();
   let badLine: number | undefined;
   let rowStart = 0;
   Papa.parse<string[]>(text, {
     delimiter,
     newline: '\n',
-    ...(!quoted && { fastMode: true }),
+    // The text has no NULs.
+    quoteChar: quoted ? '"' : '\0',
+    // The fast mode would hold all lines at once.
+    fastMode: false,
     step({ data, errors, meta }, parser) {
       if (errors.length > 0) {
         badLine = text.slice(0, rowStart).split('\n').length;
@@ -58,16 +61,14 @@ function parseRows(text: string, delimiter: string, quoted: boolean): { rows: st
       }
       rowStart = meta.cursor;
       const isEmpty = !data.some((cell) => cell.trim());
-      if (!isEmpty) measure(CELL_CHARACTERS * (data.length + 1));
-      // One empty row stands for a whole gap. A copy of a row has none of the spare room that it grew.
-      if (!isEmpty || rows.at(-1)?.length) rows.push(isEmpty ? [] : data.slice());
+      // One empty row stands for a whole gap.
+      if (!isEmpty || rows.at(rows.length - 1)?.length) rows.push(isEmpty ? [] : data);
     },
   });
   return { rows, badLine };
 }
 
 export function csvFile(content: string, filename: string): ParsedFile {
-  refuseIfTooLong(content.length);
   // Fixed-width exports pad their cells with NULs.
   const lines = content.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(CODE_FENCE, '');
   const text = lines.replace(DECLARED_SEPARATOR, '\n');

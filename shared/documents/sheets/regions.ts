@@ -1,5 +1,5 @@
 // Tells apart the tables that share a sheet. Read as one, the costs below would be added to the sales above.
-import { range } from '../../numbers.ts';
+import { computedRows, endsOf, type Rows, sliceOf } from './rows.ts';
 import { filledIn, isField, isLabels, kindOf, looksLikeHeader, namesOver, type TextRow } from './text-row.ts';
 
 /** The rows from `top` up to `bottom`, in these columns. */
@@ -21,9 +21,9 @@ const standsAlone = (row?: TextRow) => row !== undefined && filledIn(row) <= 1 &
 const namesFigures = (row: TextRow, below?: TextRow) => namesOver(row, below).length > 0;
 
 /** The titles, notes and empty rows right above a header, as the index of the first. */
-function leadInOf(rows: readonly TextRow[], header: number): number {
+function leadInOf(rows: Rows<TextRow>, header: number): number {
   let first = header;
-  while (first > header - LONGEST_TITLE && standsAlone(rows[first - 1])) first--;
+  while (first > header - LONGEST_TITLE && first > 0 && standsAlone(rows.at(first - 1))) first--;
   return first;
 }
 
@@ -36,34 +36,34 @@ interface Head {
   overFigures: TextRow;
 }
 
-function headAt(rows: readonly TextRow[], index: number): Head {
-  const row = rows[index] ?? [];
+function headAt(rows: Rows<TextRow>, index: number): Head {
+  const row = rows.at(index) ?? [];
   const names = isLabels(row) ? row : [];
-  const titles = rows.slice(leadInOf(rows, index), index).flat();
+  const titles = sliceOf(rows, leadInOf(rows, index), index).flat();
   return { titles, opening: names, overFigures: names };
 }
 
 const hasLowerCase = (row: TextRow) => row.some((text) => /^\p{Ll}/u.test(text));
 
 /** Whether a row of words is like the data near it: it shares a value with them, or lacks the header's capitals. */
-function isLikeData(rows: readonly TextRow[], index: number, { opening }: Head): boolean {
-  const words = rows[index] ?? [];
-  const nearby = rows.slice(Math.max(0, index - NEARBY_ROWS), index + NEARBY_ROWS);
+function isLikeData(rows: Rows<TextRow>, index: number, { opening }: Head): boolean {
+  const words = rows.at(index) ?? [];
+  const nearby = sliceOf(rows, index - NEARBY_ROWS, index + NEARBY_ROWS);
   const sharesValue = (row: TextRow) => words.some((word, column) => word && word === row[column]) && !isLabels(row);
   return (hasLowerCase(words) && !hasLowerCase(opening)) || nearby.some(sharesValue);
 }
 
 /** Whether the rows above `end` have a heading that data follows directly. A lone line is then no new title. */
-function hasSections(rows: readonly TextRow[], end: number): boolean {
-  const nearby = rows.slice(Math.max(0, end - NEARBY_ROWS), end);
+function hasSections(rows: Rows<TextRow>, end: number): boolean {
+  const nearby = sliceOf(rows, end - NEARBY_ROWS, end);
   return nearby.some((row, at) => row.length > 0 && standsAlone(row) && !isLabels(nearby[at + 1] ?? []));
 }
 
 /** Where a new table starts, if this row of names heads one. */
-function topOf(rows: readonly TextRow[], header: number, above: Head): number | undefined {
-  const names = rows[header] ?? [];
+function topOf(rows: Rows<TextRow>, header: number, above: Head): number | undefined {
+  const names = rows.at(header) ?? [];
   const first = leadInOf(rows, header);
-  const leadIn = rows.slice(first, header);
+  const leadIn = sliceOf(rows, first, header);
   const hasTitle = leadIn.flat().some((text) => text && !above.titles.includes(text) && !PAGE_NUMBER.test(text));
   const gap = leadIn.findIndex((row) => row.length === 0);
   // The same header again tops another printed page or group, unless both a gap and a new title set it apart.
@@ -75,18 +75,20 @@ function topOf(rows: readonly TextRow[], header: number, above: Head): number | 
   if (isLikeData(rows, header, above)) return undefined;
   const sharesName = names.some((name, column) => name && name === above.opening[column]);
   if (sharesName) return hasTitle ? header - 1 : header;
-  return hasTitle && looksLikeHeader(names, rows[header + 1]) && !hasSections(rows, first) ? header - 1 : undefined;
+  return hasTitle && looksLikeHeader(names, rows.at(header + 1)) && !hasSections(rows, first) ? header - 1 : undefined;
 }
 
 /** The rows at which tables start, each with a header of its own, and perhaps a title. */
-function tableTops(rows: readonly TextRow[]): number[] {
+function tableTops(rows: Rows<TextRow>): number[] {
   const tops = [0];
-  const opening = rows.findIndex((row) => !standsAlone(row) && !isField(row));
+  let opening = 0;
+  while (opening < rows.length && (standsAlone(rows.at(opening)) || isField(rows.at(opening) ?? []))) opening++;
   let head = headAt(rows, opening);
   let rowsOfNumbers = 0;
-  for (const [index, row] of rows.entries()) {
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows.at(index) ?? [];
     if (rowsOfNumbers < FEWEST_ROWS && !isField(row) && row.some((text) => kindOf(text) === 'number')) rowsOfNumbers++;
-    if (!namesFigures(row, rows[index + 1])) continue;
+    if (!isLabels(row) || !namesFigures(row, rows.at(index + 1))) continue;
     if (rowsOfNumbers < FEWEST_ROWS) head.overFigures = row;
     else {
       const top = topOf(rows, index, head);
@@ -109,21 +111,29 @@ function tableEnd(rows: readonly TextRow[], columns: readonly number[]): number 
 }
 
 /** An empty column may be a mere spacer. It divides two tables if each is whole and they differ in length. */
-function sideBySide(rows: readonly TextRow[], places: readonly number[]): number[][] {
-  const columns = range(0, places.length - 1).filter((column) => rows.some((row) => row[column]));
+function sideBySide(rows: Rows<TextRow>, places: readonly number[]): number[][] {
+  const empty = new Set(places.keys());
+  for (let index = 0; index < rows.length && empty.size > 0; index++) {
+    const row = rows.at(index);
+    for (const column of empty) if (row?.[column]) empty.delete(column);
+  }
+  const columns = [...places.keys()].filter((column) => !empty.has(column));
   const seams = columns.flatMap((column, at) =>
     places[columns[at - 1] ?? -1] === (places[column] ?? 0) - 1 ? [] : at,
   );
   const sides = seams.map((seam, index) => columns.slice(seam, seams[index + 1]));
-  const ends = sides.length > 1 ? sides.map((side) => tableEnd(rows, side)) : [];
+  if (sides.length < 2) return [columns];
+  const sample = endsOf(rows).ends;
+  const ends = sides.map((side) => tableEnd(sample, side));
   return new Set(ends).size > 1 && !ends.includes(undefined) ? sides : [columns];
 }
 
 /** `places` says where in the sheet each column of `rows` stands, so that an empty one shows as a jump. */
-export function regionsOf(rows: readonly TextRow[], places: readonly number[]): Region[] {
+export function regionsOf(rows: Rows<TextRow>, places: readonly number[]): Region[] {
   const tops = tableTops(rows);
   return tops.flatMap((top, index) => {
     const bottom = tops[index + 1] ?? rows.length;
-    return sideBySide(rows.slice(top, bottom), places).map((columns) => ({ top, bottom, columns }));
+    const own = computedRows(bottom - top, places.length, (row) => rows.at(top + row) ?? []);
+    return sideBySide(own, places).map((columns) => ({ top, bottom, columns }));
   });
 }

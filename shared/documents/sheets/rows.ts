@@ -7,44 +7,52 @@ export interface Rows<Row> {
   at(index: number): Row | undefined;
 }
 
-const ROWS_PER_PAGE = 1024;
-/** Up to this many rows, an array costs less than computing them again. */
-const MOST_IN_AN_ARRAY = 10_000;
+const ROWS_PER_PAGE = 128;
+/** Up to this many cells, an array costs less than computing them again. */
+const MOST_IN_AN_ARRAY = 100_000;
+/** The rows at each end of a long table that its layout is judged by. */
+const END_ROWS = 2000;
 
-/** Rows that are kept as JSON text, a page at a time. A hole in a row may come back as null. */
-export class RowStore<Row> implements Rows<Row> {
-  readonly #pages: string[] = [];
-  readonly #decoded = new LRUCache<number, Row[]>({ max: 4 });
-  #open: Row[] = [];
+/** Rows of texts without NULs, kept as one string for each page of them. */
+export class RowStore implements Rows<string[]> {
+  readonly #pages: { cells: string; widths: Uint32Array }[] = [];
+  readonly #decoded = new LRUCache<number, string[][]>({ max: 4 });
+  #open: string[][] = [];
 
   get length(): number {
     return this.#pages.length * ROWS_PER_PAGE + this.#open.length;
   }
 
-  push(row: Row): void {
+  push(row: string[]): void {
     if (this.#open.length === ROWS_PER_PAGE) {
-      this.#pages.push(JSON.stringify(this.#open));
+      const cells = this.#open.map((texts) => (texts.length ? `${texts.join('\0')}\0` : '')).join('');
+      this.#pages.push({ cells, widths: Uint32Array.from(this.#open.map(({ length }) => length)) });
       this.#open = [];
     }
     this.#open.push(row);
   }
 
-  at(index: number): Row | undefined {
-    if (index < 0) return undefined;
+  at(index: number): string[] | undefined {
     const number = Math.floor(index / ROWS_PER_PAGE);
-    if (number >= this.#pages.length) return this.#open[index - this.#pages.length * ROWS_PER_PAGE];
-    let page = this.#decoded.get(number);
-    if (!page) {
-      page = JSON.parse(this.#pages[number] ?? '[]') as Row[];
-      this.#decoded.set(number, page);
+    const page = this.#pages[number];
+    if (!page) return this.#open[index - this.#pages.length * ROWS_PER_PAGE];
+    let rows = this.#decoded.get(number);
+    if (!rows) {
+      const cells = page.cells.split('\0');
+      let end = 0;
+      rows = [...page.widths].map((width) => {
+        end += width;
+        return cells.slice(end - width, end);
+      });
+      this.#decoded.set(number, rows);
     }
-    return page[index % ROWS_PER_PAGE];
+    return rows[index % ROWS_PER_PAGE];
   }
 }
 
 /** Rows that follow from their index: an array where they are few, and else computed whenever they are read. */
-export function computedRows<Row>(length: number, rowAt: (index: number) => Row): Rows<Row> {
-  if (length <= MOST_IN_AN_ARRAY) return Array.from({ length }, (_, index) => rowAt(index));
+export function computedRows<Row>(length: number, width: number, rowAt: (index: number) => Row): Rows<Row> {
+  if (length * width <= MOST_IN_AN_ARRAY) return Array.from({ length }, (_, index) => rowAt(index));
   return { length, at: (index) => (index >= 0 && index < length ? rowAt(index) : undefined) };
 }
 
@@ -59,4 +67,13 @@ export function indexesWhere<Row>(rows: Rows<Row>, test: (row: Row, index: numbe
   const indexes: number[] = [];
   for (let index = 0; index < rows.length; index++) if (test(rows.at(index) as Row, index)) indexes.push(index);
   return indexes;
+}
+
+/** All rows or, of very many, the first and the last. `placeOf` gives the index that one of these has among all. */
+export function endsOf<Row>(rows: Rows<Row>): { ends: Row[]; placeOf(index: number): number } {
+  const skipped = Math.max(0, rows.length - 2 * END_ROWS);
+  return {
+    ends: [...sliceOf(rows, 0, END_ROWS), ...sliceOf(rows, END_ROWS + skipped, rows.length)],
+    placeOf: (index) => (index < END_ROWS ? index : index + skipped),
+  };
 }

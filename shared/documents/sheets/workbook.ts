@@ -1,13 +1,25 @@
 import { range } from '../../numbers.ts';
-import { type Block, clip, heading, oneLine, paragraph, table, textOf, withoutEmptyEnd } from '../blocks.ts';
-import { refuseIfTooLong } from '../length-limit.ts';
+import {
+  type Block,
+  clip,
+  heading,
+  markdownRow,
+  oneLine,
+  paragraph,
+  table,
+  textOf,
+  withoutEmptyEnd,
+} from '../blocks.ts';
+import { LONG_LIMITS } from '../length-limit.ts';
 import { hiddenMark } from '../marks.ts';
 import type { ImageList } from '../page-images.ts';
 import { flowingDocument } from '../parts.ts';
+import { tooManyCells } from '../refusals.ts';
 import type { Cell, ParsedFile, Table } from '../types.ts';
 import { columnNames, distinct, type UpperRow } from './column-names.ts';
 import { findTable } from './header.ts';
 import { regionsOf } from './regions.ts';
+import { computedRows, endsOf, indexesWhere, type Rows, sliceOf } from './rows.ts';
 import { SheetMarks } from './sheet-marks.ts';
 import type { TextRow } from './text-row.ts';
 
@@ -18,7 +30,7 @@ const GROUP_LEVELS = [1, 2, 3];
 /** A sheet or a CSV as it was read. Rows may have holes. */
 export interface Sheet {
   name: string;
-  texts: string[][];
+  texts: Rows<TextRow>;
   /** By the same rows and columns as `texts`. A CSV has only its texts. */
   values?: Cell[][];
   /** What else the sheet holds, such as comments and charts. */
@@ -28,12 +40,12 @@ export interface Sheet {
 }
 
 /** The columns in which any row has something. */
-function usedColumns(rows: readonly TextRow[]): number[] {
+function usedColumns(rows: Rows<TextRow>): number[] {
   const used = new Set<number>();
   // Unlike a loop, forEach passes over the holes of a row with one cell far to the right.
-  for (const row of rows) {
-    row.forEach((text, column) => {
-      if (text.trim()) used.add(column);
+  for (let index = 0; index < rows.length; index++) {
+    rows.at(index)?.forEach((text, column) => {
+      if (!used.has(column) && text.trim()) used.add(column);
     });
   }
   return [...used].sort((a, b) => a - b);
@@ -44,8 +56,23 @@ const prose = (rows: readonly TextRow[]) =>
   rows.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
 
 /** A row for finding the layout by. An amount is a figure there, though its text may have letters, as CHF100 has. */
-const shapeOf = (texts: readonly string[], cells: readonly Cell[] = []): TextRow =>
-  withoutEmptyEnd(texts.map((text, column) => (Array.isArray(cells[column]) ? '0' : text)));
+const shapeOf = (texts: TextRow, cells?: readonly Cell[]): TextRow =>
+  withoutEmptyEnd(cells ? texts.map((text, column) => (Array.isArray(cells[column]) ? '0' : text)) : texts);
+
+/** Some rows of a sheet in some of its columns, as texts, as values and for finding the layout by. */
+function viewOf({ texts, values }: Sheet, top: number, bottom: number, places: readonly number[]) {
+  const rowsOf = <Row>(rowAt: (index: number) => Row) => computedRows(bottom - top, places.length, rowAt);
+  const textsAt = (index: number) => {
+    const row = texts.at(top + index);
+    return places.map((place) => row?.[place]?.trim() ?? '');
+  };
+  const valuesAt = (index: number) => values && places.map((place) => values[top + index]?.[place] ?? null);
+  return {
+    texts: () => rowsOf((index) => withoutEmptyEnd(textsAt(index))),
+    shapes: () => rowsOf((index) => shapeOf(textsAt(index), valuesAt(index))),
+    cellsAt: (index: number): Cell[] => valuesAt(index) ?? textsAt(index),
+  };
+}
 
 interface LaidOut {
   /** The line above its header. */
@@ -54,50 +81,34 @@ interface LaidOut {
   data: Omit<Table, 'name'>;
 }
 
-/** Where a table stands in its sheet: the index of its first row, and the sheet's column for each of its own. */
-interface Placing {
-  top: number;
-  places: number[];
-  marks: SheetMarks;
-}
-
-/** `cells` are the values of the same rows and columns as `grid`. */
-function layOut(grid: string[][], cells: Cell[][], { top, places, marks }: Placing): LaidOut {
-  const rows = grid.map(withoutEmptyEnd);
-  const { header = -1, units = -1, start, end } = findTable(grid.map((row, index) => shapeOf(row, cells[index])));
+/** The table in the rows from `top` up to `bottom`. `places` are the sheet's columns for each of its own. */
+function layOut(sheet: Sheet, marks: SheetMarks, top: number, bottom: number, places: number[]): LaidOut {
+  const view = viewOf(sheet, top, bottom, places);
+  const rows = view.texts();
+  const { ends, placeOf } = endsOf(view.shapes());
+  const extent = findTable(ends);
+  const [{ header = -1, units = -1, start }, end] = [extent, placeOf(extent.end)];
+  const lineAt = (index: number) => (index < 0 ? undefined : rows.at(index));
   const upperRow = (index: number): UpperRow => ({
-    texts: rows[index]?.map(oneLine) ?? [],
+    texts: lineAt(index)?.map(oneLine) ?? [],
     ends: places.map((place) => {
       const until = marks.cells.get(top + index)?.[place]?.mergedUntil;
       return until && places.findLastIndex((other) => other <= until);
     }),
   });
   const upper = GROUP_LEVELS.filter((level) => level <= header).map((level) => upperRow(header - level));
-  const { columns, shown } = columnNames(
-    grid[0]?.length ?? 0,
-    rows[header]?.map(oneLine),
-    upper,
-    rows[units]?.map(oneLine),
-  );
+  const headerRow = lineAt(header);
+  const { columns, shown } = columnNames(places.length, headerRow?.map(oneLine), upper, lineAt(units)?.map(oneLine));
   // A report that was laid out for printing has its header again on each page.
   const isHeader = (row: TextRow) =>
-    row.length > 1 &&
-    row.length === rows[header]?.length &&
-    row.every((text, column) => text === rows[header]?.[column]);
-  const kept = [...rows.keys()].filter(
-    (index) => index >= start && index < end && rows[index]?.length && !isHeader(rows[index]),
-  );
-  const shownRow = (index: number, isData = false) => marks.shown(top + index, rows[index] ?? [], places, isData);
+    row.length > 1 && row.length === headerRow?.length && row.every((text, column) => text === headerRow[column]);
+  const kept = indexesWhere(rows, (row, index) => index >= start && index < end && row.length > 0 && !isHeader(row));
+  const keptRows = <Row>(rowAt: (index: number) => Row) =>
+    computedRows(kept.length, places.length, (at) => rowAt(kept[at] ?? 0));
+  const shownRow = (index: number, isData = false) => marks.shown(top + index, lineAt(index) ?? [], places, isData);
   const names = marks.shownNames(header < 0 ? -1 : top + header, shown, places);
-  const body =
-    columns.length > 0
-      ? [
-          table(
-            names,
-            kept.map((index) => shownRow(index, true)),
-          ),
-        ]
-      : [];
+  const lines = keptRows((index) => markdownRow(shownRow(index, true)));
+  const body = columns.length > 0 ? [{ ...table(names, []), rows: lines }] : [];
   const firstRow = header < 0 ? start : header;
   const around = (first: number, last: number) => prose(range(first, last).map((index) => shownRow(index)));
   const among = (marked: ReadonlySet<number>) => kept.flatMap((index, at) => (marked.has(top + index) ? at : []));
@@ -105,11 +116,13 @@ function layOut(grid: string[][], cells: Cell[][], { top, places, marks }: Placi
     marked.size ? among(marked) : [],
   );
   return {
-    title: prose(rows.slice(0, firstRow)).map(textOf).at(-1),
+    title: prose(sliceOf(rows, 0, firstRow))
+      .map(textOf)
+      .at(-1),
     blocks: [...around(0, firstRow - 1), ...body, ...around(end, rows.length - 1)],
     data: {
       columns,
-      rows: kept.map((index) => cells[index] ?? []),
+      rows: keptRows(view.cellsAt),
       ...(hiddenRows?.length && { hiddenRows }),
       ...(struckRows?.length && { struckRows }),
     },
@@ -127,16 +140,13 @@ function asHidden(blocks: readonly Block[]): Block[] {
 
 /** A sheet's tables. Where it has several, each is named after the sheet and its own title. */
 function tablesOf(sheet: Sheet): { blocks: Block[]; data: Table }[] {
-  const { name, texts, values, extras = [], marks = new SheetMarks(), separator } = sheet;
+  const { name, texts, extras = [], marks = new SheetMarks(), separator } = sheet;
   const used = usedColumns(texts);
-  refuseIfTooLong(used.length * texts.length);
-  const whole = texts.map((row) => used.map((column) => row[column]?.trim() ?? ''));
-  const cellsAt = (index: number) => values && used.map((column) => values[index]?.[column] ?? null);
-  const shapes = whole.map((row, index) => shapeOf(row, cellsAt(index)));
-  const laidOut = regionsOf(shapes, used).map(({ top, bottom, columns }) => {
-    const grid = whole.slice(top, bottom).map((row) => columns.map((column) => row[column] ?? ''));
-    const cells = values?.slice(top, bottom).map((row) => columns.map((column) => row[used[column] ?? -1] ?? null));
-    return layOut(grid, cells ?? grid, { top, places: columns.map((column) => used[column] ?? -1), marks });
+  if (used.length * texts.length > LONG_LIMITS.cells) throw tooManyCells(LONG_LIMITS.cells);
+  const regions = regionsOf(viewOf(sheet, 0, texts.length, used).shapes(), used);
+  const laidOut = regions.map(({ top, bottom, columns }) => {
+    const places = columns.map((column) => used[column] ?? -1);
+    return layOut(sheet, marks, top, bottom, places);
   });
   const titled = ({ title }: LaidOut, index: number) =>
     `${name} (${title ? clip(title, TITLE_TOKENS) : `table ${index + 1}`})`;

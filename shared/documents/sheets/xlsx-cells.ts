@@ -1,6 +1,6 @@
 import { textOf } from '../blocks.ts';
 import { type Colour, colourOf } from '../colours.ts';
-import { createLengthMeter } from '../length-limit.ts';
+import { createCellMeter } from '../length-limit.ts';
 import { linkNote, struckOut } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
@@ -130,7 +130,7 @@ export async function loadCellReader(
   from1904: boolean,
 ): Promise<CellReader> {
   const strings: RichText[] = [];
-  const measure = createLengthMeter();
+  const measure = createCellMeter();
   await ofType(parts, 'sharedStrings')?.each(['si'], (item) => {
     const text = richTextOf(item);
     measure((typeof text === 'string' ? text : plainText(text)).length + 1);

@@ -1,6 +1,6 @@
 import { DogearError } from '../../errors.ts';
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
-import { createLengthMeter } from '../length-limit.ts';
+import { createCellMeter } from '../length-limit.ts';
 import { comment, tickBox } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
@@ -112,7 +112,7 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
   const readCell = await loadCellReader(parts, styles, isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904));
   const persons = childrenOf(await ofType(parts, 'person')?.root());
   const people = new Map(persons.map(({ attributes }) => [attributes.id, attributes.displayName]));
-  const measure = createLengthMeter();
+  const measure = createCellMeter();
   const images = new ImageList();
 
   const sheets: Sheet[] = [];

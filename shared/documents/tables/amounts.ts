@@ -1,6 +1,6 @@
 import { significant } from '../office/number-formats.ts';
 import type { Cell } from '../types.ts';
-import type { Notation, Reading } from './notation.ts';
+import { isPlainText, type Notation, type Reading } from './notation.ts';
 
 export interface Amount {
   /** A plain decimal, such as -1234.5. */
@@ -37,7 +37,9 @@ function parse(cell: Cell, reading: Reading): Amount | undefined {
   if (typeof cell === 'number' && Number.isFinite(cell)) return { digits: String(significant(cell)), unit: '' };
   if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
   if (PLAIN.test(cell)) return reading === 1 && cell.includes('.') ? undefined : { digits: cell, unit: '' };
-  const text = cell.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/\s+/g, ' ');
+  const text = isPlainText(cell)
+    ? cell
+    : cell.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/\s+/g, ' ');
   const [, opening, before, leading, body, exponent = '', trailing, after, closing] = SHAPE.exec(text) ?? [];
   const [, whole, fraction] = (body && DIGITS[reading].exec(body)) || [];
   const sign = SIGNS[`${opening}${leading}${trailing}${closing}`.replaceAll(' ', '')];

@@ -18,7 +18,6 @@ import {
 /** What a column needs to know of its table. */
 export interface TableFacts {
   surveys: readonly ColumnSurvey[];
-  rowCount: number;
   separator?: string;
   totals: ReadonlySet<number>;
 }
@@ -33,11 +32,13 @@ const DIGITS = { fast: 18, most: 36, afterPoint: 18 };
 export const exampleOf = (text: string): string => text.slice(0, EXAMPLE_CHARACTERS).toWellFormed();
 
 /** How to read a column of numbers or dates, and what to say of that. */
-function settleReading(survey: ColumnSurvey, { surveys, rowCount, separator }: TableFacts) {
+function settleReading(survey: ColumnSurvey, { surveys, separator }: TableFacts) {
   const evidenceOf = (one: ColumnSurvey): Evidence<unknown> => (survey.kind === 'date' ? one.dates : one.amounts);
   const evidence = evidenceOf(survey);
   const inFile =
-    evidence.twoWay === undefined ? [] : surveys.map(evidenceOf).filter((one) => one.readable > rowCount / 2);
+    evidence.twoWay === undefined
+      ? []
+      : surveys.filter((one) => evidenceOf(one).readable > one.sampled / 2).map(evidenceOf);
   const { reading, grounds } = readingOf(evidence, inFile, separator);
   const example = textOf(evidence.twoWay);
   return {
@@ -64,6 +65,7 @@ export class ColumnPacker {
   readonly #seen = { code: false, time: false, offset: false, shortTime: false };
   readonly #unread = { count: 0, words: 0, filled: [] as RowSample['examples'], empty: [] as RowSample['examples'] };
   readonly #words = new Set<string>();
+  #valued = 0;
   #ends?: { least: string; greatest: string };
 
   constructor(survey: ColumnSurvey, table: TableFacts) {
@@ -72,10 +74,6 @@ export class ColumnPacker {
     this.#totals = table.totals;
     this.#settled = settleReading(survey, table);
     this.#variants = this.#kind === 'text' ? survey.caseVariants() : new Map();
-  }
-
-  get #hasValues(): boolean {
-    return this.#kind !== 'text' || this.#survey.amounts.readable > 0;
   }
 
   /** Adds a group of rows, of which the first has the index `start`. */
@@ -87,7 +85,7 @@ export class ColumnPacker {
       this.#fields[field].push(lines === written ? null : encodeSegment(lines));
     store('normal', written.normalize('NFKC'));
     if (this.#variants.size) store('unified', texts.map((text) => this.#variants.get(text) ?? text).join('\n'));
-    if (!this.#hasValues) return;
+    if (!this.#survey.holdsValues) return;
 
     const read = this.#readAll(cells, this.#settled.reading);
     store('value', read.map(([value]) => value).join('\n'));
@@ -134,12 +132,16 @@ export class ColumnPacker {
     return [digits, amount.unit];
   }
 
+  #isBelow(a: string, b: string): boolean {
+    return this.#kind === 'date' ? a < b : Number(a) < Number(b);
+  }
+
   #tally(row: number, text: string, value: string): void {
     if (value) {
-      const isBelow = (a: string, b: string) => (this.#kind === 'date' ? a < b : Number(a) < Number(b));
+      this.#valued++;
       this.#ends ??= { least: value, greatest: value };
-      if (isBelow(value, this.#ends.least)) this.#ends.least = value;
-      else if (isBelow(this.#ends.greatest, value)) this.#ends.greatest = value;
+      if (this.#isBelow(value, this.#ends.least)) this.#ends.least = value;
+      else if (this.#isBelow(this.#ends.greatest, value)) this.#ends.greatest = value;
       return;
     }
     this.#unread.count++;
@@ -169,8 +171,9 @@ export class ColumnPacker {
     const [survey, kind, seen, unread] = [this.#survey, this.#kind, this.#seen, this.#unread];
     const { ambiguous, proven, note } = this.#settled;
     const units = this.#distinctUnits();
-    const valueType = this.#hasValues ? this.#valueType() : undefined;
-    const hasManyWords = this.#words.size > MOST_WORDS.count && unread.words > MOST_WORDS.share * survey.filled;
+    const valueType = this.#survey.holdsValues ? this.#valueType() : undefined;
+    const hasManyWords =
+      this.#words.size > MOST_WORDS.count && unread.words > MOST_WORDS.share * (unread.words + this.#valued);
     const asText = kind === 'text' || seen.code || units.length > 1 || hasManyWords;
     const ends = asText || kind === 'time' ? undefined : this.#ends;
     const notes = [

@@ -8,8 +8,8 @@ import type { PackedColumn } from './packed-table.ts';
 
 /** With more different cells than this, a column holds no categories. */
 const MOST_SPELLINGS = 5000;
-/** In a long table, this many words in a row of a group show that the rest of the group holds no figures either. */
-const WORDS_THAT_SETTLE = 100;
+/** In a long table, a column's kind is judged by this many different cells of each group of rows. */
+const CELLS_SAMPLED = 100;
 
 export class ColumnSurvey {
   readonly name: string;
@@ -17,8 +17,9 @@ export class ColumnSurvey {
   readonly dates = new Evidence(DATES);
   /** How often each text occurs. Past `MOST_SPELLINGS`, only the first ones. */
   readonly spellings = new Map<string, number>();
-  /** How many cells hold something other than a placeholder such as "n/a". */
-  filled = 0;
+  /** How many cells were sampled, and how many of those hold something other than a placeholder such as "n/a". */
+  sampled = 0;
+  #filled = 0;
   #times = 0;
   #serials = 0;
   #mayBeSerials: boolean;
@@ -33,14 +34,22 @@ export class ColumnSurvey {
   add(cells: readonly Cell[]): void {
     const counts = new Map<Cell, number>();
     for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
-    let words = 0;
+    let seen = 0;
     for (const [cell, times] of counts) {
+      const isSampled = !this.#isLong || seen++ < CELLS_SAMPLED;
+      // The rest matter only for the proof of a notation, which a single cell can give.
+      const mayProve = !isSampled && this.#lacksProof;
+      if (!isSampled && !mayProve && this.isVaried) break;
       const text = textOf(cell);
       if (text && !this.isVaried) this.spellings.set(text, (this.spellings.get(text) ?? 0) + times);
-      if (isMissing(text)) continue;
-      this.filled += times;
-      if (words < WORDS_THAT_SETTLE || !this.#isLong) words = this.#addFigure(cell, text, times) ? 0 : words + 1;
+      if (isSampled) this.sampled += times;
+      if ((isSampled || mayProve) && !isMissing(text)) this.#addFilled(cell, text, isSampled ? times : 0);
     }
+  }
+
+  get #lacksProof(): boolean {
+    const { kind } = this;
+    return (kind === 'number' || kind === 'date') && (kind === 'date' ? this.dates : this.amounts).proven.size === 0;
   }
 
   /** A total shows how numbers are written, but not what the column holds. */
@@ -48,16 +57,19 @@ export class ColumnSurvey {
     for (const cell of cells) this.amounts.add(cell, 0);
   }
 
-  /** Whether the cell is a figure of any kind. */
-  #addFigure(cell: Cell, text: string, times: number): boolean {
+  #addFilled(cell: Cell, text: string, times: number): void {
+    this.#filled += times;
     if (this.#mayBeSerials && /\d/.test(text)) {
       this.#mayBeSerials = serialDate(text) !== undefined;
       this.#serials += times;
     }
-    if (this.amounts.add(cell, times) || this.dates.add(cell, times)) return true;
-    if (secondsOf(text) === undefined) return false;
-    this.#times += times;
-    return true;
+    const isRead = this.amounts.add(cell, times) || this.dates.add(cell, times);
+    if (!isRead && secondsOf(text) !== undefined) this.#times += times;
+  }
+
+  /** Among a million codes, some are numbers by chance, and nobody will add those up. */
+  get holdsValues(): boolean {
+    return this.kind !== 'text' || this.amounts.readable > (this.#isLong ? this.#filled / 20 : 0);
   }
 
   get isVaried(): boolean {
@@ -69,7 +81,7 @@ export class ColumnSurvey {
   }
 
   get kind(): PackedColumn['kind'] {
-    const prevails = (count: number) => count > 0 && count >= this.filled / 2;
+    const prevails = (count: number) => count > 0 && count >= this.#filled / 2;
     if (this.holdsSerials) return 'date';
     if (prevails(this.amounts.readable)) return 'number';
     if (prevails(this.dates.readable)) return 'date';

@@ -1,7 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import { range } from '../../numbers.ts';
 import { isoDate } from '../office/number-formats.ts';
 import type { Cell } from '../types.ts';
-import type { Notation, Reading } from './notation.ts';
+import { isPlainText, type Notation, type Reading } from './notation.ts';
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
 
@@ -42,13 +43,9 @@ function partsOf(text: string, reading: Reading): (string | undefined)[] | undef
   return isName(first) || (!isName(second) && reading === 0) ? [third, first, second] : [third, second, first];
 }
 
-/** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. Offsets give way to UTC. */
-function parse(cell: Cell, reading: Reading): string | undefined {
-  if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
-  if (PLAIN.test(cell)) return cell.replace(' ', 'T').replace(/(?:T00:00:00)?Z?$/, '');
-  const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim().replace(WEEKDAY, '');
-  const time = TIME.exec(text);
-  const [yearText = '', monthText = '', dayText] = partsOf(text.slice(0, time?.index), reading) ?? [];
+/** The start of a day, in milliseconds, or a month as ISO text. */
+function dayOf(text: string, reading: Reading): number | string | undefined {
+  const [yearText = '', monthText = '', dayText] = partsOf(text, reading) ?? [];
   if (!/^(?:\d\d){1,2}$/.test(yearText) || !/^\d\d?$/.test(dayText ?? '1')) return undefined;
 
   const century = Number(yearText) < CENTURY_PIVOT ? 2000 : 1900;
@@ -56,8 +53,25 @@ function parse(cell: Cell, reading: Reading): string | undefined {
   const month = /^\d\d?$/.test(monthText) ? Number(monthText) : monthNamed(monthText);
   const date = new Date(Date.UTC(year, month - 1, Number(dayText ?? 1)));
   if (date.getUTCMonth() !== month - 1) return undefined;
-  if (!dayText) return date.toISOString().slice(0, 7);
-  return new Date(date.getTime() + millisecondsOf(time)).toISOString().replace(/(?:T00:00:00)?\.000Z$|Z$/, '');
+  return dayText ? date.getTime() : date.toISOString().slice(0, 7);
+}
+
+/** A million timestamps fall on a few thousand days. The key is the reading, and then the text. */
+const knownDays = new LRUCache<string, { day: ReturnType<typeof dayOf> }>({
+  max: 10_000,
+  memoMethod: (key) => ({ day: dayOf(key.slice(1), key[0] === '1' ? 1 : 0) }),
+});
+
+/** ISO text, which sorts as time does: 2024-01, 2024-01-31 or 2024-01-31T09:30:00. Offsets give way to UTC. */
+function parse(cell: Cell, reading: Reading): string | undefined {
+  if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
+  if (PLAIN.test(cell)) return cell.replace(' ', 'T').replace(/(?:T00:00:00)?Z?$/, '');
+  const plain = isPlainText(cell) ? cell : cell.normalize('NFKC').replace(/\s+/g, ' ');
+  const text = plain.toLowerCase().trim().replace(WEEKDAY, '');
+  const time = TIME.exec(text);
+  const { day } = knownDays.memo(reading + text.slice(0, time?.index));
+  if (typeof day !== 'number') return day;
+  return new Date(day + millisecondsOf(time)).toISOString().replace(/(?:T00:00:00)?\.000Z$|Z$/, '');
 }
 
 function millisecondsOf(time: RegExpExecArray | null): number {

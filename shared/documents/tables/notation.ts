@@ -20,6 +20,9 @@ export function textOf(cell: Cell | undefined): string {
   return LOOSE_SPACE.test(text) ? oneLine(text) : text;
 }
 
+/** Whether a text has nothing that must be normalised first, which takes longer than reading it. */
+export const isPlainText = (text: string): boolean => !/[^ -~€£]| {2}/.test(text);
+
 /** What the cells of a column say about how it is written. */
 export class Evidence<Value> {
   readonly notation: Notation<Value>;
@@ -65,7 +68,7 @@ export function readingOf<Value>(
   separator: string | undefined,
 ): { reading?: Reading; grounds?: string } {
   const only = (readings: Set<Reading>) => (readings.size === 1 ? [...readings][0] : undefined);
-  if (twoWay === undefined) return { reading: 0 };
+  if (twoWay === undefined) return { reading: only(proven) ?? 0 };
   if (proven.size) return { reading: only(proven) };
 
   // One program wrote the whole file, in one locale.

@@ -17,8 +17,8 @@ import {
 } from './packed-table.ts';
 import { findTotalsRows } from './totals-rows.ts';
 
-/** DuckDB works on this many rows at a time, and loads segments of that length fastest. */
-const ROWS_PER_GROUP = 2048;
+/** DuckDB works on this many rows at a time, and loads segments of that length fastest. A wide table has fewer. */
+const GROUP = { rows: 2048, cells: 500_000 };
 const LONG_TABLE_ROWS = 5000;
 
 /** In a CSV, a separator in a cell without quotation marks moves the cells after it, the last one past the header. */
@@ -69,8 +69,9 @@ function sqlNames(names: readonly string[]): string[] {
 
 export function packTable(table: Table): PackedTable {
   const { name, rows, separator } = table;
-  const starts = Array.from({ length: Math.ceil(rows.length / ROWS_PER_GROUP) }, (_, group) => group * ROWS_PER_GROUP);
-  const groupAt = (start: number) => sliceOf(rows, start, start + ROWS_PER_GROUP);
+  const size = Math.min(GROUP.rows, Math.ceil(GROUP.cells / table.columns.length));
+  const starts = Array.from({ length: Math.ceil(rows.length / size) }, (_, group) => group * size);
+  const groupAt = (start: number) => sliceOf(rows, start, start + size);
   const cellsOf = (group: readonly Cell[][], column: number) => group.map((cells) => cells[column] ?? null);
 
   const { certain: totals, possible: doubtful } = findTotalsRows(table);
@@ -86,7 +87,7 @@ export function packTable(table: Table): PackedTable {
 
   const { hiddenRows: hidden = [], struckRows: struck = [] } = table;
   const marks = markPacker(table, { totals, doubtful, hidden, struck, overrun: overrunRows(table) });
-  const packers = surveys.map((one) => new ColumnPacker(one, { surveys, rowCount: rows.length, separator, totals }));
+  const packers = surveys.map((one) => new ColumnPacker(one, { surveys, separator, totals }));
   const groups = starts.map((start) => {
     const group = groupAt(start);
     for (const [column, packer] of packers.entries()) packer.add(cellsOf(group, column), start);

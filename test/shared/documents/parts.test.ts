@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { heading, paragraph, table, textOf } from '../../../shared/documents/blocks.ts';
+import { createCellMeter, createPartMeter, LONG_LIMITS } from '../../../shared/documents/length-limit.ts';
 import { flowingDocument } from '../../../shared/documents/parts.ts';
 import { range } from '../../../shared/numbers.ts';
 
@@ -73,8 +74,18 @@ it('starts each part of a long table with its header, and cuts no row', () => {
   for (const part of parts) expect(part).toMatch(/^\| Key \| Value \|\n\|---\|---\|(\n\| k\d+ \| v \|)+$/);
 });
 
-it('accepts 5,000 parts and refuses one more', () => {
+it('accepts 5,000 parts and refuses one more, unless they are of a table or a plain text', () => {
   const blocks = Array(5000).fill(paragraph('a'.repeat(2000)));
-  expect(partsOf(blocks)).toHaveLength(5000);
-  expect(() => partsOf([...blocks, blocks[0]])).toThrow(/5,000 pages/);
+  expect(flowingDocument('docx', blocks).pages).toHaveLength(5000);
+  expect(() => flowingDocument('docx', [...blocks, blocks[0]])).toThrow(/5,000 pages/);
+  for (const format of ['csv', 'xlsx', 'txt', 'md'] as const) {
+    expect(flowingDocument(format, [...blocks, blocks[0]]).pages).toHaveLength(5001);
+  }
+});
+
+it('refuses even those past their own limits', () => {
+  expect(() => createPartMeter('csv')(LONG_LIMITS.characters + 1)).toThrow(/200,000,000 characters/);
+  const measure = createCellMeter();
+  for (let cell = 0; cell < LONG_LIMITS.workbookCells; cell++) measure(1);
+  expect(() => measure(1)).toThrow(/8,000,000 cells/);
 });

@@ -85,6 +85,28 @@ it('a document without tables is a table of its lines', async () => {
   expect(rowsIn((await read([log], { sql })).text)).toEqual(['| ERROR disk | 2 | 2 |', '| ERROR net | 1 | 2 |']);
 });
 
+it('a long table is read like a short one, to its last row', async () => {
+  const count = 26_000;
+  // Only the last row shows that the comma is a decimal mark and that the day comes first.
+  const rows = range(1, count).map((id) =>
+    id < count ? `${id};${id % 900},125;01.02.2024;a` : `${id};0,5;31.01.2024;z`,
+  );
+  const thousandths = range(1, count - 1).reduce((sum, id) => sum + 1000 * (id % 900) + 125, 500);
+  const total = `Total;${String(thousandths / 1000).replace('.', ',')};;`;
+  const csv = ['Orders', '', 'Id;Price;Date;Note', ...rows, total, '', 'Source: the ledger'].join('\n');
+  const orders = await file('orders.csv', csv);
+  const { text } = await read([orders], {
+    sql: 'select count(*), sum(Price), max(Date), max("Price (text)") filter (Note = \'z\') from data',
+  });
+  expect(text).toContain('Left out 1 row of totals');
+  expect(rowsIn(text)).toEqual([`| ${count} | ${thousandths / 1000} | 2024-02-01 | 0,5 |`]);
+  // A field that is loaded later must line up with the rest.
+  expect(rowsIn((await read([orders], { sql: `select Id from data where "Date (text)" like '31%'` })).text)).toEqual([
+    `| ${count} |`,
+  ]);
+  expect(orders.document.pages.at(-1).text).toMatch(/\| 0,5 \| 31.01.2024 \| z \|\n\| Total.*Source: the ledger$/s);
+});
+
 it('a table that an earlier release stored as rows can be queried', async () => {
   const old = sheet(
     ['Name', 'Cost'],
