@@ -7,6 +7,8 @@ import type { PageImage, Picture } from './types.ts';
 
 const GAP = 12;
 const BETWEEN_IMAGES = '#808080';
+/** An image that is transparent may be drawn in black or in white, and both show on this. */
+const BEHIND_IMAGES = '#c8c8c8';
 
 interface Size {
   width: number;
@@ -20,15 +22,17 @@ interface Tile extends Size {
 
 const loadSharp = async () => (await import('sharp')).default;
 
-/** The image as the document shows it: upright and cropped, on white. */
-async function openImage(bytes: Uint8Array, [left = 0, top = 0, right = 0, bottom = 0]: readonly number[] = []) {
+/** The image as the document shows it: upright and cropped, with the size that it has once it is turned. */
+async function openImage(bytes: Uint8Array, { crop = [], turn = 0 }: Pick<PageImage, 'crop' | 'turn'> = {}) {
+  const [left = 0, top = 0, right = 0, bottom = 0] = crop;
   const image = (await loadSharp())(bytes, { failOn: 'error', limitInputPixels: LIMITS.pixels, autoOrient: true });
   const { format, autoOrient: whole } = await image.metadata();
   const corner = { left: Math.floor(left * whole.width), top: Math.floor(top * whole.height) };
   const width = Math.max(1, Math.floor((1 - right) * whole.width) - corner.left);
   const height = Math.max(1, Math.floor((1 - bottom) * whole.height) - corner.top);
   if (width < whole.width || height < whole.height) image.extract({ ...corner, width, height });
-  return { image: image.flatten({ background: 'white' }), width, height, isPhoto: format === 'jpeg' };
+  const size = turn % 180 ? { width: height, height: width } : { width, height };
+  return { image: image.flatten({ background: BEHIND_IMAGES }), ...size, turn, isPhoto: format === 'jpeg' };
 }
 
 /** The grid in which the images shrink least. Of two that are as good, the one with fewer columns. */
@@ -47,8 +51,11 @@ const CROSSED_BOX = Buffer.from(
   '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90"><path d="M0 0L90 90M90 0L0 90" stroke="red"/></svg>',
 );
 
-async function tileOf({ image }: Awaited<ReturnType<typeof openImage>>, cell: Size): Promise<Tile> {
-  const fitted = image.resize(cell.width, cell.height, { fit: 'inside', withoutEnlargement: true });
+async function tileOf({ image, turn }: Awaited<ReturnType<typeof openImage>>, cell: Size): Promise<Tile> {
+  // sharp keeps the order of cropping and turning only if the resizing comes between them.
+  const [width, height] = turn % 180 ? [cell.height, cell.width] : [cell.width, cell.height];
+  const fitted = image.resize(width, height, { fit: 'inside', withoutEnlargement: true });
+  if (turn) fitted.rotate(turn);
   const { data, info } = await fitted.toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
   return { pixels: data, width: info.width, height: info.height };
 }
@@ -56,9 +63,9 @@ async function tileOf({ image }: Awaited<ReturnType<typeof openImage>>, cell: Si
 /** The images in rows from the top left, or nothing if none of them can be drawn. */
 export async function drawImages(images: readonly PageImage[], source: ImageSource): Promise<Picture | undefined> {
   const opened = [];
-  for (const { name, crop } of images) {
-    const bytes = await source(name);
-    opened.push(bytes && (await openImage(bytes, crop).catch(() => undefined)));
+  for (const image of images) {
+    const bytes = await source(image.name);
+    opened.push(bytes && (await openImage(bytes, image).catch(() => undefined)));
   }
   if (!opened.some(Boolean)) return undefined;
   const grid = gridFor(opened.map((image) => image ?? { width: 1, height: 1 }));

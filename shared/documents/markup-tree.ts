@@ -1,7 +1,7 @@
-import { Parser } from 'htmlparser2';
 import { LIMITS } from '../limits.ts';
 import { htmlParser } from './html-parser.ts';
 import { damaged, tooDeep, tooManyNodes } from './refusals.ts';
+import { xmlParser } from './xml-parser.ts';
 
 /** An HTML or XML element. An XML name has no prefix, so that any writer's namespaces, and Strict OOXML, read alike. */
 export interface Element {
@@ -47,7 +47,7 @@ export function elementParser(
       visit(element);
     },
   };
-  const parser = syntax === 'xml' ? new Parser(handlers, { xmlMode: true }) : htmlParser(handlers);
+  const parser = syntax === 'xml' ? xmlParser(handlers) : htmlParser(handlers);
   return {
     write: (chunk: string) => parser.write(chunk),
     end() {

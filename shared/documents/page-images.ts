@@ -6,7 +6,7 @@ import type { Page, PageImage, ParsedDocument, Parsers, Picture } from './types.
 /** Gives the bytes of the image that a reader has named. */
 export type ImageSource = (name: string) => Promise<Uint8Array | undefined>;
 
-export interface ImageInFile extends Pick<PageImage, 'name' | 'crop'> {
+export interface ImageInFile extends Pick<PageImage, 'name' | 'crop' | 'turn'> {
   description?: string;
   /** As the document shows it, where that is known. */
   inches?: { width: number; height: number };
@@ -34,13 +34,13 @@ export class ImageList {
 
   /** Gives the marker for the text: "[Image 3: description]". An image that is used again keeps its number. */
   add(found: ImageInFile): string {
-    const { name, crop } = found;
+    const { name, crop, turn } = found;
     const share = shareOf(found);
-    const key = JSON.stringify([name, crop, share === 0]);
+    const key = JSON.stringify([name, crop, turn, share === 0]);
     const number = this.numbers.get(key) ?? this.entries.length + 1;
     this.numbers.set(key, number);
     this.entries[number - 1] ??= {
-      image: { number, name, ...(crop && { crop }), ...(share === 0 && { decoration: true }) },
+      image: { number, name, ...(crop && { crop }), ...(turn && { turn }), ...(share === 0 && { decoration: true }) },
       share,
     };
     const description = clip(found.description ?? '', DESCRIPTION_TOKENS);

@@ -21,6 +21,8 @@ export interface PageImage {
   name: string;
   /** The shares that the document cuts off at the left, top, right and bottom. */
   crop?: number[];
+  /** The degrees by which the document then turns it clockwise: 90, 180 or 270. */
+  turn?: number;
   /** An icon, a rule or a logo, which does not make its page visual. */
   decoration?: true;
 }

@@ -1,11 +1,11 @@
 import { type Block, paragraph } from '../blocks.ts';
-import { xlsxFile } from '../sheets/xlsx.ts';
 import type { Part } from './archive.ts';
 
 /** The document shows a corner of the workbook, which may be far longer than the document itself. */
 const MOST_PARTS = 10;
 
 async function workbookBlocks(bytes: Uint8Array): Promise<Block[]> {
+  const { xlsxFile } = await import('../sheets/xlsx.ts');
   const { pages } = (await xlsxFile(bytes)).document;
   // The numbers of its images would be taken for those of the document's own.
   const texts = pages

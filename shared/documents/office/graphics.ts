@@ -4,7 +4,6 @@ import { linkNote } from '../marks.ts';
 import { attribute, childAt, type Element, findAll } from '../markup-tree.ts';
 import type { ImageInFile, ImageList } from '../page-images.ts';
 import { addressOf, indexById, type Part } from './archive.ts';
-import { chartBlocks, diagramBlocks } from './charts.ts';
 import { EMU_PER_INCH, hasArrowhead } from './drawing.ts';
 import { wordsInMetafile } from './metafile.ts';
 import { isTrue } from './run-text.ts';
@@ -48,6 +47,12 @@ function cropOf(fill: Element): number[] | undefined {
     : undefined;
 }
 
+/** People turn a scan that lies on its side. A slight tilt is design. */
+function turnOf(element: Element): number | undefined {
+  const quarters = Math.round(Number(findOwn(element, 'xfrm')[0]?.attributes.rot) / (90 * 60_000));
+  return 90 * (quarters & 3) || undefined;
+}
+
 /** Reads the charts and diagrams among these parts, each of which is then given once. */
 export async function loadGraphics(
   parts: readonly Part[],
@@ -60,8 +65,10 @@ export async function loadGraphics(
   for (const part of parts) {
     const metafile = part.path?.endsWith('.emf') && !wordsIn.has(part.path) && (await part.bytes());
     if (metafile) wordsIn.set(part.path, wordsInMetafile(metafile));
-    if (part.type === 'chart' || part.type === 'chartEx') unshown.set(part.id, chartBlocks(await part.root()));
-    if (part.type === 'diagramData') unshown.set(part.id, diagramBlocks(await part.root()));
+    if (!['chart', 'chartEx', 'diagramData'].includes(part.type)) continue;
+    // Charts need the number formats, which most documents can do without.
+    const { chartBlocks, diagramBlocks } = await import('./charts.ts');
+    unshown.set(part.id, (part.type === 'diagramData' ? diagramBlocks : chartBlocks)(await part.root()));
   }
 
   function imageBlocks(element: Element, inches: ImageInFile['inches']): Block[] {
@@ -81,7 +88,13 @@ export async function loadGraphics(
           ...(words ? [paragraph(`[Its words, without their layout]\n${words}`)] : []),
         ];
       }
-      const image = { name, description, crop: cropOf(fill), inches: inches ?? inchesOf(element) };
+      const image = {
+        name,
+        description,
+        crop: cropOf(fill),
+        turn: turnOf(element),
+        inches: inches ?? inchesOf(element),
+      };
       return paragraph(images.add({ ...image, isDecoration: isMarkedDecoration || isDecoration?.(image) }));
     });
   }

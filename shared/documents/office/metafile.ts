@@ -11,7 +11,7 @@ const LONGEST_TEXT = 20_000;
 export function wordsInMetafile(bytes: Uint8Array): string {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   let text = '';
-  let last: { y: number; end: number } | undefined;
+  let last: { y: number; end: number; length: number } | undefined;
   for (let at = 0, size = 0; at + TEXT_HEADER_BYTES <= file.length && text.length < LONGEST_TEXT; at += size) {
     size = file.readUInt32LE(at + 4);
     if (size < 8) break;
@@ -26,8 +26,11 @@ export function wordsInMetafile(bytes: Uint8Array): string {
     let width = 0;
     for (let offset = 0; offset + 4 <= advances.length; offset += 4) width += advances.readInt32LE(offset);
     const gap = last ? Math.abs(x - last.end) / (width / piece.length) : 0;
-    text += (last && y !== last.y ? '\n' : gap > 1 ? ' | ' : gap > 0.3 ? ' ' : '') + piece;
-    last = { y, end: x + width };
+    // Some programs draw letter by letter, with widths that are only rough.
+    const isLetters = piece.length === 1 && last?.length === 1;
+    const between = gap > (isLetters ? 3 : 1) ? ' | ' : gap > 0.3 && !isLetters ? ' ' : '';
+    text += (last && y !== last.y ? '\n' : between) + piece;
+    last = { y, end: x + width, length: piece.length };
   }
   return (text.length < LONGEST_TEXT ? text : `${text}…`).replace(/\n\s+/g, '\n').trim().toWellFormed();
 }

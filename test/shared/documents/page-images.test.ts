@@ -44,6 +44,15 @@ it('draws images in order, cropped, and holds the place of a broken one', async 
   expect(await drawImages([{ name: 'b' }, { name: 'absent' }], source)).toBeUndefined();
 });
 
+it('crops an image before it turns it, and keeps white on a transparent ground visible', async () => {
+  const clear = await sharp({ create: { width: 4000, height: 100, channels: 4, background: '#fff0' } })
+    .png()
+    .toBuffer();
+  const picture = await drawImages([{ name: 'a', crop: [0.216, 0, 0, 0], turn: 90 }], async () => clear);
+  expect(picture).toMatchObject({ width: 50, height: 1568 });
+  expect((await sharp(picture.bytes).raw().toBuffer())[0]).toBeLessThan(220);
+});
+
 it.each([
   ['page.html', '<p><img alt="Plan" src="URL">'],
   ['notes.md', '![Plan](URL)'],

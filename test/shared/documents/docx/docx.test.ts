@@ -113,11 +113,12 @@ it('keeps the bullets of a checklist, and no others', async () => {
   expect(await blocksOf(docx(items.join(''), wordPart('numbering', scheme)))).toEqual(['- ☑ x', '  - ☐ x', '    - x']);
 });
 
-it('notes where its images are, with their crop, and takes an icon for decoration', async () => {
-  const body = p(wordPicture('a', 4, '<a:srcRect l="25000" b="-500"/>')) + p(wordPicture('b', 0.2));
+it('notes where its images are, how they are cropped and turned, and takes an icon for decoration', async () => {
+  const body =
+    p(wordPicture('a', 4, '<a:srcRect l="25000" b="-500"/><a:xfrm rot="-5400000"/>')) + p(wordPicture('b', 0.2));
   const { pages } = await readFile(docx(body, imagePart('a', Buffer.of(1)), imagePart('b', Buffer.of(2))));
   const images = [
-    { number: 1, name: 'media/a.png', crop: [0.25, 0, 0, 0] },
+    { number: 1, name: 'media/a.png', crop: [0.25, 0, 0, 0], turn: 270 },
     { number: 2, name: 'media/b.png', decoration: true },
   ];
   expect(pages).toEqual([{ text: '[Image 1]\n\n[Image 2]', visual: true, images }]);
