@@ -1,6 +1,6 @@
 // What people have added to a PDF: the values in its form, links, and a reviewer's marks. None is part of a page's own text.
 import { aside, type Block, textOf } from '../blocks.ts';
-import { comment, quoted, tickBox } from '../marks.ts';
+import { comment, linkNote, quoted, tickBox } from '../marks.ts';
 import { heightOf, levelOf, middleOf, sharedWidth, widthOf } from './boxes.ts';
 import { cleanLine } from './clean-text.ts';
 import { boxOut, type View, xOf, yOf } from './geometry.ts';
@@ -216,7 +216,7 @@ export function annotationsOf({ document, form, page }: OpenPage, view: View, wo
   }
   for (const [address, covered] of links) {
     const text = passageOf(covered);
-    if (!bare(text).includes(bare(address))) found.notes.push(...aside('Link', `${text} → ${address}`).map(textOf));
+    if (!bare(text).includes(bare(address))) found.notes.push(...linkNote(text, address).map(textOf));
   }
   return found;
 }

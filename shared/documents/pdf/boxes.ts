@@ -47,6 +47,10 @@ export class ByHeight<Item> {
     this.#heights = this.#items.map(heightOfItem);
   }
 
+  get isEmpty(): boolean {
+    return this.#items.length === 0;
+  }
+
   between(top: number, bottom: number): Item[] {
     return this.#items.slice(this.#indexAt(top), this.#indexAt(bottom));
   }

@@ -69,7 +69,12 @@ function hasPairOnAxis(marks: readonly Mark[], rules: readonly Box[]): boolean {
 export function hasBars(marks: readonly Mark[], rules: readonly Box[], phrases: readonly Line[]): boolean {
   const isBar = ({ kind, fill, outlined }: Mark) =>
     kind !== 'shape' && (kind === 'image' || outlined || !isBlank(fill));
-  const rectangles = marks.filter(isBar);
+  // The cells of a shaded row are drawn one after the other, each where the last one ends.
+  const isNextTo = (a: Mark, b: Mark | undefined) =>
+    b?.fill === a.fill && b?.top === a.top && b.bottom === a.bottom && Math.abs(sharedWidth(a, b)) < 1;
+  const rectangles = marks.filter(
+    (mark, index) => isBar(mark) && !isNextTo(mark, marks[index - 1]) && !isNextTo(mark, marks[index + 1]),
+  );
   if (rectangles.length < 2) return false;
   if (hasPairOnAxis(rectangles, rules)) return true;
   const isChart = (bars: Mark[], back: (bar: Mark) => Mark) => {
@@ -133,7 +138,7 @@ export function hasLinkedBoxes(
     widthOf(mark) < 0.6 * pageWidth &&
     heightOf(mark) > 13;
   const all = marks.filter(isBox);
-  if (all.length < 2 || all.length > 4 * MOST_BOXES) return false;
+  if (all.length < 2 || all.length > 2 * MOST_BOXES) return false;
   const apart = all.filter(
     (box, index) =>
       !all.some((other, at) => abut(box, other) || (at < index && contains(box, other, 2) && contains(other, box, 2))),

@@ -17,6 +17,7 @@ const PARAGRAPH = 5;
 const NEXT_ROW = 3;
 /** The share of a page's height at its top and its bottom in which headers and footers stand. */
 const MARGIN = 0.12;
+const RUNNING_PARTS = 8;
 
 /** Rows that a gap runs through, from the first to the last index. */
 interface Span {
@@ -26,38 +27,56 @@ interface Span {
   byLines: boolean;
 }
 
-const phrasesIn = (rows: readonly Row[]) => rows.flatMap(({ cells }) => cells);
+function phrasesIn(rows: readonly Row[]): Phrase[] {
+  const phrases: Phrase[] = [];
+  for (const { cells } of rows) for (const cell of cells) phrases.push(cell);
+  return phrases;
+}
+
 const inDrawingOrder = (phrases: readonly Phrase[]) => phrases.toSorted((a, b) => a.order - b.order);
 const jumpsUp = (from: Phrase, to: Phrase) =>
   from.baseline - to.baseline > 0.7 * Math.max(from.style.size, to.style.size);
 
 /** Where a gap between columns may be: beside lines that are drawn one below the other, or between two lines of words. */
-function likelyGaps(drawn: readonly Phrase[]): number[] {
+function likelyGaps(rows: readonly Row[], drawn: readonly Phrase[]): number[] {
   const votes = new Map<number, { x: number; count: number }>();
   const vote = (x: number, count: number) => {
     const key = Math.round(x / 3);
     votes.set(key, { x: votes.get(key)?.x ?? x, count: count + (votes.get(key)?.count ?? 0) });
   };
-  if (drawn.some((phrase, index) => index > 0 && jumpsUp(drawn[index - 1] as Phrase, phrase))) {
-    const whole = extentOf(drawn);
-    let from = 0;
-    let extent = { left: Infinity, right: -Infinity };
-    for (const [index, phrase] of drawn.entries()) {
-      extent = extentOf([extent, phrase]);
-      const next = drawn[index + 1];
-      const drop = next ? (next.baseline - phrase.baseline) / next.style.size : 0;
-      if (next && !jumpsUp(phrase, next) && drop < NEXT_ROW && (drop < 0.5 || sharedWidth(extent, next) > 0)) continue;
-      if (extent.left > whole.left + 20) vote(extent.left - 1, index + 1 - from);
-      if (extent.right < whole.right - 20) vote(extent.right + 1, index + 1 - from);
-      from = index + 1;
-      extent = { left: Infinity, right: -Infinity };
-    }
-  }
-  for (const [index, phrase] of drawn.entries()) {
-    const before = drawn[index - 1];
+  // A short way back up, next to a row of many cells, only leads to the top of the next cell.
+  const isInTable = (from: Phrase, to: Phrase) => {
+    const reach = NEXT_ROW * to.style.size;
+    return (
+      from.baseline - to.baseline < PARAGRAPH * to.style.size &&
+      rows.some(
+        ({ baseline, cells }) => cells.length > 3 && baseline > to.baseline - reach && baseline < from.baseline + reach,
+      )
+    );
+  };
+  let hasColumns = false;
+  for (let index = 1; index < drawn.length; index++) {
+    const before = drawn[index - 1] as Phrase;
+    const phrase = drawn[index] as Phrase;
+    hasColumns ||= jumpsUp(before, phrase) && !isInTable(before, phrase);
     const isBeside =
-      before && before.right < phrase.left && Math.abs(phrase.baseline - before.baseline) < 1.5 * phrase.style.size;
-    if (isBeside && isWordy(before) && isWordy(phrase)) vote(phrase.left - 1, 1);
+      before.right < phrase.left && Math.abs(phrase.baseline - before.baseline) < 1.5 * phrase.style.size;
+    if (isBeside && isWordy(phrase) && isWordy(before)) vote(phrase.left - 1, 1);
+  }
+  const whole = extentOf(drawn);
+  const extent = { left: Infinity, right: -Infinity };
+  for (let index = 0, from = 0; hasColumns && index < drawn.length; index++) {
+    const phrase = drawn[index] as Phrase;
+    const next = drawn[index + 1];
+    extent.left = Math.min(extent.left, phrase.left);
+    extent.right = Math.max(extent.right, phrase.right);
+    const drop = next ? (next.baseline - phrase.baseline) / next.style.size : 0;
+    if (next && !jumpsUp(phrase, next) && drop < NEXT_ROW && (drop < 0.5 || sharedWidth(extent, next) > 0)) continue;
+    if (extent.left > whole.left + 20) vote(extent.left - 1, index + 1 - from);
+    if (extent.right < whole.right - 20) vote(extent.right + 1, index + 1 - from);
+    from = index + 1;
+    extent.left = Infinity;
+    extent.right = -Infinity;
   }
   return [...votes.values()]
     .sort((a, b) => b.count - a.count)
@@ -181,6 +200,24 @@ function isAmongCells(rows: readonly Row[], x: number, drawn: readonly Phrase[])
     .some((other) => Math.abs(other.left - left) < 2 && Math.abs(other.baseline - after.baseline) < top.size);
 }
 
+/** An upright rule runs down near the gap, and a level one crosses it. */
+function isInGrid(rows: readonly Row[], x: number, rules: Rules): boolean {
+  const [first, last] = [rows[0] as Row, rows.at(-1) as Row];
+  const middle = (first.baseline + last.baseline) / 2 - first.size / 3;
+  const upright = rules.upright.find(
+    ({ left, top, bottom }) => Math.abs(left - x) < NEXT_ROW * first.size && top < middle && bottom > middle,
+  );
+  if (!upright) return false;
+  const near = rules.level.between(first.baseline - NEXT_ROW * first.size, last.baseline + NEXT_ROW * last.size);
+  const covering = (at: number) => near.filter(({ left, right }) => left < at && right > at);
+  return covering(upright.left - 5).some(
+    (one) =>
+      one.top > upright.top - 2 &&
+      one.top < upright.bottom + 2 &&
+      covering(upright.right + 5).some((other) => Math.abs(one.top - other.top) < 1),
+  );
+}
+
 /** The spans at this gap that hold two columns. */
 function columnsAt(
   x: number,
@@ -215,11 +252,16 @@ function columnsAt(
   const found: Span[] = [];
   for (let index = 0; index < spans.length; index++) {
     const span = spans[index] as Span;
+    if (!hasBothSides(span) || isInGrid(rowsIn(span), x, rules)) continue;
     if (!span.byLines) {
       const [above, below] = [spans[index - 1], spans[index + 1]];
       const isAtWideRow = [span.first - 1, span.last + 1].some((at, end) => {
         const [row, own] = [rows[at], rows[end ? span.last : span.first]];
-        return row && own && row.cells.length > 2 && Math.abs(row.baseline - own.baseline) < NEXT_ROW * row.size;
+        const isWide =
+          row &&
+          (row.cells.length > 2 ||
+            (row.cells.length === 2 && !isListMark(row.cells[0]?.text ?? '') && span.last - span.first < PARAGRAPH));
+        return isWide && own && Math.abs(row.baseline - own.baseline) < NEXT_ROW * row.size;
       });
       const amongRows =
         isAtWideRow ||
@@ -228,7 +270,7 @@ function columnsAt(
       if (areColumns(rowsIn(span), x, amongRows, isRuledUnder(span.first - 1) || isRuledUnder(span.last)))
         found.push(span);
     }
-    if (!span.byLines || !hasBothSides(span)) continue;
+    if (!span.byLines) continue;
     // Lines that are drawn across the gap are a table's, unless both sides are running text.
     const run = { ...span };
     for (let next = spans[index + 1]; next && adjoin(run, next) && !isRuledUnder(run.last); next = spans[index + 1]) {
@@ -242,6 +284,7 @@ function columnsAt(
       run.last = next.last;
       index++;
     }
+    if (run.last - run.first < 2) continue;
     const [left, right] = [sideOf(rowsIn(run), ({ left }) => left < x), sideOf(rowsIn(run), ({ left }) => left >= x)];
     const isAllText = (side: Phrase[][]) =>
       shareOf(
@@ -261,10 +304,20 @@ function columnsAt(
   return found;
 }
 
+/** Each line is alone in its row, and was drawn after the one above. Most pages are like this. */
+const isOneColumn = (rows: readonly Row[]) =>
+  rows.every(
+    ({ cells }, index) =>
+      cells.length === 1 && (index === 0 || isNextBelow(rows[index - 1]?.cells[0] as Phrase, cells[0] as Phrase)),
+  );
+
+const isNextBelow = (above: Phrase, below: Phrase) =>
+  below.order > above.order && (below.left < above.right || below.baseline - above.baseline > above.style.size);
+
 function divide(rows: Row[], rules: Rules, depth: number): Row[][] {
-  if (rows.length < 2 || depth > MOST_DEPTH) return [rows];
+  if (rows.length < 2 || depth > MOST_DEPTH || isOneColumn(rows)) return [rows];
   const drawn = inDrawingOrder(phrasesIn(rows));
-  const gaps = likelyGaps(drawn);
+  const gaps = likelyGaps(rows, drawn);
   if (gaps.length === 0) return [rows];
   const rowOf = new Map<Phrase, number>();
   for (const [index, { cells }] of rows.entries()) for (const cell of cells) rowOf.set(cell, index);
@@ -277,7 +330,21 @@ function divide(rows: Row[], rules: Rules, depth: number): Row[][] {
     if (best && best.last - best.first === rows.length - 1) break;
   }
   if (!best) return [rows];
-  const { x, first, last } = best;
+  const { x } = best;
+  let { first, last } = best;
+  // A heading over the second column, or the end of the first, may be drawn apart from its column.
+  const isNear = (index: number) =>
+    (rows[index + 1]?.baseline ?? Infinity) - (rows[index]?.baseline ?? -Infinity) <
+    NEXT_ROW * (rows[index]?.size ?? 0);
+  const start = extentOf(phrasesIn(rows.slice(first, last + 1)).filter(({ left }) => left >= x)).left;
+  const startsSecond = (cell: Phrase | undefined) => cell && cell.left >= x && cell.left < start + 2 * cell.style.size;
+  while (isNear(first - 1) && startsSecond(rows[first - 1]?.cells[0])) first--;
+  while (
+    isNear(last) &&
+    rows[last]?.cells.every(({ right }) => right < x) &&
+    rows[last + 1]?.cells.every(({ right }) => right < x)
+  )
+    last++;
   const within = phrasesIn(rows.slice(first, last + 1));
   const sides = [within.filter(({ left }) => left < x), within.filter(({ left }) => left >= x)].map(rowsOf);
   return [rows.slice(0, first), ...sides, rows.slice(last + 1)].flatMap((part) => divide(part, rules, depth + 1));
@@ -286,12 +353,23 @@ function divide(rows: Row[], rules: Rules, depth: number): Row[][] {
 /** A header and a footer are set apart first, since they belong to neither column. */
 export function regionsOf(phrases: readonly Phrase[], height: number, rules: Rules): Row[][] {
   const rows = rowsOf(phrases);
+  // A header is drawn first or last, which the heading at the top of a second column is not.
+  const orders = phrases.map(({ order }) => order).sort((a, b) => a - b);
+  const isDrawnApart = (row: Row | undefined) =>
+    row?.cells.every(
+      ({ order }) => order <= (orders[RUNNING_PARTS] ?? Infinity) || order >= (orders.at(-RUNNING_PARTS) ?? 0),
+    );
   const isApart = (index: number) => {
     const [above, below] = [rows[index - 1], rows[index]];
     return above && below && below.baseline - above.baseline > 2.2 * Math.min(above.size, below.size);
   };
   const start =
-    [1, 2].find((index) => (rows[index - 1]?.baseline ?? height) < (MARGIN / 1.5) * height && isApart(index)) ?? 0;
+    [1, 2].find(
+      (index) =>
+        (rows[index - 1]?.baseline ?? height) < (MARGIN / 1.5) * height &&
+        isApart(index) &&
+        isDrawnApart(rows[index - 1]),
+    ) ?? 0;
   const end =
     [rows.length - 1, rows.length - 2].find(
       (index) => index >= start && (rows[index]?.baseline ?? 0) > (1 - MARGIN) * height && isApart(index),

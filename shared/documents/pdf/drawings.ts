@@ -5,10 +5,12 @@ import { boxOut, compose, type Matrix, matrixOut, type View, xOf, yOf } from './
 import { colorOut, floatOut, type Handle, intOut, OUT, pdfium } from './pdfium.ts';
 import type { Box, Mark } from './types.ts';
 
-const [TEXT, PATH, IMAGE, FORM] = [1, 2, 3, 5];
+const [TEXT, PATH, IMAGE, GRADIENT, FORM] = [1, 2, 3, 4, 5];
 const MOVE_TO = 2;
 /** In points. Anything thinner is a rule, and anything shorter is a speck. */
 const THICK = 3;
+
+const { FPDFPage_GetObject, FPDFPageObj_GetType } = pdfium;
 
 export interface Drawings {
   /** In the order of drawing. */
@@ -16,9 +18,31 @@ export interface Drawings {
   rules: Box[];
   /** The text objects, in the order of drawing. */
   texts: Handle[];
+  hasGradients: boolean;
 }
 
 const isThick = (box: Box) => widthOf(box) >= THICK && heightOf(box) >= THICK;
+
+function markOf(
+  kind: Mark['kind'],
+  box: Box,
+  fill: number | undefined,
+  outlined: boolean,
+  textsBefore: number,
+  bytes?: number,
+): Mark {
+  return {
+    kind,
+    left: box.left,
+    top: box.top,
+    right: box.right,
+    bottom: box.bottom,
+    fill,
+    outlined,
+    textsBefore,
+    bytes,
+  };
+}
 
 function matrixOf(object: Handle, outer: Matrix): Matrix {
   pdfium.FPDFPageObj_GetMatrix(object, OUT);
@@ -75,7 +99,7 @@ function addStroke(path: Handle, matrix: Matrix, { left, top, right, bottom }: B
   const [dx, dy] = right - left >= bottom - top ? [0, half] : [half, 0];
   pdfium.FPDFPageObj_GetStrokeColor(path, OUT, OUT + 4, OUT + 8, OUT + 12);
   const box = { left: left - dx, top: top - dy, right: right + dx, bottom: bottom + dy };
-  if (isThick(box)) drawings.marks.push({ kind: 'block', ...box, fill: colorOut() });
+  if (isThick(box)) drawings.marks.push(markOf('block', box, colorOut(), false, 0));
   else addRule(box, drawings);
 }
 
@@ -95,27 +119,28 @@ function addPath(path: Handle, box: Box, outer: Matrix, drawings: Drawings): voi
   }
   const matrix = matrixOf(path, outer);
   const pieces = piecesOf(path, matrix);
-  if (!pieces) drawings.marks.push({ kind: 'shape', ...box, fill, outlined });
+  if (!pieces) drawings.marks.push(markOf('shape', box, fill, outlined, 0));
   for (const piece of pieces ?? []) {
-    const { left, top, right, bottom, sides } = piece;
+    const { sides } = piece;
     if (!isThick(piece)) {
       if (outlined) addStroke(path, matrix, piece, drawings);
-      else if (fill !== WHITE) addRule(piece, drawings);
+      else if (fill !== WHITE)
+        addRule({ left: piece.left, top: piece.top, right: piece.right, bottom: piece.bottom }, drawings);
       continue;
     }
     const kind = fill === undefined ? 'frame' : 'block';
     if (fill !== undefined || sides.length >= 4)
-      drawings.marks.push({ kind, left, top, right, bottom, fill, outlined, textsBefore: drawings.texts.length });
+      drawings.marks.push(markOf(kind, piece, fill, outlined, drawings.texts.length));
     if (outlined) for (const side of sides) addRule(side, drawings);
   }
 }
 
 /** Those inside reusable groups too. */
 export function drawingsOf(page: Handle, view: View): Drawings {
-  const drawings: Drawings = { marks: [], rules: [], texts: [] };
+  const drawings: Drawings = { marks: [], rules: [], texts: [], hasGradients: false };
 
   const visit = (object: Handle, matrix: Matrix) => {
-    const type = pdfium.FPDFPageObj_GetType(object);
+    const type = FPDFPageObj_GetType(object);
     if (type === TEXT) {
       drawings.texts.push(object);
       return;
@@ -128,12 +153,13 @@ export function drawingsOf(page: Handle, view: View): Drawings {
     pdfium.FPDFPageObj_GetBounds(object, OUT, OUT + 4, OUT + 8, OUT + 12);
     const box = boxOut(matrix);
     if (type === PATH) addPath(object, box, matrix, drawings);
+    else if (type === GRADIENT) drawings.hasGradients = true;
     else if (type === IMAGE) {
-      drawings.marks.push({ kind: 'image', ...box, bytes: pdfium.FPDFImageObj_GetImageDataRaw(object, 0, 0) });
+      drawings.marks.push(markOf('image', box, undefined, false, 0, pdfium.FPDFImageObj_GetImageDataRaw(object, 0, 0)));
     }
   };
 
   const count = pdfium.FPDFPage_CountObjects(page);
-  for (let index = 0; index < count; index++) visit(pdfium.FPDFPage_GetObject(page, index), view.matrix);
+  for (let index = 0; index < count; index++) visit(FPDFPage_GetObject(page, index), view.matrix);
   return drawings;
 }

@@ -1,6 +1,6 @@
 // A page's text, and where and how its characters are set. Each lookup is a call into PDFium, so few are looked up.
 import { boxOut, compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
-import { bytesAt, colorOut, doubleOut, type Handle, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
+import { bytesAt, colorOut, doubleOut, floatOut, type Handle, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
 import { type SymbolFont, symbolFontOf } from './symbols.ts';
 import type { Box, Style } from './types.ts';
 
@@ -8,6 +8,9 @@ import type { Box, Style } from './types.ts';
 const BOLD = /bold|black|heavy|demi|-medi(?!um)|[-,](?:bd|b)(?:it|cn)?$|^(?:cm|sf)(?:ss)?(?:bx|b\d|sx)/i;
 const ITALIC = /ital|oblique|-\w*it$|^(?:cm|sf)(?:bx)?ti/i;
 const FILL_AND_STROKE = 2;
+
+// These are called for every word, and a constant is quicker to call than a property of so large an object.
+const { FPDFText_GetCharOrigin, FPDFText_GetLooseCharBox, FPDFText_GetTextObject, FPDFTextObj_GetFont } = pdfium;
 
 export interface Face extends Pick<Style, 'font' | 'bold' | 'italic'> {
   symbols: SymbolFont | undefined;
@@ -49,24 +52,26 @@ export class Glyphs {
 
   originAt(offset: number): { x: number; y: number } {
     const { matrix } = this.#view;
-    pdfium.FPDFText_GetCharOrigin(this.#textPage, this.#indexOf(offset), OUT, OUT + 8);
+    FPDFText_GetCharOrigin(this.#textPage, this.#indexOf(offset), OUT, OUT + 8);
     return { x: xOf(matrix, doubleOut(0), doubleOut(1)), y: yOf(matrix, doubleOut(0), doubleOut(1)) };
   }
 
   /** As wide as the character's advance, and as high as its font. */
   boxAt(offset: number): Box {
-    pdfium.FPDFText_GetLooseCharBox(this.#textPage, this.#indexOf(offset), OUT);
+    FPDFText_GetLooseCharBox(this.#textPage, this.#indexOf(offset), OUT);
     return boxOut(this.#view.matrix);
   }
 
   /** The x at which the character's advance ends. */
   endAt(offset: number): number {
-    return this.boxAt(offset).right;
+    const { matrix } = this.#view;
+    FPDFText_GetLooseCharBox(this.#textPage, this.#indexOf(offset), OUT);
+    return Math.max(xOf(matrix, floatOut(0), floatOut(1)), xOf(matrix, floatOut(2), floatOut(3)));
   }
 
   /** Null for a space or a line's end that PDFium has put in. */
   objectAt(offset: number): Handle {
-    return pdfium.FPDFText_GetTextObject(this.#textPage, this.#indexOf(offset));
+    return FPDFText_GetTextObject(this.#textPage, this.#indexOf(offset));
   }
 
   isGeneratedAt(offset: number): boolean {
@@ -74,7 +79,7 @@ export class Glyphs {
   }
 
   faceOf(object: Handle): Face {
-    const font = pdfium.FPDFTextObj_GetFont(object);
+    const font = FPDFTextObj_GetFont(object);
     let face = this.#faces.get(font);
     if (!face) {
       face = faceOf(font);

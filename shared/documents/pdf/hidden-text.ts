@@ -1,5 +1,5 @@
 // Text that is in the file and not to be seen: white on white, under a black bar, or painted over and replaced.
-import { boxAround, heightOf, holds, widthOf } from './boxes.ts';
+import { areaOf, boxAround, heightOf, holds, isLevelWith, overlapOf, widthOf } from './boxes.ts';
 import { lightnessOf, WHITE } from './colors.ts';
 import type { Drawings } from './drawings.ts';
 import type { Glyphs } from './glyphs.ts';
@@ -10,11 +10,13 @@ import type { Box, Word } from './types.ts';
 
 /** The way in which a scan's text layer is drawn. The scan shows its words. */
 const INVISIBLE = 3;
+const FILLED = 0;
 /** Out of 255. Colours that differ by less cannot be told apart. */
 const CONTRAST = 12;
 /** These bound the work on a huge page, and on one of countless marks, which is visual anyway. */
 const MOST_PIXELS = 4e6;
 const MOST_MARKS = 2000;
+const LARGE_IMAGE = 20_000;
 
 const boxOf = ({ left, right, baseline, style }: Word): Box => ({
   left,
@@ -23,22 +25,27 @@ const boxOf = ({ left, right, baseline, style }: Word): Box => ({
   bottom: baseline,
 });
 
-/** The words that have the colour of what is behind them, or that a block is drawn over. */
-function suspectsAmong(words: readonly Word[], { marks, texts }: Drawings, glyphs: Glyphs, index: MarkedWords): Word[] {
-  const isOnBackground = (word: Word) =>
-    marks.some((mark) => (mark.kind === 'image' || (mark.fill ?? WHITE) !== WHITE) && holds(mark, word));
-  const suspects = new Set(words.filter((word) => word.style.color === WHITE && !word.turned && !isOnBackground(word)));
-  let turns: Map<Handle, number> | undefined;
+/** The words that are white where nothing lies behind them, black on black, or under a block that is drawn later. */
+function suspectsAmong(runs: readonly Word[], { marks, texts }: Drawings, glyphs: Glyphs, index: MarkedWords): Word[] {
+  const suspects = new Set<Word>();
+  for (const run of runs) {
+    if (run.style.color !== WHITE || run.turned) continue;
+    const grounds = marks.filter(
+      (mark) => (mark.kind === 'image' || (mark.fill ?? WHITE) !== WHITE) && isLevelWith(mark, run),
+    );
+    for (const word of index.wordsOf(run)) if (!grounds.some((mark) => holds(mark, word))) suspects.add(word);
+  }
   for (const mark of marks) {
     const { kind, fill = WHITE, textsBefore = 0 } = mark;
     const isBlack = lightnessOf(fill) < CONTRAST;
     if (kind !== 'block' || (textsBefore === 0 && !isBlack)) continue;
-    for (const word of index.within(mark)) {
-      if (word.start === undefined || !holds(mark, word)) continue;
-      turns ??= new Map(texts.map((object, turn) => [object, turn]));
-      const isCovered = (turns.get(glyphs.objectAt(word.start)) ?? Infinity) < textsBefore;
-      if (isCovered || (isBlack && lightnessOf(word.style.color) < CONTRAST && heightOf(mark) < 3 * word.style.size))
-        suspects.add(word);
+    for (const run of index.runsWithin(mark)) {
+      const isBlackedOut = isBlack && lightnessOf(run.style.color) < CONTRAST && heightOf(mark) < 3 * run.style.size;
+      // The text on a block is mostly drawn right after it, so the search starts there.
+      const isUnder = ({ start }: Word) => start !== undefined && !texts.includes(glyphs.objectAt(start), textsBefore);
+      if (!isBlackedOut && !isUnder(run)) continue;
+      for (const word of index.wordsOf(run))
+        if (holds(mark, word) && (isBlackedOut || isUnder(word))) suspects.add(word);
     }
   }
   return [...suspects];
@@ -58,8 +65,17 @@ export function hiddenAmong(
     (word) => objectOf(word) && pdfium.FPDFTextObj_GetTextRenderMode(objectOf(word)) !== INVISIBLE,
   );
   if (suspects.length === 0) return new Set();
+  const isOnPaper = (word: Word) =>
+    word.style.color === WHITE &&
+    pdfium.FPDFTextObj_GetTextRenderMode(objectOf(word)) === FILLED &&
+    !drawings.marks.some((mark) => holds(mark, word));
+  if (!drawings.hasGradients && suspects.every(isOnPaper)) return new Set(suspects);
   const area = boxAround(suspects.map(boxOf));
-  if (widthOf(area) * heightOf(area) > MOST_PIXELS) return new Set();
+  // A large image is slow to draw, and makes its page visual.
+  const isPictured = drawings.marks.some(
+    (mark) => mark.kind === 'image' && areaOf(mark) > LARGE_IMAGE && areaOf(overlapOf(mark, area)) > 0,
+  );
+  if (isPictured || areaOf(area) > MOST_PIXELS) return new Set();
 
   const shown = drawArea(page, area);
   for (const word of suspects) pdfium.FPDFPageObj_SetIsActive(objectOf(word), 0);

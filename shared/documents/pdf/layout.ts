@@ -56,54 +56,50 @@ function loadUprightText(page: Handle): Handle {
 const isOnPage = ({ left, right, baseline, style, turned }: Word, { width, height }: View) =>
   turned || (right > 0 && left < width && baseline > 0 && baseline - style.size < height);
 
-/** What a page shows, and the lines that its annotations add after its text. */
+/** The words that a reader sees, with the boxes that are drawn among them. */
+function shownWords(words: MarkedWords, boxes: readonly Word[], values: readonly Word[]): readonly Word[] {
+  if (boxes.length + values.length === 0) return words.all();
+  // A field's box may be printed under it too, as a drawing or as a character.
+  const isUnderField = (word: Word) =>
+    /^[☐□❑]$/.test(word.text) &&
+    values.some((value) => Math.abs(value.baseline - word.baseline) < 6 && sharedWidth(value, word) > 0);
+  return [...words.all(), ...boxes].filter((word) => !isUnderField(word));
+}
+
+function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: string[] } {
+  const view = viewOf(open.page);
+  const glyphs = new Glyphs(textPage, view);
+  const drawings = drawingsOf(open.page, view);
+  const rules = new Rules(drawings.rules);
+  const isShaped = hasShapedScript(glyphs.text);
+  const runs = (isShaped ? shapedWordsOf(glyphs) : wordsOf(glyphs)).filter((run) => isOnPage(run, view));
+  const words = new MarkedWords(runs, glyphs);
+
+  const hidden = [...hiddenAmong(open.page, runs, drawings, glyphs, words)];
+  for (const word of hidden) words.remove(word);
+  markDrawn(runs, drawings, rules, words);
+  const { values, notes, drawn } = annotationsOf(open, view, words);
+  const unseen = hidden
+    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
+    .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+  if (unseen.length > 0) notes.push(...hiddenText(passageOf(unseen)).map(textOf));
+  const { boxes, others } = drawnBoxesOf(drawings.marks, words);
+
+  const lines = phrasesOf(shownWords(words, boxes, values), rules, isShaped && isMostlyRightToLeft(glyphs.text));
+  for (const value of values) lines.push(value);
+  const unsure = drawn || (isShaped && glyphs.hasGaps);
+  const { width, height } = view;
+  return {
+    layout: { width, height, lines, marks: others, rules: drawings.rules, unmapped: isUnmapped(textPage), unsure },
+    notes,
+  };
+}
+
+/** What a page shows, and the lines that follow its text. */
 export function layoutOf(open: OpenPage): { layout: Layout; notes: string[] } {
   const textPage = loadUprightText(open.page);
   try {
-    const view = viewOf(open.page);
-    const glyphs = new Glyphs(textPage, view);
-    const drawings = drawingsOf(open.page, view);
-    const rules = new Rules(drawings.rules);
-    const isShaped = hasShapedScript(glyphs.text);
-    const all = isShaped ? shapedWordsOf(glyphs) : wordsOf(glyphs);
-    const onPage = all.filter((word) => isOnPage(word, view));
-    const index = new MarkedWords(onPage, glyphs);
-    const hidden = hiddenAmong(open.page, onPage, drawings, glyphs, index);
-    const words = hidden.size > 0 ? onPage.filter((word) => !hidden.has(word)) : onPage;
-    const marked = hidden.size > 0 ? new MarkedWords(words, glyphs) : index;
-    markDrawn(words, drawings, rules, marked);
-    const { values, notes, drawn } = annotationsOf(open, view, marked);
-    notes.push(
-      ...hiddenText(passageOf(onPage.filter((word) => hidden.has(word) && /[\p{L}\p{N}]/u.test(word.text)))).map(
-        textOf,
-      ),
-    );
-    const { boxes, ticks } = drawnBoxesOf(drawings.marks, marked);
-    // A field's box may be printed under it too, as a drawing or as a character.
-    const isUnderField = (word: Word) =>
-      /^[☐□❑]$/.test(word.text) &&
-      values.some((value) => Math.abs(value.baseline - word.baseline) < 6 && sharedWidth(value, word) > 0);
-    const hasBoxes = values.length + boxes.length > 0;
-    const printed = hasBoxes
-      ? [...marked.all(), ...boxes].filter((word) => !ticks.has(word) && !isUnderField(word))
-      : marked.all();
-
-    const lines = phrasesOf(printed, rules, isMostlyRightToLeft(glyphs.text));
-    for (const { text, left, right, baseline, style } of values) lines.push({ text, left, right, baseline, style });
-    const marks = drawings.marks.filter((mark) => !ticks.has(mark));
-    const { width, height } = view;
-    return {
-      layout: {
-        width,
-        height,
-        lines,
-        marks,
-        rules: drawings.rules,
-        unmapped: isUnmapped(textPage),
-        unsure: drawn || (isShaped && glyphs.hasGaps),
-      },
-      notes,
-    };
+    return readLayout(open, textPage);
   } finally {
     pdfium.FPDFText_ClosePage(textPage);
   }

@@ -13,6 +13,7 @@ import {
 import { lightnessOf, saturationOf } from './colors.ts';
 import type { Drawings } from './drawings.ts';
 import type { Glyphs } from './glyphs.ts';
+import { wordsIn } from './text-words.ts';
 import type { Box, Markup, Word } from './types.ts';
 
 /** In font sizes above the baseline. An underline is lower, and the rule over a total is higher. */
@@ -25,35 +26,53 @@ export interface MarkedArea extends Box {
   markup: Markup;
 }
 
-/** A page's words, which marked areas cut into parts. */
+/** A page's words, to be looked up by their place and marked. A run is cut into its words only when one is asked for. */
 export class MarkedWords {
-  readonly #words: Word[];
+  readonly #runs: readonly Word[];
   readonly #glyphs: Glyphs;
+  readonly #words = new Map<Word, Word[]>();
   readonly #areas = new Map<Word, MarkedArea[]>();
+  readonly #removed = new Set<Word>();
   #byHeight: ByHeight<Word> | undefined;
 
-  constructor(words: Word[], glyphs: Glyphs) {
-    this.#words = words;
+  constructor(runs: readonly Word[], glyphs: Glyphs) {
+    this.#runs = runs;
     this.#glyphs = glyphs;
+  }
+
+  runsWithin(box: Box): Word[] {
+    this.#byHeight ??= new ByHeight(this.#runs, waistOf);
+    return this.#byHeight.between(box.top, box.bottom).filter((run) => !run.turned && sharedWidth(run, box) > 1);
+  }
+
+  wordsOf(run: Word): Word[] {
+    const words = this.#words.get(run) ?? wordsIn(run, this.#glyphs);
+    this.#words.set(run, words);
+    return words.filter((word) => !this.#removed.has(word));
   }
 
   /** The words that reach into the box. */
   within(box: Box): Word[] {
-    this.#byHeight ??= new ByHeight(this.#words, waistOf);
-    return this.#byHeight.between(box.top, box.bottom).filter((word) => !word.turned && sharedWidth(word, box) > 1);
+    return this.runsWithin(box).flatMap((run) => this.wordsOf(run).filter((word) => sharedWidth(word, box) > 1));
   }
 
   mark(area: MarkedArea, words = this.within(area)): void {
     for (const word of words) this.#areas.set(word, [...(this.#areas.get(word) ?? []), area]);
   }
 
+  remove(word: Word): void {
+    this.#removed.add(word);
+  }
+
   /** All the words in their order, cut where their markup changes. */
-  all(): Word[] {
-    if (this.#areas.size === 0) return this.#words;
-    return this.#words.flatMap((word) => {
-      const areas = this.#areas.get(word);
-      return areas ? this.#partsOf(word, areas) : word;
-    });
+  all(): readonly Word[] {
+    if (this.#areas.size + this.#removed.size === 0) return this.#runs;
+    return this.#runs
+      .flatMap((run) => (this.#words.has(run) ? this.wordsOf(run) : run))
+      .flatMap((word) => {
+        const areas = this.#areas.get(word);
+        return areas ? this.#partsOf(word, areas) : word;
+      });
   }
 
   #partsOf(word: Word, areas: readonly MarkedArea[]): Word[] {
@@ -95,9 +114,9 @@ function markStruck(words: readonly Word[], rules: Rules, marked: MarkedWords): 
     }
     for (const rule of near) {
       if (word.turned || sharedWidth(rule, word) < 1 || heightOf(rule) > size / 3) continue;
-      const others = crossed.get(rule);
-      if (others) others.push(word);
-      else crossed.set(rule, [word]);
+      const struck = crossed.get(rule) ?? [];
+      for (const each of marked.wordsOf(word)) if (sharedWidth(rule, each) >= 1) struck.push(each);
+      crossed.set(rule, struck);
     }
   }
   for (const [rule, struck] of crossed) {
@@ -127,7 +146,17 @@ function markHighlighted({ marks }: Drawings, marked: MarkedWords): void {
           heightOf(other) + widthOf(other) > heightOf(mark) + widthOf(mark) + 2 &&
           contains(other, mark, 1),
       );
-    if (fits && hugs(mark, words, 0.45) && !isInCell()) marked.mark({ ...mark, markup: { highlighted: true } }, words);
+    const isPartOfBar = () =>
+      marks.some(
+        (other) =>
+          other !== mark &&
+          other.fill !== fill &&
+          Math.abs(other.top - mark.top) < 0.5 &&
+          Math.abs(sharedWidth(other, mark)) < 1 &&
+          !words.some(({ text }) => /\p{L}/u.test(text)),
+      );
+    if (fits && hugs(mark, words, 0.45) && !isInCell() && !isPartOfBar())
+      marked.mark({ ...mark, markup: { highlighted: true } }, words);
   }
 }
 

@@ -24,6 +24,8 @@ interface Runtime {
 // These are Node 24's defaults. On Node 20 they make PDFium a fifth faster.
 setFlagsFromString('--wasm-inlining');
 setFlagsFromString('--wasm-tiering-budget=13000000');
+// A page takes thousands of tiny calls, which would otherwise go through a slow wrapper at first.
+setFlagsFromString('--no-wasm-generic-wrapper');
 
 const wasmBinary = await readFile(createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm'));
 const { init } = await import('@embedpdf/pdfium');
@@ -35,9 +37,30 @@ pdfium.PDFiumExt_Init();
 /** Room for the results that a call writes through pointers. Read it before the next call. */
 export const OUT: Handle = pdfium.malloc(64);
 
-export const floatOut = (index: number): number => runtime.HEAPF32[(OUT >>> 2) + index] ?? 0;
-export const doubleOut = (index: number): number => runtime.HEAPF64[(OUT >>> 3) + index] ?? 0;
-export const intOut = (index: number): number => runtime.HEAP32[(OUT >>> 2) + index] ?? 0;
+let ints = runtime.HEAP32;
+let floats = runtime.HEAPF32;
+let doubles = runtime.HEAPF64;
+
+/** The views lapse when the memory grows, and then hold nothing. */
+function renewViews(): void {
+  ({ HEAP32: ints, HEAPF32: floats, HEAPF64: doubles } = runtime);
+}
+
+export function floatOut(index: number): number {
+  if (floats.length === 0) renewViews();
+  return floats[(OUT >>> 2) + index] as number;
+}
+
+export function doubleOut(index: number): number {
+  if (doubles.length === 0) renewViews();
+  return doubles[(OUT >>> 3) + index] as number;
+}
+
+export function intOut(index: number): number {
+  if (ints.length === 0) renewViews();
+  return ints[(OUT >>> 2) + index] as number;
+}
+
 export const colorOut = (): number => (intOut(0) << 16) | (intOut(1) << 8) | intOut(2);
 
 /** A view, which lapses when PDFium's memory next grows. */

@@ -13,6 +13,8 @@ const TOUCHING = 0.12;
 const FIGURE_GAP = 0.45;
 const WHOLE_LEADER = new RegExp(`^${LEADER.source}$`);
 const ORDINAL = /^(?:st|nd|rd|th|er|re|ème|e|[oaº°ª])\b/i;
+/** TeX draws an accent apart from its letter. */
+const ACCENT = /^[´¨ˆ˜¸˘ˇ˙]$/;
 const SLASH = /^[/⁄∕]/;
 const IDEOGRAPH = /^[\u3000-\u9fff\uff00-\uffef]$/;
 
@@ -30,6 +32,7 @@ function fractionAt(words: readonly Word[], index: number, rules: Rules): { from
   if (drop < 0.6 * size || drop > 2.2 * size || below.left > above.right || above.right - below.left > 25 * size)
     return undefined;
   for (const bar of rules.level.between(above.baseline, below.baseline - size / 2)) {
+    if (below.left < bar.left - 2 || above.right > bar.right + 2) continue;
     const isOn = (word: Word | undefined, { baseline }: Word) =>
       word && sharedWidth(word, bar) > widthOf(word) - 2 && Math.abs(word.baseline - baseline) < 0.5 * size;
     if (!isOn(above, above) || !isOn(below, below)) continue;
@@ -50,7 +53,8 @@ function fractionAt(words: readonly Word[], index: number, rules: Rules): { from
 }
 
 /** A fraction that is set over and under a bar becomes one word: 3/4, or (a + b)/2. */
-function withFractions(words: readonly Word[], rules: Rules): Word[] {
+function withFractions(words: readonly Word[], rules: Rules): readonly Word[] {
+  if (rules.level.isEmpty) return words;
   const result: Word[] = [];
   let done = 0;
   for (let index = 0; index < words.length; index++) {
@@ -171,6 +175,11 @@ function textOfPhrase(words: readonly Word[], main: Word, isRightToLeft: boolean
 }
 
 function phraseOf(words: readonly Word[], isRightToLeft: boolean): Line {
+  const only = words[0] as Word;
+  if (words.length === 1 && only.start !== undefined && !only.markup) {
+    const { left, right, baseline, style, turned, tabbed } = only;
+    return { text: cleanLine(only.text), left, right, baseline, style, mixed: false, turned, tabbed };
+  }
   const main = mainWordOf(words);
   const { style, baseline, turned } = main;
   const last = words.findLast((word) => word.style === style || /\p{L}/u.test(word.text))?.style ?? style;
@@ -234,10 +243,15 @@ function goesOn(phrase: readonly Word[], word: Word, next: Word | undefined, rul
 /** Browsers draw exponents and footnote marks after their paragraph. Each is put back behind the word that it follows. */
 function withStraysInPlace(groups: Word[][]): Word[][] {
   const baselineOf = ([first]: Word[]) => first?.baseline ?? 0;
-  const hosts = new ByHeight(groups, baselineOf);
+  let hosts: ByHeight<Word[]> | undefined;
+  let lowest = -Infinity;
   return groups.filter((stray) => {
     const [first, last] = [stray[0] as Word, stray[stray.length - 1] as Word];
-    if (stray.length > 3 || first.turned || last.right - first.left > 4 * first.style.size) return true;
+    // Only what stands higher than text that was drawn before it can have strayed.
+    const isLate = first.baseline < lowest - first.style.size / 5;
+    lowest = Math.max(lowest, first.baseline);
+    if (!isLate || stray.length > 3 || first.turned || last.right - first.left > 4 * first.style.size) return true;
+    hosts ??= new ByHeight(groups, baselineOf);
     for (const host of hosts.between(first.baseline - first.style.size / 2, first.baseline + 1.2 * first.style.size)) {
       if (host === stray || (host[0]?.left ?? Infinity) >= first.left) continue;
       const at = host.findLastIndex(({ left }) => left < first.left);
@@ -274,5 +288,5 @@ export function phrasesOf(drawn: readonly Word[], rules: Rules, isRightToLeft: b
   }
   return withStraysInPlace(groups)
     .map((each) => phraseOf(each, isRightToLeft))
-    .filter(({ text }) => text);
+    .filter(({ text }) => text && !ACCENT.test(text));
 }

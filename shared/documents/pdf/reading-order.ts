@@ -2,7 +2,7 @@
 import { Rules, sharedWidth } from './boxes.ts';
 import { cleanLine, LINE_END_HYPHEN } from './clean-text.ts';
 import { regionsOf } from './columns.ts';
-import { isMostlyRightToLeft } from './right-to-left.ts';
+import { isMostlyRightToLeft, RIGHT_TO_LEFT } from './right-to-left.ts';
 import { hasOverprint, linesOf, withWholeCells } from './rows.ts';
 import { writeRows } from './tables.ts';
 import type { Layout, Line, Phrase, Stretch } from './types.ts';
@@ -41,12 +41,13 @@ function phrasesOfLine({ cells = [], ...line }: Line): Line[] {
 
 export function arrange({ lines: drawn, rules: straight, width, height }: Layout): Arranged {
   // A right-to-left page is read as its mirror image, so that its first column is the one on the right.
-  const isMirrored = isMostlyRightToLeft(drawn.map(({ text }) => text).join(''));
+  const isMirrored =
+    drawn.some(({ text }) => RIGHT_TO_LEFT.test(text)) && isMostlyRightToLeft(drawn.map(({ text }) => text).join(''));
   const mirrored = <Part extends { left: number; right: number }>(part: Part) =>
     isMirrored ? { ...part, left: width - part.right, right: width - part.left } : part;
   const parts = drawn.some(({ cells }) => cells) ? drawn.flatMap(phrasesOfLine) : drawn;
   const phrases = parts.map((part, order): Phrase => {
-    const { text, left, right, baseline, style, mixed, turned, tabbed } = mirrored(part);
+    const { text, left, right, baseline, style, mixed = false, turned = false, tabbed = false } = mirrored(part);
     const next = parts[order + 1];
     const drop = next ? (next.baseline - baseline) / style.size : 0;
     const leadsDown = next !== undefined && drop > 0.5 && drop < 3 && sharedWidth(part, next) > 0;

@@ -9,21 +9,29 @@ const LEVEL = 0.45;
 const STRETCHED_SPACE = 1.6;
 /** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
 const MARK_LENGTH = 4;
+const LONGEST_NUMBER = 16;
 const BLANK = '__';
 const BOX = /^[☐☒☑]$/;
 
 /** The two as one line. */
-export function joined<Text extends Line>(first: Text, second: Line, joint = ' '): Text {
-  const [isMark, addsWords] = [first.text.length <= MARK_LENGTH, second.text.length > MARK_LENGTH];
+export function joined(first: Phrase, second: Phrase, joint = ' '): Phrase {
+  const isMark = first.text.length <= MARK_LENGTH;
+  const addsWords = second.text.length > MARK_LENGTH;
   const { style, baseline } = isMark && addsWords ? second : first;
   const mixed = first.mixed || second.mixed || (!isMark && addsWords && first.style.bold !== second.style.bold);
+  const { left, turned, tabbed } = first;
+  const { order, leadsDown } = second.order > first.order ? second : first;
   return {
-    ...first,
     text: first.text + joint + second.text,
+    left,
     right: Math.max(first.right, second.right),
-    style,
     baseline,
+    style,
     mixed,
+    turned,
+    tabbed,
+    order,
+    leadsDown,
   };
 }
 
@@ -31,8 +39,10 @@ export const lineOf = ({ cells }: Row): Line => cells.reduce((line, cell) => joi
 
 /** The row as one line, or as several where words beside each other were not written together, as a title and a badge. */
 export function linesOf({ cells }: Row): Line[] {
-  const lines: Line[] = [];
-  for (const [index, cell] of cells.entries()) {
+  if (cells.length === 1) return cells;
+  const lines: Phrase[] = [];
+  for (let index = 0; index < cells.length; index++) {
+    const cell = cells[index] as Phrase;
     const line = lines.at(-1);
     const isApart = Math.abs(cell.order - (cells[index - 1]?.order ?? 0)) > 1 && /\p{L}{3}/u.test(cell.text);
     if (!line || (isApart && !isBareNumber(line) && line.text.length > MARK_LENGTH)) lines.push(cell);
@@ -58,7 +68,7 @@ export function rowsOf(phrases: readonly Phrase[]): Row[] {
       // A raised mark does not say where the row stands.
       if (size > 1.15 * row.size) Object.assign(row, { baseline, size });
     } else {
-      row = { baseline, size, cells: [phrase] };
+      row = { baseline, size, cells: [phrase], tied: false };
       rows.push(row);
     }
   }
@@ -72,15 +82,16 @@ function jointBetween(before: Phrase, cell: Phrase, isFirst: boolean, isLast: bo
   // Accountants set a currency sign at the far edge of its cell.
   if (before.text.length <= 3 && /^[A-Z]{0,2}\p{Sc}$/u.test(before.text) && isFigure(cell.text)) return ' ';
   if (cell.text.length <= 3 && /^[%) ]+$/.test(cell.text) && (gap < 3 || isFigure(before.text))) return '';
-  const isNextFigure = (isFigure(before.text) && isFigure(cell.text)) || (!isLast && cell.text === '$');
+  const isNextFigure =
+    (gap < CELL_GAP && isFigure(before.text) && isFigure(cell.text)) || (!isLast && cell.text === '$');
   const isNextCell =
     cell.order === before.order + 1
       ? cell.tabbed && gap > 0.3 && !isListMark(before.text)
       : before.leadsDown && cell.leadsDown && before.text.length > MARK_LENGTH;
   if (gap < CELL_GAP && !isNextCell && !(isNextFigure && gap > 0.1))
     return gap < 0.12 && /^[.,;:)]/.test(cell.text) ? '' : ' ';
-  if (/^\((?:[a-z]|\d)\)$/.test(cell.text) && cell.style.size < 0.85 * before.style.size && gap < 1.2) return ' ';
-  if (isFigure(cell.text)) return undefined;
+  if (gap < 1.2 && /^\((?:[a-z]|\d)\)$/.test(cell.text) && cell.style.size < 0.85 * before.style.size) return ' ';
+  if ((gap > STRETCHED_SPACE && before.text.length > LONGEST_NUMBER) || isFigure(cell.text)) return undefined;
   if (BOX.test(before.text)) return gap < 2.5 && !BOX.test(cell.text) ? ' ' : undefined;
   if (isBullet(before.text) ? gap < 4 && before.text !== '-' && before.text !== '–' : false) return ' ';
   if (isFirst && isLast && (isListMark(before.text) || isBareNumber(before))) return ' ';
@@ -103,21 +114,17 @@ export function withWholeCells(row: Row, rules: Rules): Row {
     return { ...row, cells: [phrases.reduce((line, phrase) => joined(line, phrase))] };
   }
   const cells: Phrase[] = [];
-  for (const [index, phrase] of phrases.entries()) {
+  for (let index = 0; index < phrases.length; index++) {
+    const phrase = phrases[index] as Phrase;
     const before = cells.at(-1);
     const joint =
       before && !(phrase.text.length > 2 && before.text.length > 2 && rules.isUprightBetween(before, phrase))
         ? jointBetween(before, phrase, cells.length === 1, index === phrases.length - 1)
         : undefined;
-    if (before && joint !== undefined)
-      cells[cells.length - 1] = {
-        ...joined(before, phrase, joint),
-        order: Math.max(before.order, phrase.order),
-        leadsDown: phrase.leadsDown,
-      };
+    if (before && joint !== undefined) cells[cells.length - 1] = joined(before, phrase, joint);
     else cells.push(phrase);
   }
-  return { ...row, cells };
+  return { baseline: row.baseline, size: row.size, cells, tied: false };
 }
 
 /** Text is printed over other text, so that neither can be trusted to be what a reader sees. */

@@ -1,6 +1,5 @@
 // Symbol fonts put their signs at the codes of letters, or among the private characters: "50 µg" arrives as "50 mg".
-import { codePoint } from 'dingbat-to-unicode';
-import { tickBox } from '../marks.ts';
+import { inFont } from '../symbol-fonts.ts';
 
 /** LibreOffice draws all such fonts with its own OpenSymbol, and does not say which one the author chose. */
 export type SymbolFont = 'Symbol' | 'Wingdings' | 'Wingdings 2' | 'Wingdings 3' | 'Webdings' | 'unknown';
@@ -16,19 +15,7 @@ const NAMES: [RegExp, SymbolFont][] = [
 
 export const symbolFontOf = (name: string): SymbolFont | undefined => NAMES.find(([test]) => test.test(name))?.[1];
 
-/** Signs that the tables give as characters which few readers, and few models, know. */
-const FAMILIAR: [RegExp, string][] = [
-  [/[🞎🞏🞐□◻⬜]/u, tickBox(false)],
-  [/[🗹🗷🗵⌧⮽☑]/u, tickBox(true)],
-  [/🗸/u, '✓'],
-  [/[🗶🗴]/u, '✗'],
-  [/[🡪🡺🡢]/u, '→'],
-  [/[🡨🡸🡠]/u, '←'],
-  [/[🡩🡹🡡]/u, '↑'],
-  [/[🡫🡻🡣]/u, '↓'],
-  [/[⚫⦁▪◼⮚❖⬥⬧]/u, '•'],
-];
-
+const BULLETS = /^[⚫⦁▪◼⮚❖⬥⬧]$/u;
 const PRIVATE = 0xf000;
 /** In font sizes. Symbol's small letters and signs are narrower, and Wingdings' boxes and arrows are wider. */
 const WIDE = 0.74;
@@ -50,7 +37,6 @@ export function symbolOf(character: string, font: SymbolFont, width: number): st
   // Where Symbol gives a sign such as ± or ×, the file has already said what it is.
   const isCode = font === 'Symbol' ? /[A-Za-z]/.test(character) : font !== 'unknown' && given <= 0xff;
   if (!isPrivate && !isCode) return character;
-  const code = given & 0xff;
-  const sign = codePoint(font === 'unknown' ? likelyFont(code, width) : font, code)?.string ?? character;
-  return FAMILIAR.find(([test]) => test.test(sign))?.[1] ?? sign;
+  const sign = inFont(character, font === 'unknown' ? likelyFont(given & 0xff, width) : font);
+  return BULLETS.test(sign) ? '•' : sign;
 }

@@ -74,10 +74,27 @@ function headerLength(rows: readonly Row[], rules: Rules): number {
   let length = 0;
   let corner: Phrase | undefined;
   for (const [index, row] of rows.slice(0, Math.min(limit, MOST_HEADER_LINES)).entries()) {
-    if (index > 0 && row.cells.some((cell) => cell.text.length > 45 && !cell.style.bold && cell.left > labels.right))
+    if (
+      row.cells.some(
+        (cell) =>
+          cell.text.length > 45 &&
+          !cell.style.bold &&
+          cell.left > left + 2 * row.size &&
+          (firstAmounts < 0 || cell.left > labels.right),
+      )
+    )
       break;
     const [above, first] = [rows[index - 1], row.cells[0] as Phrase];
     const label = isLabel(first) ? first : undefined;
+    const upper = above?.cells.find((cell) => sharedWidth(cell, first) > 0);
+    if (
+      corner?.style.bold &&
+      upper?.style.bold &&
+      !first.style.bold &&
+      firstAmounts !== index + 1 &&
+      isRuledBetween(upper, first, rules)
+    )
+      break;
     if (above && corner) {
       const drop = (row.baseline - above.baseline) / row.size;
       const isSameCell =
@@ -212,6 +229,8 @@ function likelyRows(parts: readonly Cells[], columns: readonly Extent[], rules: 
     const [first, above] = [cell[0] as Phrase, cell.at(-1) as Phrase];
     if (above.text.endsWith(':') || above.style.bold !== line.style.bold) return false;
     if (endsOpen(above.text) || (startsSmall(line.text) && !startsSmall(first.text))) return true;
+    // The items under a group's heading are indented, and have more room above them than a further line has.
+    if (line.left > above.left + 2 && line.baseline - above.baseline > 1.3 * line.style.size) return false;
     const wordWidth = (widthOf(line) * (`${line.text} `.indexOf(' ') + 1)) / line.text.length;
     const next = columns[place + 1]?.left ?? Infinity;
     const room = Math.max(columns[place]?.right ?? 0, above.left + 0.7 * (next - above.left));
@@ -316,9 +335,17 @@ export function gridOf(rows: readonly Row[], rules: Rules): Grid | undefined {
   if (cutsSentences(whole)) return undefined;
   if (columns[0]) repeatMergedLabels(whole, columns[0], rules);
   const texts = whole.map((cells) => cells.map((cell) => joinLines(cell.map(({ text }) => text))));
-  const all = names.some(Boolean) ? [names, ...texts] : texts;
+  const named = names.some(Boolean) ? [names, ...texts] : texts;
+  // Values that do not line up, as on the bars of a chart, still go with their names if every row has one for each.
+  const valuesIn = (row: string[]) => row.slice(1).filter(Boolean);
+  const isComplete =
+    valuesIn(names).length > 1 &&
+    names.slice(1).includes('') &&
+    new Set(texts.map((row) => row.map((text) => Number(!text)).join(''))).size > 2 &&
+    texts.every((row) => [0, valuesIn(names).length].includes(valuesIn(row).length));
+  const all = isComplete ? named.map((row) => [row[0] ?? '', ...valuesIn(row)]) : named;
   const filled = all.map((row) => row.filter(Boolean).length).filter((count) => count > 1);
-  const isNamed = names.slice(1).every(Boolean) && columns.length > 2;
+  const isNamed = isComplete || (names.slice(1).every(Boolean) && columns.length > 2);
   if (
     !isNamed &&
     sumOf(filled, (count) => count) <= LEAST_FILLED * columns.length * filled.length + 1 &&

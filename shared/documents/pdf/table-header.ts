@@ -221,7 +221,9 @@ export function headerOf(header: readonly Row[], columns: Extent[], rules: Rules
     result.unsure ||= some.length > 2 && own.length > 2;
   }
   const isCorner = (name: Name) => placesOf(name, slots).join() === '0';
-  for (const name of groups) {
+  // From the lowest upward, since all that stands alone above a title is a title too.
+  const titles: Name[] = [];
+  for (const name of groups.toReversed()) {
     const peers = groups
       .filter((other) => !isCorner(other) && !isUnder(name, other) && !isUnder(other, name))
       .sort((a, b) => a.left - b.left);
@@ -237,17 +239,19 @@ export function headerOf(header: readonly Row[], columns: Extent[], rules: Rules
     const free = slots.flatMap((_, place) => (place > 0 && !isBeside(place) ? place : []));
     const found = isCorner(name) ? [0] : groupPlacesOf(name, peers, slots, free, rules);
     const reached = found ?? placesOf(name, slots);
-    const isTitle =
-      peers.length === 1 &&
-      !isCorner(name) &&
-      (found
-        ? found.length === columns.length - 1 && found.length > 1
-        : reached.length !== 1 || name.lines[0] === header[0]?.cells[0]);
-    if (isTitle || reached.length === 0) result.titles.push(textOf(name));
+    const isOverAll = found
+      ? found.length === columns.length - 1 && found.length > 1
+      : reached.length !== 1 || name.lines[0] === header[0]?.cells[0];
+    const isLarge = own.every((other) => lastLine(name).style.size > 1.1 * lastLine(other).style.size);
+    const isTitle = peers.length === 1 && !isCorner(name) && (isOverAll || isLarge || titles.length > 0);
+    if (isTitle || reached.length === 0) titles.push(name);
     else places.set(name, reached);
     result.unsure ||= !found && !isTitle && reached.length !== 1;
   }
-  if (columns.length >= 3) result.titles.push(...header.filter(isUnit).map(({ cells }) => cells[0]?.text ?? ''));
+  const units = columns.length < 3 ? [] : header.filter(isUnit).flatMap(({ cells }) => cells);
+  result.titles = [...titles.flatMap(({ lines }) => lines), ...units]
+    .sort((a, b) => a.baseline - b.baseline)
+    .map(({ text }) => text);
   // Two names over one column show that its figures belong to two.
   result.unsure ||= own.some((name) =>
     own.some(

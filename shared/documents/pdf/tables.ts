@@ -1,6 +1,7 @@
 // Finds the tables among a region's rows, and writes them so that each value can be told by its row and its column.
 import { markdownRow } from '../blocks.ts';
-import { extentOf, type Rules, sharedWidth } from './boxes.ts';
+import { extentOf, type Rules, sharedWidth, widthOf } from './boxes.ts';
+import { isSameStyle } from './outline/styles.ts';
 import { lineOf } from './rows.ts';
 import { type Grid, gridOf, hasAmounts } from './table-grid.ts';
 import type { Phrase, Row } from './types.ts';
@@ -18,6 +19,7 @@ export interface Written {
 }
 
 const dropBetween = (above: Row, below: Row) => (below.baseline - above.baseline) / Math.max(above.size, below.size);
+const isAllBold = ({ cells }: Row) => cells.every(({ style }) => style.bold);
 const covered = (cell: Phrase, { cells }: Row) => cells.filter((other) => sharedWidth(cell, other) > 0).length;
 
 /** A line of a paragraph runs across the gap after the first column. A wrapped cell or a group's heading does not. */
@@ -48,12 +50,19 @@ function opensTable(row: Row, above: Row, amounts: readonly Row[]): boolean {
   );
 }
 
-/** A sentence with a blank or a gap in it is no header. */
+/** A sentence with a gap in it is no header, nor is a title with a part at either margin. */
 function startsTable({ cells }: Row, next: Row | undefined): boolean {
-  return (
-    cells.length > 1 &&
-    !(next && cells.some((cell) => startsSmall(cell.text) && cell.text.length > 20 && covered(cell, next) > 1))
-  );
+  const [first] = cells;
+  if (cells.length < 2 || !next || !first) return cells.length > 1;
+  const isOverHeader = !hasAmounts(next) && !next.tied && (next.cells[0]?.left ?? 0) > first.left + 10 * next.size;
+  if (
+    cells.length === 2 &&
+    isOverHeader &&
+    cells.every(({ text }) => text.length > 30) &&
+    Math.abs((next.cells[0]?.left ?? 0) - (cells[1]?.left ?? 0)) > next.size
+  )
+    return false;
+  return !cells.some((cell) => startsSmall(cell.text) && cell.text.length > 20 && covered(cell, next) > 1);
 }
 
 /** The index after the last row of the table that has its first row of several cells at `start`. */
@@ -76,6 +85,8 @@ function endOfTable(rows: readonly Row[], start: number): number {
     else if (row.cells.length > 1) {
       // A heading that stands apart starts another table, unless figures go on under it.
       if (index - end > 2 && !hasAmounts(row)) break;
+      const isHeader = isAllBold(row) && !hasAmounts(row) && !model.cells.some(({ style }) => style.bold);
+      if (isHeader && ((index > end && end - start > 1) || drop > 2 * TIGHT)) break;
       model = row;
       if (hasAmounts(row)) amounts.push(row);
       end = index + 1;
@@ -83,7 +94,15 @@ function endOfTable(rows: readonly Row[], start: number): number {
       const isLongLabel =
         amounts.length > 0 && next && hasAmounts(next) && covered(row.cells[0] as Phrase, model) < model.cells.length;
       if (!isLongLabel) break;
-    } else if (index === end && drop < TIGHT) end++;
+    } else if (
+      index === end &&
+      drop < TIGHT &&
+      sharedWidth(
+        extentOf(row.cells),
+        extentOf(rows.slice(Math.max(start, index - 8), index).flatMap(({ cells }) => cells)),
+      ) > 0
+    )
+      end++;
     else if (index - end > 4) break;
   }
   return end;
@@ -97,7 +116,12 @@ function startOfTable(rows: readonly Row[], start: number, earliest: number): nu
     const [row, below] = [rows[first - 1] as Row, rows[first] as Row];
     const drop = dropBetween(row, below);
     const { left } = extentOf(rows.slice(start, start + 8).flatMap(({ cells }) => cells));
-    const isOverValues = (row.cells[0]?.left ?? 0) > left + 4 * row.size && !runsAcross(row, model);
+    const cell = row.cells[0] as Phrase;
+    const isOverCell =
+      model.cells.length > 2 ||
+      model.cells.some((other) => sharedWidth(cell, other) > 0.6 * Math.min(widthOf(cell), widthOf(other))) ||
+      rows.slice(start + 1, start + 4).some(({ cells }) => cells.length > 2);
+    const isOverValues = cell.left > left + 4 * row.size && !runsAcross(row, model) && isOverCell;
     const isInCell = below.tied && drop < SET_APART && !runsAcross(row, model) && !hasAmounts(model);
     if (!isInCell && drop > 0.9 && (drop > SET_APART || !isOverValues || row.size > 1.15 * model.size)) break;
     first--;
@@ -137,7 +161,12 @@ function captionedValues(rows: readonly Row[], index: number): string[] | undefi
     return undefined;
   if (
     !captions.cells.every(
-      ({ text, style }) => !startsSmall(text) && /\p{L}{2}/u.test(text) && style.size === caption.style.size,
+      ({ text, style }) =>
+        !startsSmall(text) &&
+        !/\p{L}{4}\.$/u.test(text) &&
+        /\p{L}{2}/u.test(text) &&
+        text.length < 60 &&
+        isSameStyle(style, caption.style),
     )
   )
     return undefined;
@@ -189,19 +218,24 @@ function writeTable(rows: readonly Row[], rules: Rules): Written {
 
 /** Where a table is drawn cell by cell, the drawing goes back up after each cell of several lines. */
 function tieRows(rows: readonly Row[]): void {
-  const drawn = rows
-    .flatMap(({ cells }, index) => cells.map((cell) => ({ cell, index })))
-    .sort((a, b) => a.cell.order - b.cell.order);
-  for (const [turn, { cell, index }] of drawn.entries()) {
-    const next = drawn[turn + 1];
-    if (!next || next.index >= index || next.cell.left < cell.right - 1) continue;
-    for (const row of rows.slice(next.index + 1, index + 1)) row.tied = true;
+  const drawn: { cell: Phrase; index: number }[] = [];
+  for (let index = 0; index < rows.length; index++)
+    for (const cell of (rows[index] as Row).cells) drawn.push({ cell, index });
+  drawn.sort((a, b) => a.cell.order - b.cell.order);
+  let before = drawn[0];
+  for (const next of drawn) {
+    if (before && next.index < before.index && next.cell.left >= before.cell.right - 1) {
+      for (const row of rows.slice(next.index + 1, before.index + 1)) row.tied = true;
+    }
+    before = next;
   }
 }
 
 /** The text of a region, line by line. */
 export function writeRows(given: readonly Row[], rules: Rules): Written {
-  if (given.some(({ cells }) => cells.length > 1)) tieRows(given);
+  if (given.every(({ cells }) => cells.length === 1))
+    return { texts: given.map((row) => lineOf(row).text), unsure: false };
+  tieRows(given);
   const rows: Row[] = [];
   for (let index = 0; index < given.length; index++) {
     const row = given[index] as Row;

@@ -16,6 +16,7 @@ const WORD_GAP = 0.12;
 const RUN_TOGETHER = 9;
 
 const HYPHEN = LINE_END_HYPHEN.charCodeAt(0);
+const DOLLAR = 0x24;
 const LEADERS = new RegExp(LEADER.source, 'g');
 const isSpace = (code: number) =>
   code <= 0x20 || code === 0xa0 || (code >= 0x2000 && code <= 0x200a) || code === 0x3000;
@@ -98,114 +99,168 @@ function hasDrawnSpaces(glyphs: Glyphs): boolean {
   return samples.length > 0 && samples.filter((offset) => glyphs.isGeneratedAt(offset + 1)).length < samples.length / 4;
 }
 
-/** In the order of drawing. A row of dots or underscores is a word of its own. */
-export function wordsOf(glyphs: Glyphs): Word[] {
-  const { text } = glyphs;
-  const words: Word[] = [];
-  let setting: Setting | undefined;
-  let previous: Word | undefined;
-  const drawsSpaces = hasDrawnSpaces(glyphs);
+/** Gathers a page's words. Those that follow each other in one style stay one run, which spares later steps most of their work. */
+class WordList {
+  readonly words: Word[] = [];
+  readonly #glyphs: Glyphs;
+  readonly #drawsSpaces: boolean;
+  #setting: Setting | undefined;
+  /** The run that the next word may join, and the offset at which it ends so far. */
+  #run: Word | undefined;
+  #runEnd = 0;
+  /** Where the last word ended. */
+  #right = 0.5;
+  #baseline = Number.NaN;
 
-  const add = (start: number, end: number, joint: Word['joint'], hasDigit: boolean, hasSymbol: boolean) => {
+  constructor(glyphs: Glyphs) {
+    this.#glyphs = glyphs;
+    this.#drawsSpaces = hasDrawnSpaces(glyphs);
+  }
+
+  add(start: number, end: number, joint: Word['joint'], hasDigit: boolean, hasSymbol: boolean): void {
+    const glyphs = this.#glyphs;
     const { x, y } = glyphs.originAt(start);
-    const last = glyphs.boxAt(end - 1);
+    const right = Math.max(x, glyphs.endAt(end - 1));
     const object = glyphs.objectAt(start);
     const face = glyphs.faceOf(object);
+    const gap = x - this.#right;
     // Most words are set like the one before. The last of a line is looked up too, to notice a change of colour.
+    const before = this.#setting;
     const goesOn =
-      previous && Math.abs(y - previous.baseline) < 0.1 && Math.abs(x - previous.right) < 0.6 * previous.style.size;
-    if (!setting || !goesOn || face !== setting.face || text.charCodeAt(end) === 0x0d)
-      setting = glyphs.settingAt(start);
+      before?.face === face && Math.abs(y - this.#baseline) < 0.1 && Math.abs(gap) < 0.6 * before.style.size;
+    const setting = goesOn && glyphs.text.charCodeAt(end) !== 0x0d ? before : glyphs.settingAt(start);
     const { style } = setting;
-    // Chinese and Japanese may run downward in upright letters.
-    const turned =
-      setting.turned ||
-      (last.top > y && last.left < x + style.size && end - start > 1 && text.charCodeAt(start) > 0x2e80);
-    const tabbed =
-      drawsSpaces &&
-      joint === ' ' &&
-      previous &&
-      x - previous.right > TAB * style.size &&
-      glyphs.isGeneratedAt(start - 1);
-    const left = turned ? Math.min(x, last.left) : x;
-    const word = {
-      text: text.slice(start, end),
-      left,
-      right: Math.max(x, last.right),
-      baseline: y,
-      style,
-      turned,
-      joint,
-      start,
-      tabbed,
-    };
-    previous = word;
+    const { size } = style;
+    this.#setting = setting;
+    this.#right = right;
+    this.#baseline = y;
 
     const lastObject = end - start > 1 ? glyphs.objectAt(end - 1) : object;
     const isUneven =
       lastObject !== object &&
-      (glyphs.faceOf(lastObject) !== face ||
-        Math.abs(glyphs.originAt(end - 1).y - y) > SHIFT * style.size ||
-        (hasDigit && hasShift(glyphs, start, end, y, style.size)));
-    const isSpread = hasDigit && end - start > 1 && word.right - x > DIGIT_PITCH * style.size * (end - start);
-    const needsParts = isUneven || isSpread || hasSymbol || face.symbols || isRunTogether(text, start, end);
-    if (needsParts && !turned) for (const part of partsOf(glyphs, word)) words.push(part);
-    else words.push(word);
-  };
+      (glyphs.faceOf(lastObject) !== face || hasShift(glyphs, hasDigit ? start + 1 : end - 1, end, y, size));
+    const isSpread = hasDigit && end - start > 1 && right - x > DIGIT_PITCH * size * (end - start);
+    const needsParts =
+      isUneven || isSpread || hasSymbol || face.symbols !== undefined || isRunTogether(glyphs.text, start, end);
+    const turned = setting.turned || runsDown(glyphs, start, end, x, y, size);
+    const isPlain = !needsParts && !turned && glyphs.text.charCodeAt(end - 1) !== DOLLAR;
 
+    const run = this.#run;
+    const isAlike =
+      run?.style === style ||
+      (run?.style.size === size && run.style.color === style.color && run.style.bold === style.bold);
+    if (run && isPlain && goesOn && isAlike && gap < TAB * size && start === this.#runEnd + 1 && joint === ' ') {
+      run.right = right;
+      this.#runEnd = end;
+      return;
+    }
+    this.endRun();
+    const tabbed = this.#drawsSpaces && joint === ' ' && gap > TAB * size && glyphs.isGeneratedAt(start - 1);
+    const left = turned ? Math.min(x, glyphs.boxAt(end - 1).left) : x;
+    const word = { text: glyphs.text.slice(start, end), left, right, baseline: y, style, turned, joint, start, tabbed };
+    if (needsParts && !turned) for (const part of partsOf(glyphs, word)) this.words.push(part);
+    else this.words.push(word);
+    this.#run = isPlain ? word : undefined;
+    this.#runEnd = end;
+  }
+
+  addLeader(start: number, end: number, joint: Word['joint']): void {
+    this.endRun();
+    const { x, y } = this.#glyphs.originAt(start);
+    const { style, turned } = this.#glyphs.settingAt(start);
+    const text = this.#glyphs.text.slice(start, end);
+    this.words.push({
+      text,
+      left: x,
+      right: this.#glyphs.endAt(end - 1),
+      baseline: y,
+      style,
+      turned,
+      joint,
+      start: undefined,
+      tabbed: false,
+    });
+  }
+
+  endRun(): void {
+    if (this.#run) this.#run.text = this.#glyphs.text.slice(this.#run.start, this.#runEnd);
+    this.#run = undefined;
+  }
+}
+
+/** The page's words, or runs of them, in the order of drawing. A row of dots or underscores is a word of its own. */
+export function wordsOf(glyphs: Glyphs): Word[] {
+  const { text } = glyphs;
+  const list = new WordList(glyphs);
   const leaders = text.matchAll(LEADERS);
   let leader = leaders.next().value;
+  let limit = leader?.index ?? text.length;
   let joint: Word['joint'] = '\n';
   for (let start = 0; start < text.length; ) {
-    const first = text.charCodeAt(start);
-    if (isSpace(first)) {
-      if (first === 0x0a) joint = '\n';
+    let code = text.charCodeAt(start);
+    let end = start + 1;
+    if (isSpace(code)) {
+      if (code === 0x0a) joint = '\n';
       else joint ||= ' ';
-      start++;
-      continue;
-    }
-    let end = start;
-    let hasDigit = false;
-    let hasSymbol = false;
-    if (start === leader?.index) {
-      end += leader[0].length;
+    } else if (leader && start === limit) {
+      end = start + leader[0].length;
+      list.addLeader(start, end, joint);
       leader = leaders.next().value;
-      words.push(leaderOf(glyphs, start, end, joint));
+      limit = leader?.index ?? text.length;
       joint = ' ';
     } else {
-      const limit = leader?.index ?? text.length;
-      let code = first;
-      while (end < limit && code !== HYPHEN && !isSpace(text.charCodeAt(end))) {
-        code = text.charCodeAt(end++);
-        hasDigit ||= isDigit(code);
-        hasSymbol ||= isPrivateSymbol(code);
+      let hasDigit = isDigit(code);
+      let hasSymbol = isPrivateSymbol(code);
+      for (; end < limit && code !== HYPHEN; end++) {
+        const next = text.charCodeAt(end);
+        // Most characters are small letters, which need no further test.
+        if (next < 0x3a || next > 0x9f) {
+          if (isSpace(next)) break;
+          hasDigit ||= isDigit(next);
+          hasSymbol ||= isPrivateSymbol(next);
+        }
+        code = next;
       }
-      if (end === start) end++;
-      add(start, end, joint, hasDigit, hasSymbol);
+      list.add(start, end, joint, hasDigit, hasSymbol);
       joint = code === HYPHEN ? '\n' : '';
     }
     start = end;
   }
-  return words;
+  list.endRun();
+  return list.words;
+}
+
+/** The single words of a run. */
+export function wordsIn(run: Word, glyphs: Glyphs): Word[] {
+  const { start, text, baseline, style, turned } = run;
+  if (start === undefined || !text.includes(' ')) return [run];
+  return Array.from(text.matchAll(/[^ ]+/g), ({ 0: word, index }): Word => {
+    const [left, right] = [glyphs.originAt(start + index).x, glyphs.endAt(start + index + word.length - 1)];
+    const isFirst = index === 0;
+    return {
+      text: word,
+      left,
+      right,
+      baseline,
+      style,
+      turned,
+      joint: isFirst ? run.joint : ' ',
+      start: start + index,
+      tabbed: isFirst && run.tabbed,
+    };
+  });
+}
+
+/** Chinese and Japanese may run downward in upright letters. */
+function runsDown(glyphs: Glyphs, start: number, end: number, x: number, y: number, size: number): boolean {
+  if (glyphs.text.charCodeAt(start) < 0x2e80 || end - start < 2) return false;
+  const last = glyphs.originAt(end - 1);
+  return last.y > y + size / 2 && last.x < x + size;
 }
 
 function hasShift(glyphs: Glyphs, start: number, end: number, baseline: number, size: number): boolean {
-  for (let offset = start + 1; offset < end - 1; offset++) {
+  for (let offset = start; offset < end; offset++) {
     if (Math.abs(glyphs.originAt(offset).y - baseline) > SHIFT * size) return true;
   }
   return false;
-}
-
-function leaderOf(glyphs: Glyphs, start: number, end: number, joint: Word['joint']): Word {
-  const { x, y } = glyphs.originAt(start);
-  const { style, turned } = glyphs.settingAt(start);
-  return {
-    text: glyphs.text.slice(start, end),
-    left: x,
-    right: glyphs.endAt(end - 1),
-    baseline: y,
-    style,
-    turned,
-    joint,
-  };
 }

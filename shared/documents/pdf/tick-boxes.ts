@@ -24,13 +24,14 @@ const touches = (a: Box, b: Box) => sharedWidth(a, b) > -1 && sharedHeight(a, b)
 
 export interface DrawnBoxes {
   boxes: Word[];
-  /** The letters and strokes that tick them. */
-  ticks: Set<Word | Mark>;
+  /** The marks that are no part of a box. */
+  others: Mark[];
 }
 
-export function drawnBoxesOf(marks: readonly Mark[], words: MarkedWords): DrawnBoxes {
+/** Takes the letters that tick a box out of the words. */
+export function drawnBoxesOf(marks: Mark[], words: MarkedWords): DrawnBoxes {
   const sized = marks.filter(isBoxSized);
-  if (sized.length === 0 || sized.length > MOST_BOXES) return { boxes: [], ticks: new Set() };
+  if (sized.length === 0 || sized.length > MOST_BOXES) return { boxes: [], others: marks };
   const outermost = sized.filter(
     (mark, index) => !sized.some((other, at) => at < index && contains(other, mark, 0.3 * widthOf(other))),
   );
@@ -62,7 +63,8 @@ export function drawnBoxesOf(marks: readonly Mark[], words: MarkedWords): DrawnB
           label,
           isTicked,
           isPlain: isPlain && (isLabelled || (sized.length > 1 && level.some(({ text }) => /\p{L}{2}/u.test(text)))),
-          ticks: [...inside, ...parts],
+          inside,
+          parts,
         }
       : [];
   });
@@ -72,6 +74,8 @@ export function drawnBoxesOf(marks: readonly Mark[], words: MarkedWords): DrawnB
       box.isPlain ||
       found.some((other) => other.isTicked !== box.isTicked && Math.abs(widthOf(other.mark) - widthOf(box.mark)) < 2.5),
   );
+  for (const word of sure.flatMap(({ inside }) => inside)) words.remove(word);
+  const used = new Set(sure.flatMap(({ mark, parts }) => [mark, ...parts]));
   return {
     boxes: sure.map(({ mark, label, isTicked }) => ({
       text: tickBox(isTicked),
@@ -82,6 +86,6 @@ export function drawnBoxesOf(marks: readonly Mark[], words: MarkedWords): DrawnB
       turned: false,
       joint: '\n',
     })),
-    ticks: new Set(sure.flatMap(({ mark, ticks }) => [mark, ...ticks])),
+    others: marks.filter((mark) => !used.has(mark)),
   };
 }

@@ -30,7 +30,12 @@ const HEAP_SHARE = 0.75;
 /** Lambda sizes the young heap for one process that has all the memory, and a child would inherit that flag. */
 const YOUNG_HEAP = '--max-semi-space-size=16';
 /** Every core has a child, so whatever V8 collects or compiles on other threads only takes turns with one. */
-const FRUGAL_V8 = ['--single-threaded-gc', '--v8-pool-size=1', '--max-inlined-bytecode-size-cumulative=200'];
+const FRUGAL_V8 = [
+  '--single-threaded-gc',
+  '--v8-pool-size=1',
+  '--max-inlined-bytecode-size-cumulative=200',
+  '--interrupt-budget=400000',
+];
 
 /** Counts ticks, not the clock: the time for which Lambda kept the process frozen is then a single tick. */
 function afterRunning(ms: number, expire: () => void): NodeJS.Timeout {

@@ -184,6 +184,20 @@ describe("a PDF's table", () => {
     );
   });
 
+  it('keeps a title out of the names of the columns under it', () => {
+    const title = [
+      { text: 'Results for the year', x: 260, y: 742 },
+      { text: 'Year to March', x: 280, y: 726 },
+    ];
+    const texts = [
+      ...bold([...title, ...rowsOf([{ 200: 'Net sales', 300: 'Net costs', 400: 'Net profit' }], 712)]),
+      ...rowsOf([{ 60: 'North', 200: '9', 300: '5', 400: '4' }], 698),
+    ];
+    expect(textOf({ texts, drawing: '195 722 250 0.5 re f' })).toBe(
+      `Results for the year\nYear to March\n${bars(';Net sales;Net costs;Net profit', 'North;9;5;4')}`,
+    );
+  });
+
   it('repeats a label that is merged down', () => {
     const texts = [
       ...rowsOf([{ 60: 'Area', 200: 'Out', 300: 'In' }, { 200: '1', 300: '2' }, { 200: '3' }]),

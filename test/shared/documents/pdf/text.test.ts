@@ -85,10 +85,10 @@ describe("a PDF page's text", () => {
   it.each([
     ['SymbolMT', 'a', 'α'],
     ['SymbolMT', '\uf0b3', '≥'],
-    ['Wingdings-Regular', 'þ', '☒'],
+    ['Wingdings-Regular', 'þ', '☑'],
     ['Wingdings', 'o', '☐'],
-    ['Wingdings2', 'R', '☒'],
-    ['OpenSymbol', '\uf0fe', '☒'],
+    ['Wingdings2', 'T', '☒'],
+    ['OpenSymbol', '\uf0fe', '☑'],
     ['OpenSymbol', '\uf06d', 'μ'],
     ['SegoeUISymbol', 'm', 'm'],
   ])('reads a character of %s as the sign that it shows: %s', (font, text, sign) => {
