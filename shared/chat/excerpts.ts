@@ -53,7 +53,8 @@ export async function excerptsFor(
   const named = new Set(filesNamedIn(message, searchable).map(({ uploadId }) => uploadId));
   searchable.sort((a, b) => Number(named.has(a.uploadId)) - Number(named.has(b.uploadId)));
   const uploadIds = newestOf(searchable).map(({ uploadId }) => uploadId);
-  if (uploadIds.length === 0) return undefined;
+  const textOnlyIds = files.flatMap(({ uploadId, form, pictures }) => (form === 'text' && !pictures ? uploadId : []));
+  if (uploadIds.length + textOnlyIds.length === 0) return undefined;
   const shown = past
     .flatMap(({ number, messages }) => (number >= Math.max(shrunkBefore, keepFrom) ? blocksOf(messages) : []))
     .filter((block) => block.kind !== 'excerpts' || isIntact(block.frozen, uploads));
@@ -61,6 +62,7 @@ export async function excerptsFor(
     return await findExcerpts({
       message,
       uploadIds,
+      textOnlyIds,
       earlier: past.slice(-EARLIER_MESSAGES).map(({ messages }) => messages.slice(0, 1).map(textOf).join()),
       shelf: { ...shelfOf(services, conversation, uploads), embedQuery: queries.forExcerpts },
       shownPictures: profile.sees ? picturesShownIn(checkpoint, inputs) : undefined,

@@ -35,8 +35,12 @@ const LINES = new RegExp(`.{1,${PASSAGE_CHARACTERS}}(?:\\s|$)|.{1,${PASSAGE_CHAR
 /** Any figure but a year. A table's figures would crowd out its labels, and the search by words finds them. */
 const FIGURES = /(?<![\p{L}\d])(?!(?:19|20)\d\d\b)[-($€£]*\d[\d.,]*[%)]*(?![\p{L}\d])/gu;
 
-const wordsOf = (line: string) =>
-  oneLine(line.includes('|') ? line.replace(FIGURES, ' ').replace(/[|$—]|-{3,}/g, ' ') : line);
+const ADDRESSES = /(?:→ )?https?:\/\/\S+/g;
+
+function wordsOf(line: string): string {
+  const text = line.replace(ADDRESSES, ' ');
+  return oneLine(text.includes('|') ? text.replace(FIGURES, ' ').replace(/[|$—]|-{3,}/g, ' ') : text);
+}
 
 /** A page in passages of about equal length, each with the text that is embedded for it. */
 export function passagesOf({ text }: Page, page: number): (Passage & { text: string })[] {

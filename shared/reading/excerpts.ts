@@ -19,6 +19,8 @@ export interface ExcerptRequest {
   earlier?: readonly string[];
   /** The uploads that the prompt holds only as digests. */
   uploadIds: readonly string[];
+  /** The uploads that it holds as text without pictures. They are searched only for a picture that is asked about. */
+  textOnlyIds?: readonly string[];
   shelf: Shelf;
   /** The pages that are whole in the prompt already. */
   shownPages: PagesByUpload;
@@ -41,7 +43,7 @@ const HIT_CHARACTERS = 160;
 const WHOLE = { bestTokens: 2000, pages: 3, shortTokens: 800, closeTokens: 1500, closeShare: 0.92 };
 
 /** The share of the message's words that the best page needs to come whole. It needs fewer where no other is near it. */
-const LEAST_COVERAGE = { alone: 0.2, amongOthers: 0.4, aloneShare: 0.8 };
+const LEAST_COVERAGE = { alone: 0.15, amongOthers: 0.25, aloneShare: 0.8 };
 
 const EVERY_FILE = /\b(?:each|both|all|every|compare|comparison|differs?|differences?|across)\b/;
 
@@ -102,7 +104,10 @@ async function pictureOf({ upload: { uploadId }, page }: RankedPage, shelf: Shel
 }
 
 /** A message that names files with their endings is about those alone. */
-function entriesFor({ files }: Query, { shelf, uploadIds }: ExcerptRequest): ShelfEntry[] {
+function entriesFor({ files, text }: Query, request: ExcerptRequest): ShelfEntry[] {
+  const { shelf, textOnlyIds = [], shownPictures } = request;
+  const wantsPicture = shownPictures && (asksForPicture(text) || namesPlace(text));
+  const uploadIds = [...request.uploadIds, ...(wantsPicture ? textOnlyIds : [])];
   const named = files.some(({ certain }) => certain) ? files.map(({ uploadId }) => uploadId) : uploadIds;
   return shelf.entries.filter(
     ({ uploadId, pages = 0 }) => uploadIds.includes(uploadId) && named.includes(uploadId) && pages <= LIMITS.pages,
@@ -121,7 +126,8 @@ export function excerptQueryOf(
 
 /** What a search with the user's message finds, to go with that message. It often saves the model a tool round. */
 export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | undefined> {
-  const { message, earlier = [], shelf, shownPages, shownHits, shownPictures } = request;
+  const { message, earlier = [], shelf, textOnlyIds, shownPages, shownHits, shownPictures } = request;
+  const hasText = (ranked: RankedPage) => textOnlyIds?.includes(ranked.upload.uploadId) || isAmong(shownPages, ranked);
   const query = excerptQueryOf(message, earlier, shelf.entries);
   if (!query) return undefined;
   const entries = entriesFor(query, request);
@@ -136,7 +142,7 @@ export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | 
   const picture = isWanted ? await pictureOf(best, shelf) : undefined;
   const pictured = picture && best ? [best] : [];
   const fresh = shortlist
-    .filter((ranked) => !isAmong(shownPages, ranked) && !pictured.includes(ranked))
+    .filter((ranked) => !hasText(ranked) && !pictured.includes(ranked))
     .filter((ranked) => whole.includes(ranked) || !shownHits?.has(placeOf(ranked)));
   const shown = [...fresh, ...pictured];
   if (!shown.length) return undefined;
@@ -145,7 +151,7 @@ export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | 
   function elementOf(ranked: RankedPage): string {
     const { upload, page, locate } = ranked;
     if (!whole.includes(ranked)) return hitElement(upload, page, locate(), HIT_CHARACTERS);
-    if (isAmong(shownPages, ranked)) return pageElement(upload.uploadId, page, { text: '[Its text is above.]' });
+    if (hasText(ranked)) return pageElement(upload.uploadId, page, { text: '[Its text is above.]' });
     pages[upload.uploadId] = [...(pages[upload.uploadId] ?? []), page];
     return pageElement(upload.uploadId, page, contentOf(ranked));
   }

@@ -86,14 +86,17 @@ function bestPassage({ cased }: SearchText, found: Weighed[], near?: Span): Span
   found.sort((a, b) => a.start - b.start);
   let best: { inside: Weighed[]; weight: number } | undefined;
   let next = 0;
+  let header: Weighed[] | undefined;
   for (const { start, end } of found.length ? sentencesIn(cased) : []) {
     const first = next;
     while ((found[next]?.start ?? Infinity) < end) next++;
-    if (next === first) continue;
     const inside = found.slice(first, next);
+    // A row is shown under its table's first row, so it has that row's terms too.
+    if (!start || cased[start - 1] === '\n') header = cased[start] === '|' ? (header ?? inside) : undefined;
+    if (inside.length === 0) continue;
     const hasFigure = /\d/.test(cased.slice(start, end));
     const isNear = near && start < near.end && end > near.start;
-    const weight = weightOf(inside) * (hasFigure ? PASSAGE_LIFT.figure : 1) * (isNear ? PASSAGE_LIFT.meaning : 1);
+    const weight = weightOf([...(header ?? []), ...inside]) * (hasFigure ? PASSAGE_LIFT.figure : 1) * (isNear ? PASSAGE_LIFT.meaning : 1);
     if (!best || weight > best.weight) best = { inside, weight };
   }
   return best && densestOf(best.inside);

@@ -149,6 +149,16 @@ describe('a picture', () => {
     expect((await excerptsFor('The chart of tides?', [report])).picture).toBeUndefined();
   });
 
+  it('is all that comes of a document whose whole text the prompt has', async () => {
+    const whole = { uploadIds: [], textOnlyIds: ['report'] };
+    expect(await pictured('The chart of tides?', report, whole)).toMatchObject({
+      picture: { page: 3 },
+      pages: {},
+      hits: [],
+    });
+    expect(await pictured('The tides?', report, whole)).toBeUndefined();
+  });
+
   it('comes without the text of a page that the prompt has', async () => {
     const { text, picture, pages } = await pictured('The chart of tides?', report, { shownPages: { report: [3] } });
     expect([picture.page, pages]).toEqual([3, {}]);

@@ -179,6 +179,11 @@ describe('a hit', () => {
     );
   });
 
+  it('is the row that is asked for, though its header has more of the query', async () => {
+    const table = '| Port name | Berth code |\n|---|---|\n| Hull | H1 |\n| Leith | L4 |';
+    expect((await hitFor('Which port name has berth code L4?', table)).text).toMatch(/code \|\n\| Leith/);
+  });
+
   it('of a very long sentence is cut, but not just before a figure', async () => {
     const words = (count) => filler(count).slice(0, -1);
     const { text } = await hitFor('lantern', `${words(90)} lantern ${words(24)} 4,217 crowns ${words(90)}`);
