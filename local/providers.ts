@@ -1,7 +1,9 @@
 // The models that the local stack can use without AWS. What would fail in the first reply is found out here, at the start.
-import type { LanguageModelV3 } from '@ai-sdk/provider';
+import type { EmbeddingModelV3, LanguageModelV3 } from '@ai-sdk/provider';
 import { type Application, modelEntriesOf } from '../shared/application.ts';
+import { aiSdkEmbedder } from '../shared/model/ai-sdk/embedder.ts';
 import { aiSdkModel, HOW_TO_ENLARGE } from '../shared/model/ai-sdk/model.ts';
+import { type Embedder, NO_EMBEDDINGS } from '../shared/model/embedder.ts';
 import type { Model } from '../shared/model/model.ts';
 import { FREE, type ModelEntry } from '../shared/model/profiles.ts';
 import { parseSettings, type Settings } from '../shared/settings.ts';
@@ -22,11 +24,15 @@ interface Server {
   /** What the server says of a model, beyond what the price list does. */
   describe(id: string): Promise<Partial<ModelEntry>>;
   model(id: string): LanguageModelV3;
+  /** Both are missing where the provider has no embedding models. */
+  defaultEmbeddingId?(): Promise<string | undefined>;
+  embeddingModel?(id: string): EmbeddingModelV3;
 }
 
 export interface Provider {
-  modelIds: Pick<Settings, 'CHAT_MODEL_ID' | 'DOCUMENT_DIGEST_MODEL_ID'>;
+  modelIds: Pick<Settings, 'CHAT_MODEL_ID' | 'DOCUMENT_DIGEST_MODEL_ID' | 'EMBEDDING_MODEL_ID'>;
   model(entry: ModelEntry): Model;
+  embedderOf?(id: string): Embedder;
 }
 
 export async function connectProvider(
@@ -43,6 +49,11 @@ export async function connectProvider(
   const listed = application.models && modelEntriesOf(application, '').flatMap(({ id, model }) => (model ? [] : id));
   const chatId = listed?.[0] ?? chosen('CHAT_MODEL_ID') ?? (await server.defaultId());
   const smallId = chosen('DOCUMENT_DIGEST_MODEL_ID') ?? server.smallId ?? chatId;
+  const embeddingId = chosen('EMBEDDING_MODEL_ID') ?? (await server.defaultEmbeddingId?.()) ?? NO_EMBEDDINGS;
+  const { embeddingModel } = server;
+  if (!embeddingModel && embeddingId !== NO_EMBEDDINGS) {
+    throw new SetupError(`--model ${name} has no embedding models. Leave EMBEDDING_MODEL_ID unset.`);
+  }
 
   const facts = new Map<string, Partial<ModelEntry>>();
   for (const id of new Set([chatId, ...(listed ?? []), smallId])) {
@@ -56,7 +67,8 @@ export async function connectProvider(
     facts.set(id, Object.fromEntries(Object.entries(described).filter(([, value]) => value !== undefined)));
   }
   return {
-    modelIds: { CHAT_MODEL_ID: chatId, DOCUMENT_DIGEST_MODEL_ID: smallId },
+    modelIds: { CHAT_MODEL_ID: chatId, DOCUMENT_DIGEST_MODEL_ID: smallId, EMBEDDING_MODEL_ID: embeddingId },
+    embedderOf: embeddingModel && ((id) => aiSdkEmbedder(embeddingModel(id))),
     model: (entry) => aiSdkModel(server.model(entry.id), { ...facts.get(entry.id), ...entry }),
   };
 }
@@ -83,7 +95,8 @@ async function compatibleModels(name: string, baseURL: string, apiKey?: string) 
     max_completion_tokens: max_tokens,
   });
   const transformRequestBody = new URL(baseURL).hostname === 'api.openai.com' ? renamed : undefined;
-  return createOpenAICompatible({ name, baseURL, apiKey, includeUsage: true, transformRequestBody }).chatModel;
+  const provider = createOpenAICompatible({ name, baseURL, apiKey, includeUsage: true, transformRequestBody });
+  return { model: provider.chatModel, embeddingModel: provider.embeddingModel };
 }
 
 /** OpenAI, or any server that speaks its API. llama.cpp, vLLM and OpenRouter each state the window in their own way. */
@@ -113,7 +126,8 @@ async function openai({ OPENAI_BASE_URL, OPENAI_API_KEY }: Environment): Promise
       const isFree = llamaWindow || (isOwn && listed?.max_model_len);
       return { contextTokens, sees: llama?.modalities?.vision, prices: isFree ? FREE : undefined };
     },
-    model: await compatibleModels('openai', baseUrl, OPENAI_API_KEY),
+    defaultEmbeddingId: async () => served.find(({ id }) => id === 'text-embedding-3-small')?.id,
+    ...(await compatibleModels('openai', baseUrl, OPENAI_API_KEY)),
   };
 }
 
@@ -129,9 +143,14 @@ async function ollama({ OLLAMA_HOST }: Environment): Promise<Server> {
   const isCalled = (id: string) => (name: string) => name === id || name === `${id}:latest`;
   const abilitiesOf = async (model: string) =>
     (await ask<{ capabilities?: string[] }>('api/show', { model }))?.capabilities;
+  async function firstThatCan(ability: string): Promise<string | undefined> {
+    for (const name of installed ?? []) if ((await abilitiesOf(name))?.includes(ability)) return name;
+    return undefined;
+  }
   return {
     async defaultId() {
-      for (const name of installed ?? []) if ((await abilitiesOf(name))?.includes('tools')) return name;
+      const name = await firstThatCan('tools');
+      if (name) return name;
       throw new SetupError(
         'Ollama has no model that can call tools. Get one with "ollama pull qwen3", or set CHAT_MODEL_ID.',
       );
@@ -146,7 +165,8 @@ async function ollama({ OLLAMA_HOST }: Environment): Promise<Server> {
       const [sees, thinks] = ['vision', 'thinking'].map((ability) => abilities?.includes(ability));
       return { contextTokens: loaded?.context_length, sees, thinks, prices: FREE };
     },
-    model: await compatibleModels('ollama', `${baseUrl}/v1`),
+    defaultEmbeddingId: () => firstThatCan('embedding'),
+    ...(await compatibleModels('ollama', `${baseUrl}/v1`)),
   };
 }
 

@@ -105,6 +105,7 @@ async function assemble(options: StackOptions, resources: Resources) {
     application,
     sleep,
     provider: provider?.model,
+    embedderOf: provider?.embedderOf,
   };
   const { fetch, notify, ...lambdas } = resources.keep(
     hostLambdas({ ...options, wiring, pools, authenticate: createAuthenticator(settings, jwks) }),

@@ -54,6 +54,19 @@ const ollama = (context_length) => ({
 });
 
 describe('a provider', () => {
+  it("embeds with Ollama's first embedding model, with the labels that a model wants, and Anthropic with none", async () => {
+    const embeddings = ({ input }) => ({ data: input.map(() => ({ embedding: [1, 0] })), usage: { prompt_tokens: 7 } });
+    const server = await serve({ ...ollama(32_768), '/v1/embeddings': embeddings });
+    const { modelIds, embedderOf } = await connect('ollama', { OLLAMA_HOST: server.url });
+    expect(modelIds.EMBEDDING_MODEL_ID).toBe('embedder:latest');
+    const reply = await embedderOf('nomic-embed-text').embed(['Fees'], 'query', AbortSignal.timeout(60_000));
+    expect([reply, server.posted.at(-1).input]).toEqual([{ vectors: [[1, 0]], tokens: 7 }, ['search_query: Fees']]);
+
+    const anthropic = { ANTHROPIC_API_KEY: 'local', ANTHROPIC_BASE_URL: server.url };
+    expect((await connect('anthropic', anthropic)).modelIds.EMBEDDING_MODEL_ID).toBe('none');
+    await expect(connect('anthropic', anthropic, { EMBEDDING_MODEL_ID: 'any' })).rejects.toThrow('no embedding models');
+  });
+
   it('says in one line what is missing: a key, a server, a model or room in the window', async () => {
     const down = await serve({});
     await down.close();
@@ -73,7 +86,7 @@ describe('a provider', () => {
 
   it("takes a local model's name, window and sight from its server, and bills nothing", async () => {
     const { modelIds, model } = await connect('ollama', { OLLAMA_HOST: (await serve(ollama(16_384))).url });
-    expect(Object.values(modelIds)).toEqual(['talker:latest', 'talker:latest']);
+    expect(Object.values(modelIds)).toEqual(['talker:latest', 'talker:latest', 'embedder:latest']);
     const { profile } = model({ id: 'talker:latest' });
     expect([profile, profile.warning]).toMatchObject([
       { contextTokens: 16_384, sees: true, prices: { output: 0 } },
