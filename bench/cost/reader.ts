@@ -14,7 +14,10 @@ const MOST_ROUNDS = 2;
 
 function showsPicture(prompt: Prompt, page: number): boolean {
   const blocks = leavesOf(blocksOf(prompt));
-  return blocks.some(({ text }, index) => text?.startsWith(`Picture of page ${page} `) && blocks[index + 1]?.image);
+  // A picture follows its label, or in excerpts the page that they end with.
+  const introduces = (text: string) =>
+    (Number(/^Picture of page (\d+)/.exec(text)?.[1]) || placesIn(text, 'page').at(-1)?.page) === page;
+  return blocks.some(({ text }, index) => blocks[index + 1]?.image && text && introduces(text));
 }
 
 /**

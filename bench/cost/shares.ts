@@ -20,8 +20,11 @@ export interface Share {
   equivalents: number;
 }
 
-function useOf({ text = '', document, toolUse, toolResult }: Block): Share['use'] {
+/** A picture counts with the block before it. */
+function useOf({ text = '', image, document, toolUse, toolResult }: Block, before: Share['use']): Share['use'] {
   if (toolUse || toolResult) return 'Reads';
+  if (image) return before;
+  if (text.startsWith('Picture of page ')) return 'Whole documents';
   if (document || text.startsWith('<page ')) return 'Whole documents';
   if (text.startsWith('<document-digest ')) return 'Digests';
   return /<(hit|page) /.test(text) ? 'Excerpts' : 'Messages';
@@ -36,12 +39,14 @@ export function sharesOf(prompt: Prompt, usage: InputUsage, profile: ModelProfil
   };
   const inMessages = new Set(turnsOf(prompt).flatMap(({ content }) => content));
   let position = 0;
+  let use: Share['use'] = 'System prompt and tool';
   return blocksOf(prompt)
     .filter(({ cachePoint }) => !cachePoint)
     .map((block) => {
       const tokens = tokensOf(block, profile, media);
       const equivalents = (tokens * priceAt(position)) / input;
       position += tokens;
-      return { use: inMessages.has(block) ? useOf(block) : 'System prompt and tool', equivalents };
+      if (inMessages.has(block)) use = useOf(block, use);
+      return { use, equivalents };
     });
 }

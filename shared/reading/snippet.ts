@@ -113,7 +113,9 @@ export function quoteAround(page: string, span: Span, characters: number): strin
     const isTitle = !isRow && end - start < TITLE_CHARACTERS && !/[.!?。！？]\s*$/.test(text.slice(start, end));
     if (next.start < match.end || isTitle) end = Math.max(end, next.end);
   }
-  const quote = within(text.slice(start, end), { start: match.start - start, end: match.end - start }, characters);
+  // A row that is cut can no longer be read against its header, so both have more room.
+  const room = isRow ? 2 * characters : characters;
+  const quote = within(text.slice(start, end), { start: match.start - start, end: match.end - start }, room);
   const header = isRow ? headerAbove(page, from + start, line) : undefined;
-  return header ? `${preview(header, SLACK * characters)}\n${quote}` : quote;
+  return header ? `${preview(header, SLACK * room)}\n${quote}` : quote;
 }

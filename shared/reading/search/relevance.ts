@@ -96,7 +96,10 @@ function bestPassage({ cased }: SearchText, found: Weighed[], near?: Span): Span
     if (inside.length === 0) continue;
     const hasFigure = /\d/.test(cased.slice(start, end));
     const isNear = near && start < near.end && end > near.start;
-    const weight = weightOf([...(header ?? []), ...inside]) * (hasFigure ? PASSAGE_LIFT.figure : 1) * (isNear ? PASSAGE_LIFT.meaning : 1);
+    const weight =
+      weightOf([...(header ?? []), ...inside]) *
+      (hasFigure ? PASSAGE_LIFT.figure : 1) *
+      (isNear ? PASSAGE_LIFT.meaning : 1);
     if (!best || weight > best.weight) best = { inside, weight };
   }
   return best && densestOf(best.inside);
