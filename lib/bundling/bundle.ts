@@ -1,6 +1,7 @@
 import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, buildSync } from 'esbuild';
+import { copyOcrModels } from './ocr-models.ts';
 import { copyPackages, OCR_PACKAGES, PARSER_PACKAGES, SQL_PACKAGES } from './packages.ts';
 
 export type LambdaName = 'chat' | 'upload-complete' | 'upload-enrich';
@@ -58,5 +59,6 @@ export function bundle(name: LambdaName, folder: string, app?: string): void {
     external: [...PARSER_PACKAGES, ...OCR_PACKAGES, ...SQL_PACKAGES],
   });
   copyPackages(name === 'upload-enrich' ? [...PARSER_PACKAGES, ...OCR_PACKAGES] : PARSER_PACKAGES, folder);
+  if (name === 'upload-enrich') copyOcrModels(folder);
   if (name === 'chat') copyPackages(SQL_PACKAGES, folder);
 }

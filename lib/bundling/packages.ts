@@ -1,12 +1,13 @@
-// Packages that find WASM, binaries or data beside their own files, and so have to travel whole.
+// Packages that travel whole. Most find WASM, binaries or data beside their own files. SheetJS would slow the start of
+// every parser, and libheif is under the LGPL, which asks that it stay replaceable.
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
-export const PARSER_PACKAGES = ['@embedpdf/pdfium', 'sharp'];
-export const OCR_PACKAGES = ['tesseract.js', '@tesseract.js-data/eng'];
+export const PARSER_PACKAGES = ['@embedpdf/pdfium', 'sharp', '@firecrawl/anydoc-wasm', 'heic-decode', '@e965/xlsx'];
+export const OCR_PACKAGES = ['tesseract-wasm'];
 export const SQL_PACKAGES = ['@duckdb/node-bindings'];
 
 /** The packages in which a package has its binaries for Lambda. */
@@ -15,8 +16,8 @@ const BINARIES: Record<string, string[]> = {
   '@duckdb/node-bindings': ['@duckdb/node-bindings-linux-x64'],
 };
 
-/** Types, source maps, browser builds, and the language data of Tesseract's legacy engine. */
-const UNUSED = /\.(d\.[cm]?ts|map|wasm\.js|browser\.js)$|^(4\.0\.0|node_modules)$/;
+/** Types, source maps and browser builds. */
+const UNUSED = /\.(d\.[cm]?ts|map|browser\.js|min\.js|extendscript\.js)$|^node_modules$/;
 
 interface Manifest {
   dependencies?: Record<string, string>;

@@ -1,7 +1,12 @@
 // From a listed file to its pages: out of memory, out of the cache, or else through the parsers that uploads go through.
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { type OcrJob, recognizeNextScans } from '../../shared/documents/ocr/progress.ts';
+import {
+  type OcrJob,
+  picturePagesLeft,
+  recognizeNextPictures,
+  recognizeNextScans,
+} from '../../shared/documents/ocr/progress.ts';
 import type { PackedTable } from '../../shared/documents/tables/packed-table.ts';
 import type { Hints, ParsedFile, Parsers } from '../../shared/documents/types.ts';
 import { DogearError } from '../../shared/errors.ts';
@@ -41,7 +46,8 @@ export const pagesCounted = ({ parsed }: Opening): number => Math.min(parsed?.do
 const weightOf = (opening: Opening) =>
   pagesCounted(opening) + Math.ceil((opening.parsed?.picture?.bytes.length ?? 0) / BYTES_PER_PAGE);
 
-const awaitsOcr = ({ document }: ParsedFile<PackedTable>) => document.pages.some((page) => page.awaitsOcr);
+const hasScans = ({ document }: ParsedFile<PackedTable>) => document.pages.some((page) => page.awaitsOcr);
+const awaitsOcr = (file: ParsedFile<PackedTable>) => hasScans(file) || picturePagesLeft(file.document).length > 0;
 
 export function createOpener(cache: Cache<StoredParse>, parsers: () => Promise<Parsers>, hints: Hints): Opener {
   // The name counts, since it decides between the formats that are text, and names a CSV's table.
@@ -71,7 +77,8 @@ export function createOpener(cache: Cache<StoredParse>, parsers: () => Promise<P
       },
     };
     while (awaitsOcr(opening.parsed)) {
-      opening.parsed = { ...opening.parsed, document: await recognizeNextScans(job, opening.parsed.document) };
+      const step: typeof recognizeNextScans = hasScans(opening.parsed) ? recognizeNextScans : recognizeNextPictures;
+      opening.parsed = { ...opening.parsed, document: await step(job, opening.parsed.document) };
       if (!hasFailed) await cache.set(keyOf(opening.parsed.sha256, file), opening.parsed);
     }
   }

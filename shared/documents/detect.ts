@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { fileTypeFromBuffer } from 'file-type';
 import { DogearError } from '../errors.ts';
 import { decode } from './decode.ts';
-import { damaged } from './refusals.ts';
+import { damaged, locked } from './refusals.ts';
 import type { Format } from './types.ts';
 
 const SAMPLE_BYTES = 4096;
@@ -16,6 +16,14 @@ const READABLE: Partial<Record<Format, string[]>> = {
   docx: ['docx', 'docm', 'dotx', 'dotm'],
   pptx: ['pptx', 'pptm', 'potx', 'potm', 'ppsx', 'ppsm'],
   xlsx: ['xlsx', 'xlsm', 'xltx', 'xltm'],
+  odt: ['odt', 'ott'],
+  ods: ['ods', 'ots'],
+  odp: ['odp', 'otp'],
+  epub: ['epub'],
+  rtf: ['rtf'],
+  tiff: ['tif'],
+  heic: ['heic'],
+  avif: ['avif'],
   png: ['png', 'apng'],
   jpeg: ['jpg'],
   gif: ['gif'],
@@ -23,25 +31,36 @@ const READABLE: Partial<Record<Format, string[]>> = {
 };
 
 const ADVICE: [types: string[], advice: string][] = [
-  [['doc', 'odt', 'ott', 'rtf', 'pages'], 'Save it as .docx or PDF.'],
-  [['xls', 'xlsb', 'ods', 'ots', 'numbers'], 'Save it as .xlsx or CSV.'],
-  [['ppt', 'odp', 'otp', 'key'], 'Save it as .pptx or PDF.'],
-  [['heic', 'avif', 'tif', 'bmp', 'psd', 'jxl', 'jp2', 'ico'], 'Save it as PNG or JPEG.'],
+  [['pages'], 'Save it as .docx or PDF.'],
+  [['numbers'], 'Save it as .xlsx or CSV.'],
+  [['key'], 'Save it as .pptx or PDF.'],
+  [['bmp', 'psd', 'jxl', 'jp2', 'ico'], 'Save it as PNG or JPEG.'],
   [['zip', 'gz', 'tar', 'tar.gz', '7z', 'rar', 'bz2', 'xz', 'zst'], 'Unpack it and upload the files inside.'],
-  [['epub', 'mobi', 'odg', 'vsdx', 'ps', 'eps', 'msg'], 'Save it as PDF.'],
+  [['mobi', 'odg', 'vsd', 'vsdx', 'pub', 'ps', 'eps'], 'Save it as PDF.'],
 ];
-const GENERAL_ADVICE = 'Upload a PDF, DOCX, PPTX, XLSX, CSV, HTML, Markdown, text, PNG, JPEG, GIF or WebP file.';
+const GENERAL_ADVICE = 'Upload a PDF, an Office or OpenDocument file, a mail, a table, a text or an image.';
 
-/** Old Office files and locked new ones share a container. The names of its streams tell them apart. */
-const LEGACY_STREAMS = { doc: 'WordDocument', ppt: 'PowerPoint Document', xls: 'Workbook' };
+/** Old Office files, Outlook's mail and locked new files share a container. Its own streams tell them apart. */
+const STREAMS: Partial<Record<Format, string[]>> = {
+  doc: ['WordDocument'],
+  ppt: ['PowerPoint Document'],
+  xls: ['Workbook', 'Book'],
+  msg: ['__properties_version1.0'],
+};
 
 const TEXT_FORMATS: Partial<Record<Format, string[]>> = {
   md: ['md', 'markdown', 'mdx'],
   csv: ['csv', 'tsv', 'tab'],
   html: ['html', 'htm', 'xhtml'],
   txt: ['txt'],
+  eml: ['eml', 'mht', 'mhtml'],
+  ipynb: ['ipynb'],
 };
 const HTML_START = /^\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html)[\s>]/i;
+
+const MAIL_START = /^(?=[\w-]+:)(?=(?:.+\r?\n)*?(?:MIME-Version|Message-ID|Received):)/i;
+const NOTEBOOK_START = /^\s*\{\s*"cells"\s*:\s*\[\s*\{[\s\S]*"cell_type"/;
+const EXCEL_XML_START = /^\s*<\?xml[\s\S]{0,200}<(?:ss:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet/;
 
 const formatFor = (table: Partial<Record<Format, string[]>>, type: string) =>
   (Object.keys(table) as Format[]).find((format) => table[format]?.includes(type));
@@ -52,15 +71,12 @@ function unsupported(type: string | undefined): DogearError {
   return new DogearError('unsupported_format', `This is ${what}, which is not supported. ${advice}`);
 }
 
-function officeContainerRefusal(bytes: Buffer, extension: string): DogearError {
-  // As bytes, because Node's search for UTF-16 text can loop for ever in a buffer that starts at an odd address.
-  const hasStream = (name: string) => bytes.includes(Buffer.from(`${name}\0`, 'utf16le'));
-  if (hasStream('EncryptedPackage')) {
-    return new DogearError('password_protected', 'The file needs a password. Save a copy without one and upload that.');
-  }
-  // A file holds the streams of whatever is embedded in it too, so its name has the first say.
-  const types = Object.entries(LEGACY_STREAMS).flatMap(([type, stream]) => (hasStream(stream) ? [type] : []));
-  return unsupported(types.find((type) => extension.startsWith(type)) ?? types[0] ?? (extension || undefined));
+async function containerFormat(bytes: Buffer, extension: string): Promise<Format> {
+  const { has } = await (await import('./container.ts')).openContainer(bytes);
+  if (has('EncryptedPackage')) throw locked();
+  const format = (Object.keys(STREAMS) as Format[]).find((known) => STREAMS[known]?.some(has));
+  if (format) return format;
+  throw extension in STREAMS ? damaged() : unsupported(extension || undefined);
 }
 
 /** Readers accept a PDF behind a few stray bytes. Its end tells such a file from a text that mentions the mark. */
@@ -76,8 +92,16 @@ const straysIn = (sample: string) =>
 const isMostlyText = (sample: string) => straysIn(sample) <= Math.round(sample.length / CHARACTERS_PER_STRAY);
 
 function textFormat(sample: string, extension: string): Format {
-  if (sample.startsWith('{\\rtf')) throw unsupported('rtf');
-  return formatFor(TEXT_FORMATS, extension) ?? (HTML_START.test(sample) ? 'html' : 'txt');
+  if (sample.startsWith('{\\rtf')) return 'rtf';
+  if (EXCEL_XML_START.test(sample)) return 'xls';
+  const named = formatFor(TEXT_FORMATS, extension);
+  if (named) return named;
+  if (HTML_START.test(sample)) return 'html';
+  if (MAIL_START.test(sample)) return 'eml';
+  if (NOTEBOOK_START.test(sample)) return 'ipynb';
+  // Programs export a web page or a plain table under this ending, since Excel opens either.
+  if (extension === 'xls') return /^\s*</.test(sample) ? 'html' : 'csv';
+  return 'txt';
 }
 
 /** The format of a file by its content. Its name only decides between the formats that are text. */
@@ -96,12 +120,15 @@ export async function detectFormat(content: Uint8Array, filename: string): Promi
 
   const type = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext;
   const format = formatFor(READABLE, type ?? '');
+  if ((format === 'xlsx' || type === 'zip') && bytes.includes('xl/workbook.bin')) return 'xlsb';
   if (format) return format;
   // UTF-16 looks binary until it is decoded, and its byte order mark passes for MPEG audio.
   if ((!type || type === 'xml' || type === 'mp1') && isMostlyText(decode(start))) {
     return textFormat(decode(start), extension);
   }
-  if (type === 'cfb') throw officeContainerRefusal(bytes, extension);
+  if (type === 'cfb') return containerFormat(bytes, extension);
+  // A TIFF has its directory at its end, so one that was cut short is not recognised.
+  if (!type && extension.startsWith('tif')) throw damaged();
   if (type !== 'zip') throw unsupported(type);
   if (formatFor(READABLE, extension)) throw damaged();
   throw unsupported(ADVICE.some(([types]) => types.includes(extension)) ? extension : type);

@@ -23,7 +23,7 @@ interface Tile extends Size {
 const loadSharp = async () => (await import('sharp')).default;
 
 /** The image as the document shows it: upright and cropped, with the size that it has once it is turned. */
-async function openImage(bytes: Uint8Array, { crop = [], turn = 0 }: Pick<PageImage, 'crop' | 'turn'> = {}) {
+export async function openImage(bytes: Uint8Array, { crop = [], turn = 0 }: Pick<PageImage, 'crop' | 'turn'> = {}) {
   const [left = 0, top = 0, right = 0, bottom = 0] = crop;
   const image = (await loadSharp())(bytes, { failOn: 'error', limitInputPixels: LIMITS.pixels, autoOrient: true });
   const { format, autoOrient: whole } = await image.metadata();

@@ -41,3 +41,27 @@ export const understatedSize = () =>
     'GB',
     'Save a new copy.',
   );
+
+export const tooComplex = () =>
+  new DogearError(
+    'file_too_large',
+    'The file unfolds into more than can be read at once. Split it, or save it as PDF.',
+  );
+
+export const mailTooDeep = (limit: number) =>
+  pastLimit('The mail is attached inside others, past', limit, 'levels', 'Upload it by itself.');
+
+export const tooOld = () =>
+  new DogearError(
+    'unsupported_format',
+    'The file is in a version of its format that is not supported, such as one from before 1997. Save it as PDF or in a current format.',
+  );
+
+export const locked = () =>
+  new DogearError('password_protected', 'The file needs a password. Save a copy without one and upload that.');
+
+export const copyProtected = () =>
+  new DogearError('password_protected', 'The book is locked by copy protection (DRM). Upload a copy without it.');
+
+export const encryptedMail = () =>
+  new DogearError('password_protected', 'The mail is encrypted. Open it, save it as PDF and upload that.');

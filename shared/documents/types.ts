@@ -2,17 +2,28 @@
 import type { Rows } from './sheets/rows.ts';
 import type { PackedTable } from './tables/packed-table.ts';
 
-const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp'] as const;
-export const FORMATS = ['pdf', 'docx', 'pptx', 'xlsx', 'csv', 'html', 'md', 'txt', ...IMAGE_FORMATS] as const;
+const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'heic', 'avif'] as const;
+const SHEET_FORMATS = ['xlsx', 'xls', 'xlsb', 'ods', 'csv'] as const;
+export const FORMATS = [
+  ...(['pdf', 'docx', 'doc', 'odt', 'rtf', 'epub', 'pptx', 'ppt', 'odp'] as const),
+  ...(['eml', 'msg', 'ipynb', 'html', 'md', 'txt', 'tiff'] as const),
+  ...SHEET_FORMATS,
+  ...IMAGE_FORMATS,
+] as const;
 
-export type ImageFormat = (typeof IMAGE_FORMATS)[number];
+export type ImageUploadFormat = (typeof IMAGE_FORMATS)[number];
+/** Those that a model takes. */
+export type ImageFormat = Exclude<ImageUploadFormat, 'heic' | 'avif'>;
 export type Format = (typeof FORMATS)[number];
 export type Unit = 'page' | 'slide' | 'part';
 
-export const isImage = (format: string | undefined): format is ImageFormat =>
+export const isImage = (format: string | undefined): format is ImageUploadFormat =>
   IMAGE_FORMATS.some((known) => known === format);
 
-export const isSheet = (format: string | undefined) => format === 'csv' || format === 'xlsx';
+export const isSheet = (format: string | undefined) => SHEET_FORMATS.some((known) => known === format);
+
+/** A mail has the tables of its attachments. */
+export const mayHaveTables = (format: string | undefined) => isSheet(format) || format === 'eml' || format === 'msg';
 
 /** An image inside a file that is no PDF. It stands in its page's text as "[Image 3]". */
 export interface PageImage {
@@ -85,6 +96,10 @@ export interface ParsedDocument {
   encrypted?: true;
   /** Of a text format: what its bytes were read as. */
   encoding?: string;
+  /** The model that OCR last read it with. */
+  ocrLanguage?: string;
+  /** The last page in whose pictures OCR has looked for text. */
+  picturesReadThrough?: number;
 }
 
 /** An encoding is worth a mention unless it is UTF-8, which leaves no doubt. */
@@ -154,7 +169,9 @@ export interface Parsers {
   /** An unencrypted PDF of just these pages. */
   slice(pdf: Uint8Array, pages: readonly number[]): Promise<Uint8Array>;
   /** The document with OCR run over these pages, none of which awaits it any more, and its outline brought up to date. */
-  recognize(pdf: Uint8Array, document: ParsedDocument, pages: readonly number[]): Promise<ParsedDocument>;
+  recognize(file: Uint8Array, document: ParsedDocument, pages: readonly number[]): Promise<ParsedDocument>;
+  /** The document with the text in these pages' pictures added to them. */
+  recognizePictures(file: Uint8Array, document: ParsedDocument, pages: readonly number[]): Promise<ParsedDocument>;
   /** Starts the processes ahead of the first job. */
   warm(): void;
   close(): Promise<void>;

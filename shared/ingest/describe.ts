@@ -1,5 +1,6 @@
 import type { PictureFacts } from '../conversation/turn.ts';
 import { buildDigest, MAX_DIGEST_TOKENS } from '../documents/digest.ts';
+import { picturePagesLeft } from '../documents/ocr/progress.ts';
 import { pagesFlagged } from '../documents/outline.ts';
 import { allPageElements } from '../documents/page-markup.ts';
 import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
@@ -21,6 +22,7 @@ export async function storePages(
     pages: document.pages.length,
     pagesAwaitingOcr: pagesFlagged(document.pages, 'awaitsOcr').length,
     pagesOcrFailed: pagesFlagged(document.pages, 'ocrFailed').length,
+    picturesAwaitOcr: picturePagesLeft(document).length > 0 || undefined,
     text: sizeOfText(allPageElements(file.uploadId, document.pages)),
   };
 }

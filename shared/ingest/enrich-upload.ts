@@ -7,7 +7,7 @@ import { writeAbstract } from './abstract.ts';
 import { digestOf } from './describe.ts';
 import { embedNext, isWorthEmbedding } from './embed.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
-import { readScans } from './ocr.ts';
+import { readPictures, readScans } from './ocr.ts';
 import { storeVisualPages } from './pictures.ts';
 
 /** Enough for one more stretch of OCR, even if its last batch hangs, or for the abstract and the pictures. */
@@ -28,9 +28,16 @@ export async function enrichUpload(services: Services, job: UploadJob): Promise<
   else if (row.status === 'ready' && row.enriched) await files.endEnrichment(uploadId);
 }
 
-function nextStepOf({ pagesAwaitingOcr, awaitsVectors }: ReadyUpload) {
+function nextStepOf({ pagesAwaitingOcr, picturesAwaitOcr, awaitsVectors }: ReadyUpload) {
   if (awaitsVectors) return embedNext;
-  return pagesAwaitingOcr > 0 ? readScans : finish;
+  if (pagesAwaitingOcr > 0) return readScans;
+  return picturesAwaitOcr ? addAbstractAndPictureText : finish;
+}
+
+/** The abstract has no need of the text in pictures, and a first question may be waiting for it. */
+async function addAbstractAndPictureText(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
+  if ((upload.attempts ?? 1) <= MAX_ATTEMPTS) await addAbstract(services, conversation, upload);
+  return readPictures(services, conversation, upload);
 }
 
 /** This step is given up for its attempts. OCR runs in child processes, so what ends it is a restart. */

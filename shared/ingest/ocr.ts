@@ -1,4 +1,6 @@
-import { type OcrJob, recognizeNextScans } from '../documents/ocr/progress.ts';
+import { type OcrJob, picturePagesLeft, recognizeNextPictures, recognizeNextScans } from '../documents/ocr/progress.ts';
+import { pagesFlagged } from '../documents/outline.ts';
+import type { ParsedDocument } from '../documents/types.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
@@ -23,22 +25,33 @@ async function ocrJobOf(
   };
 }
 
-/** Runs OCR for a while on the pages that await it, and stores the result as a new revision. */
-export async function readScans(
+/** Takes OCR's steps for a while, and gives what the row says of the revision in which they are stored. */
+async function runStretch(
   services: Services,
   conversation: ConversationStore,
   upload: ReadyUpload,
-): Promise<ReadyUpload | undefined> {
+  step: (job: OcrJob, document: ParsedDocument) => Promise<ParsedDocument>,
+  pagesLeft: (document: ParsedDocument) => number[],
+) {
   const job = await ocrJobOf(services, conversation, upload);
   let document = await conversation.files.document(upload);
   // After an interruption the first batch is stored at once, so that frequent restarts still get through a file.
   const until = performance.now() + ((upload.attempts ?? 0) > 1 ? 0 : STRETCH_MS);
-  do document = await recognizeNextScans(job, document);
-  while (document.pages.some((page) => page.awaitsOcr) && performance.now() < until);
-  return conversation.uploads.revise(upload, {
-    ...(await storePages(conversation, upload, document)),
-    // Where digests are off, a lazy one is dropped, and built again when it is next needed.
-    digest: services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined,
-    attempts: 0,
-  });
+  do document = await step(job, document);
+  while (pagesLeft(document).length > 0 && performance.now() < until);
+  return { document, facts: { ...(await storePages(conversation, upload, document)), attempts: 0 } };
+}
+
+export async function readScans(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
+  const scansLeft = ({ pages }: ParsedDocument) => pagesFlagged(pages, 'awaitsOcr');
+  const { document, facts } = await runStretch(services, conversation, upload, recognizeNextScans, scansLeft);
+  // Where digests are off, a lazy one is dropped, and built again when it is next needed.
+  const digest = services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined;
+  return conversation.uploads.revise(upload, { ...facts, digest });
+}
+
+/** The text in pictures changes nothing that a digest shows. */
+export async function readPictures(services: Services, conversation: ConversationStore, upload: ReadyUpload) {
+  const { facts } = await runStretch(services, conversation, upload, recognizeNextPictures, picturePagesLeft);
+  return conversation.uploads.revise(upload, facts);
 }

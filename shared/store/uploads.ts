@@ -34,6 +34,8 @@ export interface PageFacts {
   pages: number;
   pagesAwaitingOcr: number;
   pagesOcrFailed?: number;
+  /** OCR has yet to look for text in the pictures of pages that have their own. Nothing waits for that but `enriched`. */
+  picturesAwaitOcr?: true;
   /** Of all the pages as text. */
   text: TextSize;
 }

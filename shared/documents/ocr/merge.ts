@@ -9,7 +9,7 @@ import { EMPTY_LAYOUT, marginsOf, readingOf } from '../pdf/page-reading.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import { STAMP_TEXT } from '../pdf/visual.ts';
 import type { Caption, Page, ParsedDocument } from '../types.ts';
-import { NOTICES } from './progress.ts';
+import { NOTICES, type PictureText } from './progress.ts';
 
 const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -24,16 +24,32 @@ function isNoise(own: string, recognized: string): boolean {
   return isGarbled(own) || (own.length > STAMP_TEXT && shown < 0.3 * words.length);
 }
 
-/** What the page already had is exact, so it stays as it is, and OCR adds only the lines that are new. */
-function combine(own: string, recognized: string): string {
-  if (recognized && isNoise(own, recognized)) return recognized;
+function linesNotIn(own: string, recognized: string): string[] {
   const known = own.split('\n').map(wordsOf);
-  const added = recognized.split('\n').filter((line) => !known.some((words) => isMuchTheSame(wordsOf(line), words)));
-  return [own, ...added].join('\n').trim();
+  return recognized.split('\n').filter((line) => !known.some((words) => isMuchTheSame(wordsOf(line), words)));
+}
+
+/** What the page already had is exact, so it stays as it is, and OCR adds only the lines that are new. */
+const combine = (own: string, recognized: string): string =>
+  isNoise(own, recognized) ? recognized : [own, ...linesNotIn(own, recognized)].join('\n').trim();
+
+/** The text of a page's pictures follows its own. */
+export function withPictureTexts(document: ParsedDocument, found: ReadonlyMap<number, PictureText[]>): ParsedDocument {
+  const pages = document.pages.map((page, index) => {
+    const pictures = (found.get(index + 1) ?? []).flatMap(({ image, text, notices }) => {
+      const lines = linesNotIn(page.text, text);
+      const label = `[Text in ${image ? `image ${image}` : 'a picture'}, by OCR:`;
+      return lines.length > 0 ? { text: `${label}\n${lines.join('\n')}]`, notices } : [];
+    });
+    if (pictures.length === 0) return page;
+    const notices = new Set(pictures.flatMap((picture) => picture.notices));
+    return { ...page, text: [page.text, ...pictures.map(({ text }) => text), ...notices].join('\n') };
+  });
+  return { ...document, pages };
 }
 
 function withScanText(page: Page, recognized: string): Page {
-  const text = combine(page.text, recognized) || NOTICES.nothing;
+  const text = recognized ? combine(page.text, recognized) : `${page.text}\n${NOTICES.nothing}`.trim();
   return { ...page, text, byOcr: true, ...(text.includes(NOTICES.illegible) && { ocrFailed: true }) };
 }
 
@@ -52,7 +68,8 @@ export function withRecognized(
   );
   const texts = rejoinWords(readings.map(({ text }) => text));
   const pages = document.pages.map((page, index): Page => {
-    const label = page.label ?? labels[index];
+    // The parts of a mail have no printed numbers, though an attached scan may.
+    const label = page.label ?? (document.unit === 'page' ? labels[index] : undefined);
     const { awaitsOcr: _, ...read } = page;
     const updated = recognized.has(index + 1) ? withScanText(read, texts[index] ?? '') : page;
     return label ? { ...updated, label } : updated;

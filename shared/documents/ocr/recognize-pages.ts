@@ -1,55 +1,79 @@
-import { sumOf } from '../../numbers.ts';
+// OCR of pages that have no text of their own.
+import { imageSourceOf } from '../formats.ts';
 import { readingOf } from '../pdf/page-reading.ts';
-import { type Bitmap, drawPages, imageOf } from '../pdf/render.ts';
+import { drawPages, imageOf } from '../pdf/render.ts';
 import type { PageReading } from '../pdf/types.ts';
-import { type OcrLine, readLines } from './engine.ts';
+import { charactersIn, type OcrLine, wordsIn } from './engine.ts';
+import { type Grey, greyOf, mayHoldText, sharpOf, withoutRules } from './grey.ts';
+import { inOwnLanguage, type Reading, readIn } from './language-trial.ts';
+import { isLatin } from './languages.ts';
 import { layoutOf } from './layout.ts';
-import { NOTICES } from './progress.ts';
+import type { OcrRequest, OcrResult } from './progress.ts';
+import { legibleLines, SOME_TEXT } from './text.ts';
 
 /** On the long side: about 220 dots an inch, which a footnote needs. */
-const PIXELS = 2400;
-/** Confidences, out of 100. */
-const SURE = 70;
-/** On average. Below this, Tesseract is spelling another script or a handwriting in Latin letters. */
-const LEGIBLE = 55;
-/** A page with this many characters, hardly any of them sure, is text that is not upright. */
-const SOME_TEXT = 100;
-
-const charactersIn = (lines: readonly OcrLine[], confidence = 0) =>
-  sumOf(lines, (line) => (line.confidence >= confidence ? line.text.length : 0));
+export const PAGE_PIXELS = 2400;
+/** A word's confidence, out of 100. */
+const VERY_SURE = 85;
 
 /** Tesseract reads text that runs downward, but gives its place on the page as it lies. */
-const isLevel = ({ bbox }: OcrLine) => bbox.x1 - bbox.x0 >= bbox.y1 - bbox.y0;
+const isLevel = ({ left, top, right, bottom }: OcrLine) => right - left >= bottom - top;
 
-async function readTurned(bitmap: Bitmap, degrees: number) {
-  const image = (await imageOf(bitmap)).rotate(degrees).toColourspace('b-w').png({ compressionLevel: 0 });
-  const { data, info } = await image.toBuffer({ resolveWithObject: true });
-  const lines = await readLines(data);
-  const sure = charactersIn(lines.filter(isLevel), SURE);
-  return { lines, sure, isUpright: charactersIn(lines) < SOME_TEXT || sure > charactersIn(lines) / 5, ...info };
+const sureCharacters = ({ lines }: Reading) =>
+  charactersIn(wordsIn(lines.filter(isLevel)).filter(({ confidence }) => confidence >= VERY_SURE));
+
+/** A page is not upright if little of its text is sure, or if it looks printed and gives nothing. */
+function isUpright(reading: Reading, looksPrinted: boolean): boolean {
+  const [characters, sure] = [charactersIn(wordsIn(reading.lines)), sureCharacters(reading)];
+  // Latin letters that stand on their heads can pass for Thai, so another script needs more proof.
+  if (!isLatin(reading.language) && characters > 0) return sure > 0.75 * characters;
+  return characters < SOME_TEXT ? sure > 0 || !looksPrinted : sure > characters / 3;
 }
 
-/** What OCR made of a page. Guesses are left out where they prevail, since a figure among them would be believed. */
+/** What OCR made of a page. */
 export function readingOfLines(lines: readonly OcrLine[], width: number, height: number): PageReading {
-  const characters = charactersIn(lines);
-  const isLegible = sumOf(lines, ({ confidence, text }) => confidence * text.length) >= LEGIBLE * characters;
-  const kept = isLegible ? lines : lines.filter(({ confidence }) => confidence >= SURE);
-  return readingOf(layoutOf(kept, width, height), isLegible || characters < SOME_TEXT ? [] : [NOTICES.illegible]);
+  const { kept, notices } = legibleLines(lines);
+  return readingOf(layoutOf(kept, width, height), notices);
 }
 
-/** Sheets get fed in sideways and upside down, so a page that reads badly is tried the other ways round. */
-async function recognize(bitmap: Bitmap): Promise<PageReading> {
-  let best = await readTurned(bitmap, 0);
+async function recognize(scan: Grey, language: string): Promise<OcrResult<PageReading>> {
+  const looksPrinted = mayHoldText(await greyOf((await sharpOf(scan)).resize(Math.ceil(scan.width / 2))));
+  const readTurned = async (degrees: number) => {
+    const page = withoutRules(degrees ? await greyOf((await sharpOf(scan)).rotate(degrees)) : scan);
+    const first = await readIn(page, language);
+    // What Tesseract finds in a photograph is in no language.
+    return { page, ...(looksPrinted ? await inOwnLanguage(page, first) : first) };
+  };
+  // Sheets get fed in sideways and upside down, so a page that reads badly is tried the other ways round.
+  let best = await readTurned(0);
   for (const degrees of [180, 270, 90]) {
-    if (best.isUpright) break;
-    const turned = await readTurned(bitmap, degrees);
-    if (turned.sure > 2 * best.sure) best = turned;
+    if (isUpright(best, looksPrinted)) break;
+    const turned = await readTurned(degrees);
+    if (sureCharacters(turned) > 1.5 * sureCharacters(best)) best = turned;
   }
-  return readingOfLines(best.lines, best.width, best.height);
+  const { page } = best;
+  return { found: readingOfLines(best.lines, page.width, page.height), language: best.language };
 }
 
-export async function recognizePages(pdf: Uint8Array, pages: readonly number[]): Promise<PageReading[]> {
-  const readings: PageReading[] = [];
-  for (const bitmap of drawPages(pdf, pages, PIXELS)) readings.push(await recognize(bitmap));
-  return readings;
+/** A page of a PDF is drawn. In any other file, a scanned page is its one image. */
+async function scansOf({ file, format }: OcrRequest): Promise<(page: OcrRequest['pages'][number]) => Promise<Grey>> {
+  if (format === 'pdf') {
+    return async ({ number }) => {
+      const [bitmap] = drawPages(file, [number], PAGE_PIXELS);
+      if (!bitmap) throw new Error('The page was not drawn.');
+      return greyOf(await imageOf(bitmap));
+    };
+  }
+  const [source, { default: sharp }] = await Promise.all([imageSourceOf(format, file), import('sharp')]);
+  return async ({ images }) =>
+    greyOf(sharp(await source(images[0]?.name ?? '')).resize(PAGE_PIXELS, PAGE_PIXELS, { fit: 'inside' }));
+}
+
+export async function recognizePages(request: OcrRequest): Promise<OcrResult<PageReading>[]> {
+  const scanOf = await scansOf(request);
+  const results: OcrResult<PageReading>[] = [];
+  for (const page of request.pages) {
+    results.push(await recognize(await scanOf(page), results.at(-1)?.language ?? request.language));
+  }
+  return results;
 }

@@ -1,4 +1,5 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
+import type { OcrRequest, PictureText } from '../ocr/progress.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import type { PackedTable } from '../tables/packed-table.ts';
 import type { Format, Hints, PageImage, ParsedDocument, ParsedFile } from '../types.ts';
@@ -40,12 +41,19 @@ export const JOBS = {
   async slice(pdf: Uint8Array, pages: Pages) {
     return (await import('../pdf/slice.ts')).sliceOf(pdf, pages);
   },
-  async recognize(pdf: Uint8Array, pages: Pages) {
-    return (await import('../ocr/recognize-pages.ts')).recognizePages(pdf, pages);
+  async recognize(request: OcrRequest) {
+    return (await import('../ocr/recognize-pages.ts')).recognizePages(request);
   },
-  async withRecognized(pdf: Uint8Array, document: ParsedDocument, recognized: ReadonlyMap<number, PageReading>) {
+  async withRecognized(file: Uint8Array, document: ParsedDocument, recognized: ReadonlyMap<number, PageReading>) {
     const { withRecognized } = await import('../ocr/merge.ts');
-    return withRecognized(document, (await catalog()).readCatalog(pdf), recognized);
+    const bare: Catalog = { pageCount: document.pages.length, encrypted: false, bookmarks: [], labels: [] };
+    return withRecognized(document, document.format === 'pdf' ? (await catalog()).readCatalog(file) : bare, recognized);
+  },
+  async readPictures(request: OcrRequest) {
+    return (await import('../ocr/picture-text.ts')).readPictures(request);
+  },
+  async withPictureTexts(document: ParsedDocument, found: ReadonlyMap<number, PictureText[]>) {
+    return (await import('../ocr/merge.ts')).withPictureTexts(document, found);
   },
   async warm() {
     await Promise.all([detector(), catalog(), pageReader(), assembler()]);

@@ -3,12 +3,13 @@ import { extname } from 'node:path';
 import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { range, sumOf } from '../../numbers.ts';
+import type { OcrRequest, OcrResult } from '../ocr/progress.ts';
 import { imagesShown } from '../page-images.ts';
 import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
 import { createPool } from './pool.ts';
-import { inShares } from './shares.ts';
+import { inShares, type Sharing } from './shares.ts';
 
 export interface ParserOptions {
   /** How many children parse at once. OCR has as many of its own. Default: one a core, at most 4. */
@@ -28,6 +29,7 @@ const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 const TEXT_SHARE = { fewest: 3, most: 400 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
 const OCR_SHARE = { fewest: 1, most: 2 };
+const PICTURE_OCR_SHARE = { fewest: 4, most: 8 };
 
 /** From this size on, a file that is no PDF may be a table of a million rows, which one job has to read whole. */
 const LARGE_FILE_BYTES = 5e6;
@@ -58,6 +60,22 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     return pool.run('assemble', catalog, readings);
   }
 
+  /** Gives what was found on each page by its number, and the language of the last, with which the next batch starts. */
+  async function runOcr<Found>(
+    file: Uint8Array,
+    { format, pages, ocrLanguage: language = 'eng' }: ParsedDocument,
+    numbers: readonly number[],
+    share: Omit<Sharing, 'processes'>,
+    read: (request: OcrRequest) => Promise<OcrResult<Found>[]>,
+  ) {
+    const wanted = numbers.map((number) => ({ number, images: imagesShown(pages[number - 1] ?? { text: '' }) }));
+    const results = await inShares(wanted, { processes, ...share }, (part) =>
+      read({ file, format, language, pages: part }),
+    );
+    const found = new Map(results.map((result, index) => [numbers[index] ?? 0, result.found]));
+    return { found, language: results.at(-1)?.language };
+  }
+
   return {
     async parse(bytes, filename, hints) {
       const opened = await (isLarge(bytes) ? largePool : pool).run('open', bytes, filename, hints);
@@ -72,11 +90,17 @@ export function createParsers(options: ParserOptions = {}): Parsers {
       }),
     words: (pdf, page) => pool.run('words', pdf, page),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
-    async recognize(pdf, document, pages) {
-      const recognize = (share: number[]) => ocrPool.run('recognize', pdf, share);
-      const readings = await inShares(pages, { processes, ...OCR_SHARE }, recognize);
-      const recognized = new Map(readings.map((reading, index) => [pages[index] ?? 0, reading]));
-      return ocrPool.run('withRecognized', pdf, document, recognized);
+    async recognize(file, document, pages) {
+      const { found, language } = await runOcr(file, document, pages, OCR_SHARE, (request) =>
+        ocrPool.run('recognize', request),
+      );
+      return { ...(await ocrPool.run('withRecognized', file, document, found)), ocrLanguage: language };
+    },
+    async recognizePictures(file, document, pages) {
+      const { found, language } = await runOcr(file, document, pages, PICTURE_OCR_SHARE, (request) =>
+        ocrPool.run('readPictures', request),
+      );
+      return { ...(await ocrPool.run('withPictureTexts', document, found)), ocrLanguage: language };
     },
     warm() {
       // Whatever stops a child from starting will meet the first real job too, which has a caller to tell.

@@ -1,4 +1,3 @@
-import { DogearError } from '../../errors.ts';
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
 import { createCellMeter } from '../length-limit.ts';
 import { comment, tickBox } from '../marks.ts';
@@ -101,9 +100,6 @@ function strikingRules(conditions: readonly Element[], styles: Element | undefin
 
 export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
   const main = await openOfficeFile(bytes);
-  if (main.target.endsWith('.bin')) {
-    throw new DogearError('unsupported_format', 'This is a binary .xlsb workbook. Save it as .xlsx or CSV.');
-  }
   const workbook = await main.root();
   if (!workbook) throw damaged();
   const parts = await main.related();

@@ -7,10 +7,11 @@ import {
   type Turn,
   toolCallsOf,
 } from '../../conversation/turn.ts';
+import { mediaTypeOf } from '../../documents/media-types.ts';
 import type { Uploads } from '../../store/uploads.ts';
 import type { UiMessage } from '../schemas.ts';
 import { withoutImages } from './image-guard.ts';
-import { fileErrorsOf, mediaTypeOf, sourcesCitedIn, toolOutcomeOf } from './parts.ts';
+import { fileErrorsOf, sourcesCitedIn, toolOutcomeOf } from './parts.ts';
 
 type Part = UiMessage['parts'][number];
 

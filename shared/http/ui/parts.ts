@@ -1,29 +1,11 @@
 // What the stream and a stored conversation have in common, so that a reload shows what was streamed.
 
 import { attachmentsOf, type ToolResult, type Turn, textOf } from '../../conversation/turn.ts';
-import type { Format } from '../../documents/types.ts';
+import { mediaTypeOf } from '../../documents/media-types.ts';
 import { readyIn, type Uploads } from '../../store/uploads.ts';
 import { citationsIn } from '../../text/citations.ts';
 import { formatPages } from '../../text/ranges.ts';
 import type { FileErrorChunk, SourceChunk } from './chunks.ts';
-
-const OFFICE = 'application/vnd.openxmlformats-officedocument';
-const MEDIA_TYPES: Record<Format, string> = {
-  pdf: 'application/pdf',
-  docx: `${OFFICE}.wordprocessingml.document`,
-  pptx: `${OFFICE}.presentationml.presentation`,
-  xlsx: `${OFFICE}.spreadsheetml.sheet`,
-  csv: 'text/csv',
-  html: 'text/html',
-  md: 'text/markdown',
-  txt: 'text/plain',
-  png: 'image/png',
-  jpeg: 'image/jpeg',
-  gif: 'image/gif',
-  webp: 'image/webp',
-};
-
-export const mediaTypeOf = (format?: string): string => MEDIA_TYPES[format as Format] ?? 'application/octet-stream';
 
 /** One source for each real page that a reply cites. */
 export function sourcesCitedIn({ messages }: Turn, uploads: Uploads): SourceChunk[] {

@@ -1,6 +1,6 @@
 // Which table each name in a query stands for.
 import { ONLY_TABLE, type PackedTable, type StoredTable } from '../../documents/tables/packed-table.ts';
-import { isSheet } from '../../documents/types.ts';
+import { isSheet, mayHaveTables } from '../../documents/types.ts';
 import { uploadElement } from '../answer.ts';
 import { ReadError } from '../read-error.ts';
 import type { Shelf, ShelfEntry } from '../types.ts';
@@ -85,7 +85,8 @@ class TableFinder {
 
   async #inAnyUpload(name: string): Promise<Match | undefined> {
     const matches: Match[] = [];
-    for (const entry of entriesWithTables(this.#shelf).slice(-UPLOADS_SEARCHED)) {
+    const entries = this.#shelf.entries.filter(({ status, format }) => status === 'ready' && mayHaveTables(format));
+    for (const entry of entries.slice(-UPLOADS_SEARCHED)) {
       const match = await tableIn(entry, name, this.#shelf);
       if (match) matches.push(match);
     }

@@ -5,19 +5,23 @@ import { detectFormat } from '../../../shared/documents/detect.ts';
 import { DogearError } from '../../../shared/errors.ts';
 import { flat, makeJpeg, makePng, noise } from '../../support/images.ts';
 import { makeDocx, makePptx, makeXlsx } from '../../support/office.ts';
+import { compoundFile } from '../../support/old-formats.ts';
 import { textOfFile } from './read-file.ts';
 
-const oldOfficeFile = (...streams: string[]) =>
-  Buffer.concat([
-    Buffer.from('d0cf11e0a1b11ae1', 'hex'),
-    Buffer.alloc(504),
-    Buffer.from(`${streams.join('\0')}\0`, 'utf16le'),
-  ]);
+const oldOfficeFile = (...streams: string[]) => compoundFile(Object.fromEntries(streams.map((name) => [name, 'x'])));
 
 it.each([
   ['docx', makeDocx(['Hello'])],
   ['pptx', makePptx([{ title: 'Hello' }])],
   ['xlsx', makeXlsx([{ name: 'Hello', rows: [[1]] }])],
+  ['doc', oldOfficeFile('WordDocument', 'ObjectPool/_1/Workbook')],
+  ['xls', oldOfficeFile('Workbook', 'MBD1/WordDocument')],
+  ['ppt', oldOfficeFile('PowerPoint Document')],
+  ['msg', oldOfficeFile('__properties_version1.0', '__attach_version1.0_#00000000/WordDocument')],
+  ['rtf', Buffer.from('{\\rtf1 Hello}')],
+  ['odt', zipSync({ mimetype: strToU8('application/vnd.oasis.opendocument.text') })],
+  ['heic', Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic')],
+  ['tiff', await flat(8, 8).tiff().toBuffer()],
   ['png', await makePng()],
   ['jpeg', await makeJpeg()],
   ['pdf', Buffer.from('%PDF-1.7\n')],
@@ -46,6 +50,10 @@ it.each([
   ['feed.xml', '<?xml version="1.0"?><feed/>', 'txt'],
   ['build.log', '\x1b[32mok\x1b[0m', 'txt'],
   ['export.xls', '<!DOCTYPE html><table></table>', 'html'],
+  ['export.xls', 'Item\tCost\nRope\t4', 'csv'],
+  ['message', 'From: a@example.com\nMessage-ID: <1@example.com>\n\nHello', 'eml'],
+  ['memo', 'From: Ada\nTo: Bo\n\nReceived: two boxes', 'txt'],
+  ['data.json', '{"cells": [{"cell_type": "code"}]}', 'ipynb'],
 ])('reads the text in %s as what it is', async (name, text, format) => {
   expect(await detectFormat(Buffer.from(text), name)).toBe(format);
 });
@@ -56,19 +64,9 @@ it.each(['BMI', 'GIFT', 'ID3'])('reads a CSV that starts with %s and has a stray
 
 it.each([
   ['empty.txt', Buffer.alloc(0), 'empty_file', /empty/],
-  ['renamed.docx', oldOfficeFile('WordDocument'), 'unsupported_format', /\.doc .*Save it as \.docx/],
-  ['old.xls', oldOfficeFile('WordDocument', 'Workbook'), 'unsupported_format', /Save it as \.xlsx/],
-  ['old.ppt', oldOfficeFile('PowerPoint Document'), 'unsupported_format', /Save it as \.pptx/],
   ['locked.xlsx', oldOfficeFile('EncryptedPackage'), 'password_protected', /password/],
-  ['letter.doc', Buffer.from('{\\rtf1 Hello}'), 'unsupported_format', /\.rtf .*\.docx/],
-  [
-    'a.odt',
-    zipSync({ mimetype: strToU8('application/vnd.oasis.opendocument.text') }),
-    'unsupported_format',
-    /\.odt .*\.docx/,
-  ],
-  ['photo.jpg', Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic'), 'unsupported_format', /\.heic .*JPEG/],
-  ['scan.tif', await flat(8, 8).tiff().toBuffer(), 'unsupported_format', /\.tif .*PNG/],
+  ['plan.vsd', oldOfficeFile('VisioDocument'), 'unsupported_format', /\.vsd .*PDF/],
+  ['cut.doc', oldOfficeFile('WordDocument').subarray(0, 600), 'broken_file', /damaged/],
   ['files.zip', zipSync({ 'a.txt': strToU8('a') }), 'unsupported_format', /Unpack/],
   ['stored.zip', zipSync({ 'a.txt': strToU8(PROSE) }, { level: 0 }), 'unsupported_format', /Unpack/],
   ['cut.docx', makeDocx(['Hello']).subarray(0, 60), 'broken_file', /damaged/],

@@ -1,8 +1,10 @@
+import sharp from 'sharp';
 import { describe, expect, it, vi } from 'vitest';
 import { ParserStopped } from '../../../shared/documents/pool/protocol.ts';
 import { range } from '../../../shared/numbers.ts';
 import { userKeyOf } from '../../../shared/store/keys.ts';
-import { makePdf, makeScannedPdf } from '../../support/pdf.ts';
+import { imagePart, makeDocx, wordParagraph, wordPicture } from '../../support/office.ts';
+import { buildPdf, makePdf, makeScannedPdf } from '../../support/pdf.ts';
 import { ABSTRACT, inline, MODEL_ERROR, parsers, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { prose, report } from '../../support/prose.ts';
@@ -253,4 +255,25 @@ describe('a scan', () => {
     expect(row.digest.text + text + (await chat.read({ query: 'fee' })).text).not.toMatch(/awaiting|pending/);
     product.stack.queues.enrich.resume();
   });
+});
+
+it('adds the text in a picture to its page after the upload is ready, and keeps the abstract', async () => {
+  const { chat } = await startProduct();
+  const [shot] = await parsers.pictures(
+    buildPdf([{ texts: [{ text: 'Fault code E427 on the boiler', size: 24 }] }]),
+    [1],
+  );
+  const picture = await sharp(shot!.bytes)
+    .trim()
+    .extend({ top: 30, bottom: 30, left: 30, right: 30, background: 'white' })
+    .png()
+    .toBuffer();
+  const docx = makeDocx(
+    ['See the screenshot.', { xml: wordParagraph(wordPicture('shot')) }],
+    [imagePart('shot', picture)],
+  );
+  expect(await chat.upload('note.docx', docx)).toMatchObject({ enriched: true, digest: { abstract: ABSTRACT } });
+  expect((await chat.read({ pages: '1', as: 'text' })).text).toMatch(
+    /\[Text in image 1, by OCR:\nFault code E427\S* on the boiler\]/,
+  );
 });

@@ -1,19 +1,82 @@
-import { expect, it } from 'vitest';
+import sharp from 'sharp';
+import { describe, expect, it, vi } from 'vitest';
+import { readLines } from '../../../../shared/documents/ocr/engine.ts';
+import { blank, greyOf, mayHoldText, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
+import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
 import { readingOfLines } from '../../../../shared/documents/ocr/recognize-pages.ts';
+import { lineText } from '../../../../shared/documents/ocr/text.ts';
+import { range } from '../../../../shared/numbers.ts';
+import { flat, noise } from '../../../support/images.ts';
+import { fixture } from '../../../support/old-formats.ts';
 
+// Each model takes a fifth of a second to load, so the trial is among a few.
+vi.mock('../../../../shared/documents/ocr/languages.ts', async (original) => ({
+  ...(await original<object>()),
+  languagesByScript: () => [['eng'], ['ukr', 'kir'], ['tha']],
+}));
+
+/** A word has the confidence of its line, unless it gives its own, as in "37.91@70". */
 function textOf(...lines: [text: string, confidence: number][]) {
-  const found = lines.map(([text, confidence], index) => {
-    const bbox = { x0: 100, x1: 900, y0: 40 * index, y1: 40 * index + 30 };
-    return { text, confidence, bbox, baseline: bbox, rowAttributes: { rowHeight: 30 }, words: [{ text, bbox }] };
+  const found = lines.map(([text, usual], index) => {
+    const box = { left: 100, right: 900, top: 40 * index, bottom: 40 * index + 30 };
+    const words = text.split(' ').map((word, at) => {
+      const [letters, confidence = usual] = word.split('@');
+      return { ...box, left: 100 + 50 * at, right: 145 + 50 * at, text: letters, confidence: Number(confidence) };
+    });
+    return { ...box, words, baseline: box.bottom, rowHeight: 30 };
   });
   return readingOfLines(found as any, 1000, 1400).text;
 }
 
-it('another script spelled in Latin letters gives way to a notice, and sure lines stay', () => {
-  const guess = 'CroumocTts coctaenser 45 000 py6reit, a cpok oroopa paBeH';
-  expect(textOf(['Harbour Ltd', 92], [guess, 48], [guess, 40])).toMatch(/^Harbour Ltd\n\[OCR could not read all.*\]$/);
+describe('what OCR is unsure of', () => {
+  it('is marked, and a figure sooner than a word', () => {
+    expect(textOf(['The tota1@40 due@70 is 87.91@83 of 120.00', 95])).toMatch(
+      /^The tota1\[\?\] due is 87\.91\[\?\] of 120\.00\n\[OCR is unsure of each .*\]$/,
+    );
+  });
+
+  it('gives way to a notice where guesses prevail, and sure lines stay', () => {
+    const guess = 'CroumocTts coctaenser 45 000 py6reit, a cpok oroopa paBeH ogHOMY rogy';
+    expect(textOf(['Harbour Ltd', 92], [guess, 48], [guess, 40])).toMatch(
+      /^Harbour Ltd\n\[OCR could not read all.*\]$/,
+    );
+  });
+
+  it('stays on a page that reads well', () => {
+    expect(textOf(['The rent is due on the fifth day', 93], ['of each rnonth', 55])).toContain('of each rnonth');
+  });
 });
 
-it('a doubtful line stays on a page that reads well', () => {
-  expect(textOf(['The rent is due on the fifth day', 93], ['of each rnonth', 45])).toContain('of each rnonth');
+const russian = await greyOf(sharp(fixture('russian-line.png')));
+
+it('finds the language of a line that the English model garbles', async () => {
+  const { lines } = await inOwnLanguage(russian, { lines: await readLines(russian, 'eng'), language: 'eng' });
+  expect(lines.map(lineText)).toEqual(['Этот залог мы вернём через десять дней.']);
+});
+
+it.each([
+  ['print', true, russian],
+  ['foliage', false, await greyOf(noise(400, 300))],
+  ['a plain colour', false, await greyOf(flat(400, 300))],
+])('guesses whether %s holds text: %s', (_, expected, picture) => {
+  expect(mayHoldText(picture)).toBe(expected);
+});
+
+it("erases a table's rules, but no letter and no filled bar", () => {
+  const drawn = (boxes: number[][]) => {
+    const page = blank(300, 300);
+    for (const [left, top, right, bottom] of boxes) {
+      for (const y of range(top!, bottom!)) page.pixels.fill(0, y * 300 + left!, y * 300 + right!);
+    }
+    return page;
+  };
+  const kept = [
+    [30, 60, 34, 90],
+    [20, 200, 280, 240],
+  ];
+  const rules = [
+    [10, 20, 290, 22],
+    [150, 10, 153, 180],
+  ];
+  expect(Buffer.from(withoutRules(drawn([...kept, ...rules])).pixels).equals(drawn(kept).pixels)).toBe(true);
 });

@@ -1,0 +1,119 @@
+// From anydoc's tree to our blocks, with the marks that every other format uses.
+import type * as Anydoc from '@firecrawl/anydoc-wasm';
+import { aside, type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
+import { type GridCell, gridBlocks } from '../cell-grid.ts';
+import { linkNote, struckOut, tickBox } from '../marks.ts';
+import { spellCounter } from '../office/counters.ts';
+
+interface Options {
+  /** Gives the marker of an asset, or nothing if it is no image that can be drawn. */
+  addImage(assetId: number, description?: string): string | undefined;
+  /** A deck's quotations are its speaker notes. */
+  isDeck: boolean;
+}
+
+/** A document without heading styles sets its headings in bold, on a short line of their own. */
+const LONGEST_BOLD_HEADING = 80;
+
+const isBoldLine = (content: readonly Anydoc.Inline[] = [], text: string) =>
+  text.length <= LONGEST_BOLD_HEADING &&
+  /^\S*\s?\p{L}.*[^.,:;]$/u.test(text) &&
+  content.every((inline) => inline.style?.bold || inline.kind === 'anchor');
+
+export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Options): Block[] {
+  const notes = new Map(document.notes.map((note, index) => [note.id, { ...note, number: index + 1 }]));
+  const placedAssets = new Set<number | undefined>();
+  const hasHeadings = isDeck || document.blocks.some(({ kind }) => kind === 'heading');
+  /** What follows the paragraph that is being read: its links and notes. */
+  let trailing: Block[] = [];
+
+  const flat = (blocks: readonly Anydoc.Block[] = []) => oneLine(convertAll(blocks).map(textOf).join(' '));
+  const lineOf = (content: readonly Anydoc.Inline[] = []) => content.map(inlineText).join('');
+
+  function imageText({ source, alt = '' }: Anydoc.Inline): string {
+    placedAssets.add(source?.assetId);
+    const marker = source?.assetId === undefined ? undefined : addImage(source.assetId, alt);
+    return marker ?? `[Image or object that cannot be shown${alt.trim() && `: ${oneLine(alt)}`}]`;
+  }
+
+  function noteMark(id = ''): string {
+    const note = notes.get(id);
+    if (!note) return '';
+    // It is read once, even if it refers to itself.
+    notes.delete(id);
+    const outer = trailing;
+    trailing = [];
+    const text = flat(note.blocks);
+    trailing = [...outer, paragraph(`[^${note.number}]: ${text}`)];
+    return `[^${note.number}]`;
+  }
+
+  function inlineText(inline: Anydoc.Inline): string {
+    const { text = '', target } = inline;
+    switch (inline.kind) {
+      case 'text':
+        return inline.style?.strike ? struckOut(text) : text;
+      case 'link': {
+        const label = lineOf(inline.content);
+        if (target?.kind === 'external') trailing.push(...linkNote(label, target.value));
+        return label;
+      }
+      case 'image':
+        return imageText(inline);
+      case 'noteRef':
+        return noteMark(inline.noteId);
+      case 'math':
+        return `$${text}$`;
+      case 'checkbox':
+        return `${tickBox(inline.checked ?? false)} `;
+      case 'lineBreak':
+        return '\n';
+      case 'anchor':
+        return '';
+    }
+  }
+
+  function textBlocks({ content, level }: Anydoc.Block, mayBeHeading: boolean): Block[] {
+    // Two struck runs that meet are one.
+    const text = lineOf(content).replaceAll('~~~~', '').trim();
+    const rank = level ?? (mayBeHeading && isBoldLine(content, text) ? 1 : undefined);
+    const own = text ? [rank ? heading(text, rank) : paragraph(text)] : [];
+    return [...own, ...trailing.splice(0)];
+  }
+
+  function listBlocks({ items, marker, start }: Anydoc.List): Block[] {
+    return items.flatMap((item, index) => {
+      const label = item.markerLabel ?? (marker === 'bullet' ? '-' : `${spellCounter(start + index, marker)}.`);
+      return convertAll(item.blocks).map((block, at) =>
+        block.kind === 'text' ? paragraph(`${at === 0 ? label : ' '} ${block.text}`) : block,
+      );
+    });
+  }
+
+  function tableBlocks({ grid, kind }: Anydoc.Table): Block[] {
+    const cellOf = ({ cell }: Anydoc.CellSlot): GridCell[] =>
+      cell ? [{ blocks: convertAll(cell.blocks), columns: cell.colSpan, rows: cell.rowSpan }] : [];
+    const rows = grid.map((row) => row.flatMap(cellOf));
+    return kind === 'layout' ? rows.flat().flatMap(({ blocks }) => blocks) : gridBlocks(rows);
+  }
+
+  function convert(block: Anydoc.Block, mayBeHeading = false): Block[] {
+    if (block.list) return listBlocks(block.list);
+    if (block.table) return tableBlocks(block.table);
+    // An asterisk stands for the number of the notes' own page.
+    if (block.blocks && isDeck) return aside('Speaker notes', flat(block.blocks).replace(/(?:^| )\*$/, ''));
+    if (block.blocks) return convertAll(block.blocks);
+    if (block.kind === 'codeBlock') return [paragraph(`\`\`\`\n${block.text}\n\`\`\``)];
+    if (block.kind === 'math') return [paragraph(`$$${block.text}$$`)];
+    return textBlocks(block, mayBeHeading);
+  }
+
+  function convertAll(blocks: readonly Anydoc.Block[]): Block[] {
+    return blocks.flatMap((block) => convert(block));
+  }
+
+  const body = document.blocks.flatMap((block) => convert(block, !hasHeadings));
+  // In a .ppt, and for floating images in a .doc, anydoc has the image but not its place.
+  const unplaced = document.assets.flatMap(({ id }) => (!placedAssets.has(id) && addImage(id)) || []);
+  return [...body, ...unplaced.map(paragraph)];
+}

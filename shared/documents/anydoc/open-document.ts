@@ -1,0 +1,147 @@
+// Writes an OpenDocument text or deck anew, with what anydoc would drop or run together spelled out as text.
+import { DomUtils, parseDocument } from 'htmlparser2';
+import { type Block, oneLine, textOf } from '../blocks.ts';
+import { colourOf } from '../colours.ts';
+import { openZip, type Zip } from '../container.ts';
+import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
+import { damaged, locked } from '../refusals.ts';
+import { inColour } from '../spans.ts';
+import { inFont } from '../symbol-fonts.ts';
+import { type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
+
+type Tag = NonNullable<ReturnType<typeof DomUtils.findOne>>;
+type Node = Tag['children'][number];
+type Properties = Record<string, string | undefined>;
+
+const CENTIMETRES: Record<string, number> = { cm: 1, mm: 0.1, in: 2.54, pt: 2.54 / 72 };
+
+const parse = (xml = '') => parseDocument(xml, { xmlMode: true }).children;
+const isTag = (node: Node): node is Tag => 'attribs' in node;
+const all = (name: string, nodes: Node[]) => DomUtils.getElementsByTagName(name, nodes);
+const wordsIn = (tag?: Tag) =>
+  oneLine(
+    all('text:p', tag?.children ?? [])
+      .map(DomUtils.textContent)
+      .join(' '),
+  );
+const escaped = (text: string) => text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const inline = (blocks: Block[]) => blocks.map((block) => ` ${textOf(block)} `).join('');
+const textBox = (xml: string) => `<draw:frame><draw:text-box>${xml}</draw:text-box></draw:frame>`;
+const note = (text: string) => textBox(`<text:p>${escaped(text)}</text:p>`);
+
+export function openOpenDocument(bytes: Uint8Array): { zip: Zip; content: string } {
+  const zip = openZip(bytes);
+  if (zip.text('META-INF/manifest.xml')?.includes(':encryption-data')) throw locked();
+  const content = zip.text('content.xml');
+  if (!content) throw damaged();
+  return { zip, content };
+}
+
+/** Gives the properties of a style's text, slide or sheet, with those that it inherits. */
+export function stylesIn(...files: (string | undefined)[]): (name: string | undefined) => Properties {
+  const definitions = files.flatMap((xml) => parse(xml?.split('<office:body', 1)[0]));
+  const fonts = new Map(all('style:font-face', definitions).map(({ attribs }) => [attribs['style:name'], attribs]));
+  const styles = new Map<string | undefined, Properties>();
+  for (const style of all('style:style', definitions)) {
+    const [own] = ['style:text-properties', 'style:drawing-page-properties', 'style:table-properties'].flatMap((name) =>
+      all(name, [style]),
+    );
+    const family = own?.attribs['fo:font-family'] ?? fonts.get(own?.attribs['style:font-name'])?.['svg:font-family'];
+    styles.set(style.attribs['style:name'], {
+      ...styles.get(style.attribs['style:parent-style-name']),
+      ...own?.attribs,
+      ...(family && { font: family.replaceAll("'", '') }),
+    });
+  }
+  return (name) => styles.get(name) ?? {};
+}
+
+function asShown(stored: string, properties: Properties): string {
+  const { font = '', 'style:text-position': position = '', 'fo:background-color': background } = properties;
+  let text = inFont(stored, font);
+  if (properties['text:display'] === 'none') return inline(hiddenText(text));
+  if (/^(?:super|[1-9])/.test(position)) text = raised(text);
+  const colour = colourOf(background);
+  return colour ? inColour(text, colour) : text;
+}
+
+/** A slide's shapes from the top left, in rows of a centimetre. What has no place, such as the notes, comes last. */
+function inReadingOrder(shapes: readonly Tag[]): Tag[] {
+  const at = ({ attribs }: Tag, axis: string) => {
+    const [, number, unit = ''] = /^(-?[\d.]+)(\w+)$/.exec(attribs[axis] ?? '') ?? [];
+    return Math.round(Number(number) * (CENTIMETRES[unit] ?? 1));
+  };
+  const placed = shapes.filter((shape) => !Number.isNaN(at(shape, 'svg:y')));
+  placed.sort((a, b) => at(a, 'svg:y') - at(b, 'svg:y') || at(a, 'svg:x') - at(b, 'svg:x'));
+  return [...new Set([...placed, ...shapes])];
+}
+
+export function prepareOpenDocument(bytes: Uint8Array): Prepared {
+  const { zip, content } = openOpenDocument(bytes);
+  const tree = parse(content);
+  const styleOf = stylesIn(zip.text('styles.xml'), content);
+  const idOf = ({ attribs }: Tag) => attribs['text:id'] ?? attribs['draw:id'] ?? attribs['xml:id'];
+  const byId = new Map(DomUtils.findAll((tag) => idOf(tag) !== undefined, tree).map((tag) => [idOf(tag), tag]));
+  let isInserting = false;
+
+  /** What stands in place of an element that anydoc would misread. */
+  function restated(tag: Tag): string | undefined {
+    const { name, attribs, children } = tag;
+    const change = byId.get(attribs['text:change-id']);
+    switch (name) {
+      case 'office:annotation':
+      case 'officeooo:annotation': {
+        const remark = inline(comment(DomUtils.textContent(all('dc:creator', children)), wordsIn(tag)));
+        return (tag.parent as Tag).name === 'draw:page' ? note(remark) : escaped(remark);
+      }
+      case 'text:change':
+        return escaped(struckOut(wordsIn(change)));
+      case 'text:change-start':
+      case 'text:change-end':
+        isInserting = name === 'text:change-start' && all('text:insertion', change?.children ?? []).length > 0;
+        return '';
+      case 'text:page-number':
+        return '';
+      case 'draw:connector': {
+        const [from, to] = ['draw:start-shape', 'draw:end-shape'].map((end) => wordsIn(byId.get(attribs[end])));
+        return from && to ? note(`[Line from "${from}" to "${to}"] ${wordsIn(tag)}`) : undefined;
+      }
+      case 'draw:frame': {
+        // A slide's table comes with a picture of itself.
+        const table = children.filter(isTag).find((child) => child.name === 'table:table');
+        if (table) return `<draw:frame>${write(table, {})}</draw:frame>`;
+        // A chart is a document of its own, which holds its values as a table.
+        const folder = children.filter(isTag).find((child) => child.name === 'draw:object')?.attribs['xlink:href'];
+        const chart = folder ? parse(zip.text(`${folder.replace(/^\.\/|\/$/g, '')}/content.xml`)) : [];
+        const [values] = all('table:table', chart);
+        const title = `<text:p>[Chart: ${escaped(wordsIn(all('chart:title', chart)[0]))}]</text:p>`;
+        return values && textBox(title + write(values, {}));
+      }
+    }
+  }
+
+  function write(node: Node, inherited: Properties): string {
+    if (node.type === 'text') {
+      const text = node.data.trim() ? asShown(node.data, inherited) : node.data;
+      return escaped(isInserting ? inserted(text) : text);
+    }
+    if (!isTag(node)) return '';
+    const { name, attribs } = node;
+    const replacement = restated(node);
+    if (replacement !== undefined) return replacement;
+
+    const properties = { ...inherited, ...styleOf(attribs['text:style-name']) };
+    const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
+    const element = (children: readonly Node[], first = '') =>
+      `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}</${name}>`;
+    if (name !== 'draw:page') return element(node.children);
+    const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
+    const slide = element(inReadingOrder(node.children.filter(isTag)), isHidden ? note(hiddenMark('slide')) : '');
+    return `<draw:page>${note(SLIDE_BREAK)}</draw:page>${slide}`;
+  }
+
+  return {
+    bytes: zip.saveWith({ 'content.xml': tree.map((node) => write(node, {})).join('') }),
+    before: all('text:changed-region', tree).length > 0 ? [TRACKED_CHANGES] : [],
+  };
+}

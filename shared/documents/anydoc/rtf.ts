@@ -1,0 +1,52 @@
+import { damaged } from '../refusals.ts';
+import { inFont, isSymbolFont } from '../symbol-fonts.ts';
+import { type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
+
+const WORD_END = '(?![a-z\\d-]) ?';
+/** Control words that format a run. Those in the lookahead are characters, or end the run. */
+const FORMATTING = `(?:[\\r\\n]*\\\\(?!u-?\\d|par|plain|f\\d|cell|tab|line|nosupersub|v0)[a-z]+-?\\d*${WORD_END})*`;
+const TEXT = "(?:[^\\\\{}]|\\\\'[\\da-f]{2}|\\\\u-?\\d+ ?){1,5000}";
+const FONT = /\\f(\d+)(?:\\[a-z]+\d* ?|\{\\\*[^{}]*\}){1,12}([^\\{};]+)[;{]/g;
+const SYMBOL_FIELD = /\{\\field\s*\{\\\*\\fldinst[^{}]{0,200}?\{?[^{}]{0,200}?SYMBOL (\d+) \\\\f "([^"]+)"/g;
+
+/** Rewrites the text that directly follows a control word. */
+const mapRuns = (rtf: string, word: string, rewrite: (text: string) => string) =>
+  rtf.replace(new RegExp(`(\\\\${word}${WORD_END}${FORMATTING}[\\r\\n]*)(${TEXT})`, 'g'), (whole, words, text) =>
+    /\S/.test(text) ? `${words}{}${rewrite(text)}` : whole,
+  );
+
+const unescaped = (text: string) =>
+  text
+    .replace(/[\r\n]/g, '')
+    .replace(/\\u(-?\d+) ?(?:\\'..|\?)?|\\'(..)/g, (_, unit, hex) => String.fromCharCode(unit ?? `0x${hex}`));
+
+const escaped = (text: string) => `{\\uc0${text.replace(/./g, (unit) => `\\u${unit.charCodeAt(0)} `)}}`;
+
+function withSymbols(rtf: string): string {
+  const fonts = Array.from(rtf.matchAll(FONT), ([, number, name = '']) => ({ number, name: name.trim() }));
+  let mapped = rtf.replace(SYMBOL_FIELD, (field, code, font) => {
+    return escaped(inFont(String.fromCharCode(code), font)) + field;
+  });
+  for (const { number, name } of fonts.filter((font) => isSymbolFont(font.name))) {
+    // The font's own entry in the table ends with a semicolon, and stays as it is.
+    const show = (text: string) => (text.trim().startsWith(name) ? text : escaped(inFont(unescaped(text), name)));
+    mapped = mapRuns(mapped, `f${number}`, show);
+  }
+  return mapped;
+}
+
+/** Deletions become struck text, comments footnotes, and symbols, raised figures and hidden text get their marks. */
+export function prepareRtf(bytes: Uint8Array): Prepared {
+  const original = Buffer.from(bytes).toString('latin1');
+  // anydoc would read a file that was cut short as if it were whole.
+  if (!/\}[\s\0]*$/.test(original.slice(-4096))) throw damaged();
+  let rtf = withSymbols(original)
+    .replace(/(?<!\\)\\(?:deleted|striked)(?![a-z])/g, '\\strike')
+    .replaceAll('{\\*\\annotation', '{\\footnote Comment: ');
+  rtf = mapRuns(rtf, '(?:super|up[1-9]\\d*)', raised);
+  rtf = mapRuns(rtf, 'revised', (text) => `\\{++${text}++\\}`);
+  rtf = mapRuns(rtf, 'highlight[1-9]\\d*', (text) => `==${text}==`);
+  rtf = mapRuns(rtf, 'v', (text) => `[Hidden text: ${text}]`);
+  const isTracked = /\\(?:deleted|revised)(?![a-z0])/.test(original);
+  return { bytes: Buffer.from(rtf, 'latin1'), before: isTracked ? [TRACKED_CHANGES] : [] };
+}

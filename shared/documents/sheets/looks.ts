@@ -1,0 +1,100 @@
+// What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out or hidden.
+import { range } from '../../numbers.ts';
+import { openOpenDocument, stylesIn } from '../anydoc/open-document.ts';
+import { openContainer } from '../container.ts';
+import { createLengthMeter } from '../length-limit.ts';
+import { locked } from '../refusals.ts';
+
+/** Rows and columns count from 0. What is left out, SheetJS knows itself. */
+export interface SheetLook {
+  /** By address, such as "B7". */
+  struck: Set<string>;
+  /** Pictures, charts, text boxes or tick boxes lie over its cells. */
+  hasDrawings?: boolean;
+  isHidden?: boolean;
+  hiddenRows?: number[];
+  hiddenColumns?: number[];
+}
+
+type AddressOf = (row: number, column: number) => string;
+
+/** The record types of [MS-XLS]. */
+const RECORD = { password: 0x2f, font: 0x31, style: 0xe0, sheetEntry: 0x85, numbers: 0xbd, object: 0x5d };
+const CELL_RECORDS = [0x06, 0xfd, 0x203, 0x204, 0x205, 0x27e];
+const STRUCK = 0x08;
+/** Every comment is an object, and so is the button of every filter. */
+const PLAIN_OBJECTS = [0x19, 0x14];
+
+export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise<SheetLook[]> {
+  // SheetJS also reads older and XML workbooks, which have no such stream.
+  const container = bytes[0] === 0xd0 ? await openContainer(bytes) : undefined;
+  const stream = container?.stream('Workbook') ?? Buffer.alloc(0);
+  const fonts: boolean[] = [];
+  const styles: boolean[] = [];
+  const sheetAt = new Map<number, SheetLook>();
+  let sheet: SheetLook | undefined;
+  for (let at = 0; at + 4 <= stream.length; at += 4 + stream.readUInt16LE(at + 2)) {
+    const word = (index: number) => stream.readUInt16LE(at + 4 + 2 * index);
+    const type = stream.readUInt16LE(at);
+    sheet = sheetAt.get(at) ?? sheet;
+    if (type === RECORD.password) throw locked();
+    if (type === RECORD.font) fonts.push((word(1) & STRUCK) !== 0);
+    // No font has the number 4.
+    if (type === RECORD.style) styles.push(fonts[word(0) < 4 ? word(0) : word(0) - 1] ?? false);
+    if (type === RECORD.sheetEntry) sheetAt.set(stream.readUInt32LE(at + 4), { struck: new Set() });
+    if (type === RECORD.object && sheet && !PLAIN_OBJECTS.includes(word(2))) sheet.hasDrawings = true;
+    const cells = type === RECORD.numbers ? (word(-1) - 6) / 6 : Number(CELL_RECORDS.includes(type));
+    for (let cell = 0; cell < cells; cell++) {
+      if (styles[word(2 + 3 * cell)]) sheet?.struck.add(addressOf(word(0), word(1) + cell));
+    }
+  }
+  return [...sheetAt.values()];
+}
+
+const SHEET_TAG = /<table:(table|table-column|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>/g;
+/** A file spells out its empty rows and columns to the sheet's very end, and nothing that long holds data. */
+const LONGEST_REPEAT = 1000;
+
+/** Also gives each cell its column's style and a paragraph, or SheetJS would miss its number format or its value. */
+export function odsLooks(file: Uint8Array, addressOf: AddressOf): { bytes: Uint8Array; looks: SheetLook[] } {
+  const { zip, content } = openOpenDocument(file);
+  const styleOf = stylesIn(zip.text('styles.xml'), content);
+  const measure = createLengthMeter();
+  const hasDrawings = /<draw:(?:frame|custom-shape|control)\b/.test(content);
+  const looks: Required<SheetLook>[] = [];
+  let columnStyles: (string | undefined)[] = [];
+  let [row, rowCount, column] = [0, 0, 0];
+
+  const styled = content.replace(SHEET_TAG, (tag, name: string, attributes: string) => {
+    const get = (key: string) => attributes.split(` table:${key}="`, 2)[1]?.split('"', 1)[0];
+    const count = Number(get(name === 'table-row' ? 'number-rows-repeated' : 'number-columns-repeated') ?? 1);
+    const from = (first: number) => range(first, first + Math.min(count, LONGEST_REPEAT) - 1);
+    const isHidden = (get('visibility') ?? 'visible') !== 'visible';
+    const look = looks.at(-1);
+    if (name === 'table') {
+      const isShown = styleOf(get('style-name'))['table:display'] !== 'false';
+      looks.push({ struck: new Set(), hasDrawings, isHidden: !isShown, hiddenRows: [], hiddenColumns: [] });
+      [row, rowCount, columnStyles] = [0, 0, []];
+    } else if (name === 'table-column') {
+      if (isHidden) look?.hiddenColumns.push(...from(columnStyles.length));
+      columnStyles.push(...from(0).map(() => get('default-cell-style-name')));
+    } else if (name === 'table-row') {
+      [row, rowCount, column] = [row + rowCount, count, 0];
+      if (isHidden) look?.hiddenRows.push(...from(row));
+    } else {
+      const first = column;
+      column += count;
+      if (!attributes.includes('office:value-type')) return tag;
+      measure(count * rowCount);
+      const style = get('style-name') ?? columnStyles[first];
+      if ((styleOf(style)['style:text-line-through-style'] ?? 'none') !== 'none') {
+        for (const at of range(row, row + rowCount - 1))
+          for (const cell of from(first)) look?.struck.add(addressOf(at, cell));
+      }
+      const opening = style && !get('style-name') ? `table:${name} table:style-name="${style}"` : `table:${name}`;
+      return `<${opening}${attributes.replace(/\/$/, `><text:p></text:p></table:${name}`)}>`;
+    }
+    return tag;
+  });
+  return { bytes: zip.saveWith({ 'content.xml': styled }), looks };
+}

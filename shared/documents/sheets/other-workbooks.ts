@@ -1,0 +1,83 @@
+// .xls, .xlsb and .ods. SheetJS writes them anew as .xlsx, so that one reader decides what every workbook means.
+import type { WorkBook } from '@e965/xlsx';
+import { openZip } from '../container.ts';
+import { refuseIfTooLong } from '../length-limit.ts';
+import { damaged, locked } from '../refusals.ts';
+import type { ParsedFile } from '../types.ts';
+import { odsLooks, type SheetLook, xlsLooks } from './looks.ts';
+import { xlsxFile } from './xlsx.ts';
+
+export type OtherWorkbook = 'xls' | 'xlsb' | 'ods';
+
+const DRAWINGS_NOTICE = '[This workbook also has pictures, charts or boxes, which are read only from an .xlsx file.]';
+
+async function loadSheetJs() {
+  const sheetJs = await import('@e965/xlsx');
+  // Files from before 1997 hold their text in a code page.
+  sheetJs.set_cptable(await import('@e965/xlsx/dist/cpexcel'));
+  return sheetJs;
+}
+
+function hide(workbook: WorkBook, looks: readonly SheetLook[]): void {
+  const flagged = (indexes: number[]) =>
+    Object.assign([], Object.fromEntries(indexes.map((at) => [at, { hidden: true }])));
+  const sheets = workbook.SheetNames.map((name, index) => {
+    const { isHidden, hiddenRows, hiddenColumns } = looks[index] ?? {};
+    const sheet = workbook.Sheets[name] ?? {};
+    if (hiddenRows) sheet['!rows'] = flagged(hiddenRows);
+    if (hiddenColumns) sheet['!cols'] = flagged(hiddenColumns);
+    return { name, Hidden: isHidden ? 1 : workbook.Workbook?.Sheets?.[index]?.Hidden };
+  });
+  workbook.Workbook = { WBProps: workbook.Workbook?.WBProps, Sheets: sheets };
+}
+
+/** SheetJS writes one font. This adds a struck one, and a twin of each cell style that uses it. */
+function withStruckCells(xlsx: Uint8Array, looks: readonly SheetLook[]): Uint8Array {
+  if (looks.every(({ struck }) => struck.size === 0)) return xlsx;
+  const zip = openZip(xlsx);
+  const styles = zip.text('xl/styles.xml') ?? '';
+  const [, count = '0', plain = ''] = /<cellXfs count="(\d+)">(.*)<\/cellXfs>/s.exec(styles) ?? [];
+  const texts: Record<string, string> = {
+    'xl/styles.xml': styles
+      .replace('</fonts>', '<font><strike/></font></fonts>')
+      .replace('</cellXfs>', `${plain.replaceAll('fontId="0"', 'fontId="1"')}</cellXfs>`),
+  };
+  for (const [index, { struck }] of looks.entries()) {
+    const path = `xl/worksheets/sheet${index + 1}.xml`;
+    texts[path] = (zip.text(path) ?? '').replace(/<c r="(\w+)"(?: s="(\d+)")?/g, (cell, address, style = '0') =>
+      struck.has(address) ? `<c r="${address}" s="${Number(style) + Number(count)}"` : cell,
+    );
+  }
+  return zip.saveWith(texts);
+}
+
+export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array): Promise<ParsedFile> {
+  const { read, write, utils } = await loadSheetJs();
+  const addressOf = (row: number, column: number) => utils.encode_cell({ r: row, c: column });
+  // SheetJS sets no limit on what a zip unfolds into, and this does.
+  if (format === 'xlsb') openZip(file);
+  const ods = format === 'ods' ? odsLooks(file, addressOf) : undefined;
+  const looks = ods?.looks ?? (format === 'xls' ? await xlsLooks(file, addressOf) : []);
+  let workbook: WorkBook;
+  try {
+    const wanted = { cellNF: true, cellStyles: true, cellFormula: false, cellText: false, cellHTML: false };
+    workbook = read(Buffer.from(ods?.bytes ?? file), { dense: true, ...wanted });
+  } catch (error) {
+    throw /password|encrypt/i.test(String(error)) ? locked() : damaged();
+  }
+  for (const sheet of Object.values(workbook.Sheets)) {
+    // The declared range may reach to the sheet's last cell, and the writer would visit them all.
+    const rows = Array.from(sheet['!data'] ?? [], (row) => row ?? []);
+    const width = rows.reduce((widest, row) => Math.max(widest, row.length), 1);
+    refuseIfTooLong(width * rows.filter((row) => row.length > 0).length);
+    sheet['!data'] = rows.length > 0 ? rows : [[]];
+    sheet['!ref'] = `A1:${addressOf(Math.max(0, rows.length - 1), width - 1)}`;
+  }
+  hide(workbook, looks);
+  // "unsafe" allows sheet names that Excel would not.
+  const options = { type: 'buffer', bookType: 'xlsx', unsafe: true } as const;
+  const parsed = await xlsxFile(withStruckCells(write(workbook, options), looks));
+  const [first] = parsed.document.pages;
+  if (first && looks.some(({ hasDrawings }) => hasDrawings)) first.text += `\n\n${DRAWINGS_NOTICE}`;
+  return { ...parsed, document: { ...parsed.document, format } };
+}

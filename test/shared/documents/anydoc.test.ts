@@ -1,0 +1,118 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openContainer } from '../../../shared/documents/container.ts';
+import { imageSourceOf } from '../../../shared/documents/formats.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { makePng } from '../../support/images.ts';
+import { fixture, openDocument, zipOf } from '../../support/old-formats.ts';
+import { readFile, textOfFile } from './read-file.ts';
+
+const RTF = readFileSync(new URL('../../fixtures/terms.rtf', import.meta.url));
+const PNG = await makePng(400, 300);
+
+const style = (name: string, properties: string, family = 'text') =>
+  `<style:style style:name="${name}" style:family="${family}"><style:${family}-properties ${properties}/></style:style>`;
+const span = (name: string, text: string) => `<text:span text:style-name="${name}">${text}</text:span>`;
+const frame = (x: number, y: number, text: string, more = '') =>
+  `<draw:frame svg:x="${x}cm" svg:y="${y}cm" svg:width="5cm" svg:height="1cm" ${more}><draw:text-box><text:p>${text}</text:p></draw:text-box></draw:frame>`;
+
+const DECK = openDocument(
+  'presentation',
+  `<draw:page>${frame(1, 9, 'Refund', 'draw:id="b"')}${frame(1, 5, 'Intake', 'draw:id="a"')}${frame(1, 1, 'Claims', 'presentation:class="title"')}` +
+    '<draw:connector draw:start-shape="a" draw:end-shape="b"/></draw:page><draw:page/>' +
+    `<draw:page draw:style-name="off">${frame(1, 1, 'Old prices')}</draw:page>`,
+  style('off', 'presentation:visibility="hidden"', 'drawing-page'),
+);
+
+const book = (more = {}) =>
+  zipOf({
+    mimetype: 'application/epub+zip',
+    'META-INF/container.xml':
+      '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
+    'a.opf':
+      '<package xmlns="http://www.idpf.org/2007/opf"><manifest><item id="c" href="c.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="c"/></spine></package>',
+    'c.xhtml':
+      '<html xmlns="http://www.w3.org/1999/xhtml"><body><h1>Cells</h1><p>There are 10<sup>6</sup>.</p></body></html>',
+    ...more,
+  });
+
+describe('what anydoc would misread is marked or mended', () => {
+  it('in RTF', async () => {
+    const { text, sections } = await readFile(RTF);
+    expect(text).toContain('The fee is ~~120~~ 145, due within ~~30~~{++75++} days.');
+    expect(text).toContain('Add 50 μg to 10^6 cells[Hidden text:  and stir].');
+    expect(text).toMatch(/tracked changes.*☑ Signed\[\^1\]\s+\[\^1\]: Comment: Too soon\?/s);
+    expect(sections.map(({ title }) => title)).toEqual(['Terms']);
+  });
+
+  it('in a .doc', async () => {
+    const text = await textOfFile(fixture('terms.doc'));
+    expect(text).toContain('The fee is ~~120~~ 145, due within ~~30~~75 days.');
+    expect(text).toMatch(/Add 50 µg to 10⁶ cells +\./);
+    expect(text).toMatch(/☑ Signed.*\[Comments: Too soon\?\].*has tracked changes/s);
+  });
+
+  it('in OpenDocument text, whose pictures can be drawn', async () => {
+    const file = openDocument(
+      'text',
+      '<text:tracked-changes><text:changed-region text:id="d"><text:deletion><text:p>30</text:p></text:deletion></text:changed-region>' +
+        '<text:changed-region text:id="i"><text:insertion/></text:changed-region></text:tracked-changes>' +
+        '<text:p>Within <text:change text:change-id="d"/><text:change-start text:change-id="i"/>75<text:change-end text:change-id="i"/> days' +
+        '<office:annotation><dc:creator>Ada</dc:creator><text:p>A &amp; B?</text:p></office:annotation></text:p>' +
+        `<text:p>50 ${span('sym', 'm')}g &lt; 10${span('up', '6')}</text:p>` +
+        '<text:p><draw:frame><draw:image xlink:href="Pictures/a.png"/></draw:frame></text:p>',
+      style('sym', 'fo:font-family="Symbol"') + style('up', 'style:text-position="super 58%"'),
+      { 'Pictures/a.png': PNG },
+    );
+    const { text, pages } = await readFile(file);
+    expect(text).toContain('Within ~~30~~{++75++} days [Comment by Ada: A & B?]\n\n50 μg < 10^6\n\n[Image 1]');
+    expect(pages[0]?.visual).toBe(true);
+    expect(Buffer.from((await (await imageSourceOf('odt', file))(pages[0]!.images![0]!.name))!)).toEqual(PNG);
+  });
+
+  it('in an EPUB', async () => {
+    expect(await textOfFile(book())).toBe('# Cells\n\nThere are 10^6.');
+  });
+});
+
+it('reads an OpenDocument deck slide by slide, in the order of its layout', async () => {
+  const { unit, pages, sections } = await readFile(DECK);
+  expect([unit, sections]).toEqual(['slide', [{ title: 'Claims', page: 1, level: 1 }]]);
+  expect(pages.map(({ text }) => text.split('\n\n'))).toEqual([
+    ['## Claims', 'Intake', 'Refund', '[Line from "Intake" to "Refund"]'],
+    [''],
+    ['[Hidden slide]', 'Old prices'],
+  ]);
+});
+
+it('reads a .ppt, and says what that leaves out', async () => {
+  expect(await textOfFile(fixture('deck.ppt'))).toMatch(/Intake.*Old prices.*without slide numbers.*hidden slides/s);
+});
+
+async function docWith(offset: number, value: number) {
+  const container = await openContainer(fixture('terms.doc'));
+  container.stream('WordDocument')?.writeUInt16LE(value, offset);
+  return container.save();
+}
+
+it.each([
+  ['a locked .doc', await docWith(0x0a, 0x1300), 'password_protected'],
+  ['a .doc of Word 95', await docWith(0x02, 0x68), 'unsupported_format'],
+  [
+    'a locked .odt',
+    openDocument('text', '', '', { 'META-INF/manifest.xml': '<manifest:encryption-data/>' }),
+    'password_protected',
+  ],
+  ['a book with DRM', book({ 'META-INF/encryption.xml': '<CipherReference URI="c.xhtml"/>' }), 'password_protected'],
+  ['an RTF that was cut short', RTF.subarray(0, 150), 'broken_file'],
+  ['a deck that was cut short', DECK.subarray(0, 500), 'broken_file'],
+  ['an empty text', openDocument('text', ''), 'empty_file'],
+])('refuses %s', async (_, bytes, code) => {
+  await expect(readFile(bytes)).rejects.toMatchObject({ code });
+});
+
+it('refuses a book that unzips to too much, before it unzips any', async () => {
+  const limit = vi.spyOn(LIMITS, 'unzippedBytes', 'get').mockReturnValue(100);
+  onTestFinished(() => limit.mockRestore());
+  await expect(readFile(book())).rejects.toMatchObject({ code: 'file_too_large' });
+});
