@@ -13,6 +13,8 @@ export interface AskOptions extends Abortable {
   lastMessageId?: string | null;
   /** One of `listModels()`. It stays in force for the conversation. */
   model?: string;
+  /** The ids of the conversation's libraries from this turn on. */
+  libraries?: readonly string[];
 }
 
 /** The answer to a `tool-approval-request` chunk. */

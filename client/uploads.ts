@@ -1,3 +1,4 @@
+import { parseToolResult, type ToolResult } from './tool-result.ts';
 import { type Abortable, ApiError, type Transport } from './transport.ts';
 import type { Outline, PageView, PageWords, Upload, UploadForm } from './types.ts';
 
@@ -18,8 +19,9 @@ export interface TextHints {
 /** The pause between polls is a tenth of the wait so far, so a small file is seen at once and a large one costs few. */
 const pauseAfter = (waitedMs: number) => Math.min(2000, 10 + waitedMs / 10);
 
-export function uploadCalls({ fetch, send, json }: Transport, conversation: string) {
-  const pathOf = (uploadId: string) => `${conversation}/uploads/${encodeURIComponent(uploadId)}`;
+/** `holder` is the path of a conversation or a library. */
+export function uploadCalls({ fetch, send, json }: Transport, holder: string) {
+  const pathOf = (uploadId: string) => `${holder}/uploads/${encodeURIComponent(uploadId)}`;
 
   /** Settles with the upload once it is ready, and throws its cause if it fails. */
   async function waitForUpload(uploadId: string, { until, onProgress, signal }: WaitOptions = {}): Promise<Upload> {
@@ -36,7 +38,7 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
   /** The presigned form, for a caller that posts the file itself, to show its progress. */
   const startUpload = (filename: string, size: number, { signal, language, encoding }: Abortable & TextHints = {}) => {
     const headers = language ? { 'accept-language': language } : undefined;
-    return json<UploadForm>('POST', `${conversation}/uploads`, { filename, size, encoding }, signal, headers);
+    return json<UploadForm>('POST', `${holder}/uploads`, { filename, size, encoding }, signal, headers);
   };
 
   /** Posts a file straight to the bucket, and waits until it can be read. */
@@ -67,8 +69,12 @@ export function uploadCalls({ fetch, send, json }: Transport, conversation: stri
     page: (uploadId: string, page: number) => json<PageView>('GET', `${pathOf(uploadId)}/pages/${page}`),
     words: async (uploadId: string, page: number) =>
       (await json<PageWords>('GET', `${pathOf(uploadId)}/pages/${page}/words`)).words,
+    /** Runs document_read. The input may be a model's, as it came: a wrong one gives a result that says what to try. */
+    async read(input: unknown = {}, { signal }: Abortable = {}): Promise<ToolResult> {
+      return parseToolResult(await (await send('POST', `${holder}/read`, input, signal)).text());
+    },
     getUpload: (uploadId: string) => json<Upload>('GET', pathOf(uploadId)),
-    listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${conversation}/uploads`)).uploads,
+    listUploads: async () => (await json<{ uploads: Upload[] }>('GET', `${holder}/uploads`)).uploads,
     /** With `draft`, an upload that a turn has attached is kept, and the error's code is `upload_sent`. */
     deleteUpload: async (uploadId: string, { draft = false } = {}): Promise<void> =>
       void (await send('DELETE', pathOf(uploadId) + (draft ? '?draft=true' : ''))),

@@ -12,7 +12,7 @@ import {
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { PREFIXES } from '../shared/store/prefixes.ts';
+import { KEPT, PREFIXES } from '../shared/store/prefixes.ts';
 import { acknowledge } from './acknowledge.ts';
 import { type Backend, Handler } from './handler.ts';
 import type { Model } from './models.ts';
@@ -55,7 +55,7 @@ export class Api extends Construct {
     this.function = new Handler(this, 'Handler', backend, {
       name: 'chat',
       timeout: TURN_TIMEOUT,
-      objects: { reads: [PREFIXES.data], writes: [PREFIXES.incoming, PREFIXES.cleanup, PREFIXES.data] },
+      objects: { reads: [...KEPT, PREFIXES.exports], writes: Object.values(PREFIXES) },
       models: props.models,
       app: props.app,
     }).function;

@@ -4,7 +4,7 @@ import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { SqsDestination } from 'aws-cdk-lib/aws-s3-notifications';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { PREFIXES } from '../shared/store/prefixes.ts';
+import { KEPT, PREFIXES } from '../shared/store/prefixes.ts';
 import { acknowledge } from './acknowledge.ts';
 import { type Backend, Handler, type HandlerProps } from './handler.ts';
 import type { Model } from './models.ts';
@@ -73,7 +73,7 @@ export class Ingest extends Construct {
       prefix: PREFIXES.incoming,
       timeout: Duration.minutes(5),
       maxConcurrency,
-      objects: { reads: [PREFIXES.incoming], writes: [PREFIXES.enrich, PREFIXES.data] },
+      objects: { reads: [PREFIXES.incoming], writes: [PREFIXES.enrich, PREFIXES.cleanup, ...KEPT] },
       models: [],
     });
     this.enrich = createStep(new Construct(this, 'Enrich'), backend, {
@@ -81,7 +81,7 @@ export class Ingest extends Construct {
       prefix: PREFIXES.enrich,
       timeout: Duration.minutes(10),
       maxConcurrency,
-      objects: { reads: [PREFIXES.data], writes: [PREFIXES.enrich, PREFIXES.data] },
+      objects: { reads: KEPT, writes: [PREFIXES.enrich, ...KEPT] },
       models,
     });
     this.cleanup = connect(new Construct(this, 'Cleanup'), backend, this.complete.function, {

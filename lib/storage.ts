@@ -52,6 +52,7 @@ export class Storage extends Construct {
       lifecycleRules: [
         expiry(PREFIXES.incoming, 1),
         expiry(PREFIXES.enrich, 1),
+        { ...expiry(PREFIXES.exports, 1), abortIncompleteMultipartUploadAfter: Duration.days(1) },
         // A day after the rows, so that no live row points at a missing object.
         ...(RETENTION_DAYS ? [expiry(PREFIXES.data, RETENTION_DAYS + 1)] : []),
       ],
@@ -72,6 +73,7 @@ export class Storage extends Construct {
     allow(['s3:ListBucket'], [this.bucket.bucketArn]);
     allow(['s3:GetObject'], under(reads));
     allow(['s3:PutObject'], under(writes));
+    if (writes.includes(PREFIXES.exports)) allow(['s3:AbortMultipartUpload'], under([PREFIXES.exports]));
     // Whichever function finds that an upload was deleted removes all that is left of it.
     allow(['s3:DeleteObject'], under(Object.values(PREFIXES)));
   }

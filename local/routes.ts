@@ -5,14 +5,14 @@ import { DogearError, ERRORS, failureOf } from '../shared/errors.ts';
 import { readMetrics } from './log-file.ts';
 import type { ModelName } from './stack-options.ts';
 
-const tokenRequest = z.object({ user: z.string().min(1).max(200) });
+const tokenRequest = z.object({ user: z.string().min(1).max(200), groups: z.array(z.string()).optional() });
 const clockRequest = z.object({ advanceSeconds: z.number().min(0).max(1e9) });
 
 export interface LocalControls {
   model: ModelName;
   origins: string[];
   logPath: string;
-  tokenFor(user: string): Promise<string>;
+  tokenFor(user: string, groups?: string[]): Promise<string>;
   advanceClock(seconds: number): void;
   now(): number;
 }
@@ -26,7 +26,10 @@ export function localRoutes({ model, origins, logPath, tokenFor, advanceClock, n
       const { records, isCut } = await readMetrics(logPath);
       return c.json(records, 200, { 'dogear-older-records': String(isCut) });
     })
-    .post('/token', async (c) => c.json({ token: await tokenFor((await bodyOf(c, tokenRequest)).user) }))
+    .post('/token', async (c) => {
+      const { user, groups } = await bodyOf(c, tokenRequest);
+      return c.json({ token: await tokenFor(user, groups) });
+    })
     .post('/clock', async (c) => {
       advanceClock((await bodyOf(c, clockRequest)).advanceSeconds);
       return c.json({ now: new Date(now()).toISOString() });

@@ -2,6 +2,8 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import type { Tool } from '@ai-sdk/provider-utils';
 import { z } from 'zod';
+import { LIBRARY_ID } from './library-id.ts';
+import { LIMITS } from './limits.ts';
 import { isKnownModel, type ModelEntry } from './model/profiles.ts';
 import { TOOL_NAME } from './reading/tool-spec.ts';
 
@@ -13,6 +15,8 @@ export interface Application {
   models?: (string | ApplicationModel)[];
   /** Tools made with the AI SDK's `tool()`. A function is called once, and may connect to an MCP server. */
   tools?: Tools | (() => Tools | Promise<Tools>);
+  /** The ids of the libraries that a conversation has until it picks its own. Each user gets those that they may read. */
+  libraries?: string[];
 }
 
 export type Tools = Record<string, Tool>;
@@ -84,6 +88,10 @@ const applicationSchema = z.strictObject(
       .refine((models) => new Set(models.map(({ id }) => id)).size === models.length, 'two models have the same id')
       .optional(),
     tools: z.unknown().optional(),
+    libraries: z
+      .array(z.string().regex(LIBRARY_ID, 'expected an id that GET /api/libraries gives'))
+      .max(LIMITS.librariesPerConversation)
+      .optional(),
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'expected an object' : undefined) },
 );

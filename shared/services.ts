@@ -45,6 +45,8 @@ export interface Services {
   /** There is none where search goes by words alone. */
   embedder?: Embedder;
   tools: Toolbox;
+  /** The libraries of a conversation that has picked none. */
+  defaultLibraryIds: readonly string[];
   store: Store;
   parsers: Parsers;
   metrics: Metrics;
@@ -82,6 +84,7 @@ export function createServices(options: ServiceOptions): Services {
     smallModel,
     embedder: settings.EMBEDDING_MODEL_ID === NO_EMBEDDINGS ? undefined : embedderOf(settings.EMBEDDING_MODEL_ID),
     tools: createToolbox(application, settings, log),
+    defaultLibraryIds: [...new Set(application.libraries)],
     store,
     parsers,
     metrics: createMetrics(settings.DEPLOYMENT_NAME, write),

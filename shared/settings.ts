@@ -54,10 +54,15 @@ export const settingsSchema = z.object({
     .default(60)
     .describe("The time limit on one call of an application's tool."),
   USER_DAILY_USD: number.pipe(z.number().min(0)).default(25).describe("One user's model spend in a UTC day."),
-  RETENTION_DAYS: count(1).optional().describe('Days after which turns and uploads expire. Unset: never.'),
+  RETENTION_DAYS: count(1)
+    .optional()
+    .describe('Days after which turns and uploads expire. Libraries stay. Unset: never.'),
   JWT_ISSUER: z.url().optional().describe("The `iss` of accepted tokens. Unset: the stack's own Cognito pool."),
   JWT_AUDIENCE: text.optional().describe('The `aud` or `client_id` of accepted tokens.'),
   JWT_JWKS_URI: z.url().optional().describe("The issuer's keys. Unset: `JWT_ISSUER/.well-known/jwks.json`."),
+  JWT_GROUPS_CLAIM: text
+    .default('cognito:groups')
+    .describe("The claim that lists a user's groups, with which libraries are shared."),
   ALLOWED_ORIGINS: list
     .pipe(z.array(origin))
     .default([])

@@ -3,14 +3,15 @@ import { html as xml } from 'hono/html';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
 import { S3Error } from './errors.ts';
 import type { Metadata, ObjectFolder } from './folder.ts';
+import { serveMultipart } from './multipart.ts';
 import { deleteObjects, getObject, listObjects, sendXml } from './operations.ts';
 import { acceptPost } from './presigned-post.ts';
 import { checkRequest } from './signature.ts';
 
 /** To ignore one of these would give a wrong answer, so a request that has one is refused. */
-const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source|decoded-content-length))$/;
+const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source-.*|decoded-content-length))$/;
 const SUPPORTED_PARAMETER =
-  /^(x-amz-.*|x-id|response-content-(type|disposition)|list-type|prefix|max-keys|continuation-token|delete)$/i;
+  /^(x-amz-.*|x-id|response-content-(type|disposition)|list-type|prefix|max-keys|continuation-token|delete|uploads|uploadId|partNumber)$/i;
 
 export interface S3Options {
   folder: ObjectFolder;
@@ -48,12 +49,21 @@ export function startS3Endpoint({ folder, bucket, secret, port, origins, onCreat
     const unsupported =
       Object.keys(request.headers).find((header) => UNSUPPORTED_HEADER.test(header)) ??
       [...query.keys()].find((parameter) => !SUPPORTED_PARAMETER.test(parameter));
-    switch (unsupported ?? operation) {
+    if (!unsupported && key && (query.has('uploads') || query.has('uploadId'))) {
+      return serveMultipart(folder, { key, query, request, response }, create);
+    }
+    const source = request.headers['x-amz-copy-source']?.toString();
+    switch (unsupported ?? (source ? `${operation} copy` : operation)) {
       case 'GET object':
         return getObject(folder, key, query, response);
       case 'PUT object':
         await create(key, request, metadataOf(request));
         return response.end();
+      case 'PUT object copy': {
+        const { body, metadata } = await folder.get(decodeURIComponent(source ?? '').slice(bucket.length + 1));
+        await create(key, body, metadata);
+        return sendXml(response, 200, xml`<CopyObjectResult></CopyObjectResult>`);
+      }
       case 'DELETE object':
         folder.delete(key);
         return response.writeHead(204).end();

@@ -45,12 +45,19 @@ const decode = (name: string) => decodeURIComponent(name.replace(/\+(.)/g, (_, l
 export class ObjectFolder {
   readonly #objects: string;
   readonly #partial: string;
+  #parts?: ObjectFolder;
 
   constructor(path: string) {
     this.#objects = join(path, 'objects');
     this.#partial = join(path, 'partial');
     rmSync(this.#partial, { recursive: true, force: true });
     for (const folder of [this.#objects, this.#partial]) mkdirSync(folder, { recursive: true });
+  }
+
+  /** For the parts of multipart uploads. */
+  get parts(): ObjectFolder {
+    this.#parts ??= new ObjectFolder(join(this.#partial, 'parts'));
+    return this.#parts;
   }
 
   /** The object appears whole or not at all. */

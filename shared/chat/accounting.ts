@@ -1,11 +1,19 @@
 // What the ledger and the metrics say of a turn.
 import { resendCostOf } from '../context/resend.ts';
-import type { LastCall, ToolResult, ToolUse, TurnWithLedger } from '../conversation/turn.ts';
+import {
+  blocksOf,
+  type LastCall,
+  type ToolResult,
+  type ToolUse,
+  type TurnWithLedger,
+  uploadIdsIn,
+} from '../conversation/turn.ts';
 import type { Measurement } from '../ledger/emf.ts';
 import { measurementsOf } from '../ledger/measurements.ts';
 import type { LedgerEvent, TurnLedger } from '../ledger/records.ts';
 import type { ModelProfile } from '../model/profiles.ts';
 import { sumOf } from '../numbers.ts';
+import { isLibraryFile } from '../store/keys.ts';
 
 const REWRITES = ['document_offload', 'images_stripped', 'compaction', 'summary_rebuilt', 'request_refused'];
 
@@ -35,12 +43,18 @@ export function closedLedger(
 }
 
 export function measureTurn(
-  { ledger, status, failure }: TurnWithLedger,
+  { ledger, status, failure, messages }: TurnWithLedger,
   receivedAt: number,
   now: number,
 ): Measurement[] {
   const firstCall = ledger.calls.find((call) => call.purpose === 'chat');
+  const fromLibraries = blocksOf(messages).filter(
+    (block) =>
+      (block.kind === 'excerpts' || block.kind === 'toolResult') &&
+      uploadIdsIn([{ role: 'user', blocks: [block] }]).some(isLibraryFile),
+  );
   const values = {
+    ...(fromLibraries.length > 0 && { LibraryReads: fromLibraries.length }),
     TurnCostUsd: costOfTurn(ledger),
     TurnResendCostUsd: ledger.resendCostUsd ?? 0,
     TurnMs: now - receivedAt,

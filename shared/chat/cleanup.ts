@@ -6,6 +6,7 @@ import { deleteUpload } from '../ingest/deletion.ts';
 import type { StoredTurn } from '../store/turns.ts';
 import { isIntact, liveUploads, type UploadRow, type Uploads } from '../store/uploads.ts';
 import type { History } from './history.ts';
+import { uploadsInReach } from './libraries.ts';
 import type { TurnContext } from './types.ts';
 
 type Holder = Omit<TurnContext, 'model'>;
@@ -68,12 +69,13 @@ export async function eraseReplaced(
 }
 
 /** A deletion cannot remove what is written after it. So a worker that is done looks for one, and cleans up itself. */
-export async function sweepOwnWrites({ conversation, lease }: Holder, turns: readonly number[]): Promise<void> {
+export async function sweepOwnWrites(holder: Holder, turns: readonly number[]): Promise<void> {
+  const { conversation, lease } = holder;
   const { frozen } = conversation;
   const { epoch } = lease.head;
   const [head, uploads] = await Promise.all([
     conversation.head.get(),
-    frozen.written.length > 0 ? conversation.uploads.all() : new Map(),
+    frozen.written.length > 0 ? uploadsInReach(holder) : new Map(),
   ]);
   const isDeleted = head?.epoch !== epoch || Boolean(head.deletingSince);
   const orphans = frozen.written.filter((written) => isDeleted || !isIntact(written, uploads));

@@ -8,7 +8,7 @@ import { type Attachment, attachmentsOf, type Block, type Message, type Turn } f
 import { DogearError, type Failure, failureOf } from '../errors.ts';
 import { uploadBytes } from '../ingest/create-upload.ts';
 import type { LedgerEvent } from '../ledger/records.ts';
-import { newUploadId, sha256Of } from '../store/keys.ts';
+import { isLibraryFile, newUploadId, sha256Of } from '../store/keys.ts';
 import { isUnsettled, type UploadRow, type Uploads } from '../store/uploads.ts';
 import type { TurnContext } from './types.ts';
 
@@ -87,17 +87,20 @@ function matched(file: IncomingFile, earlierFiles: readonly Attachment[]): Incom
 /** Stores the files of incoming messages. A file that cannot be had becomes an attachment that says why. */
 export class Composer {
   readonly #context: TurnContext;
+  /** The conversation's own. A library's file cannot be attached, since a turn would then keep its name for good. */
   #uploads: Map<string, UploadRow>;
+  readonly #libraryFiles: [string, UploadRow][];
   /** The uploads that this composer has made. They are nobody's if their message is refused. */
   readonly created: UploadRow[] = [];
 
   constructor(context: TurnContext, uploads: Uploads) {
     this.#context = context;
-    this.#uploads = new Map(uploads);
+    this.#uploads = new Map([...uploads].filter(([uploadId]) => !isLibraryFile(uploadId)));
+    this.#libraryFiles = [...uploads].filter(([uploadId]) => isLibraryFile(uploadId));
   }
 
   get uploads(): Uploads {
-    return this.#uploads;
+    return new Map([...this.#libraryFiles, ...this.#uploads]);
   }
 
   async blocksFor(parts: readonly IncomingPart[]): Promise<Block[]> {

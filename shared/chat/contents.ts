@@ -98,7 +98,7 @@ export async function withDigests(
   if (!services.settings.DOCUMENT_REHYDRATE_ENABLED) return uploads;
   const attached = [...files, ...[...past, running].flatMap(({ messages }) => attachmentsOf(messages))];
   const lacking = [...new Set(attached.flatMap(({ uploadId }) => readyIn(uploads, uploadId) ?? []))].filter(
-    (upload) => !upload.digest && !upload.picture,
+    (upload) => !upload.digest && !upload.picture && !upload.libraryId,
   );
   const completed = new Map(uploads);
 
@@ -136,7 +136,7 @@ export async function picturesOfShortDocuments(
   async function addPicturesOf(upload: ReadyUpload): Promise<void> {
     const { uploadId } = upload;
     const room = Math.floor((budget - textLoad(upload.text, profile).tokens) / profile.pictureTokens);
-    if (upload.picture || Math.min(room, left) < 1 || !isShortEnough(upload, inputs)) return;
+    if (upload.picture || upload.libraryId || Math.min(room, left) < 1 || !isShortEnough(upload, inputs)) return;
     const { pages } = await shelf.document(uploadId);
     const numbers = pages.flatMap(({ visual, awaitsOcr }, index) => (visual || awaitsOcr ? index + 1 : []));
     if (numbers.length === 0 || numbers.length > Math.min(room, left)) return;

@@ -11,22 +11,29 @@ import { readyIn } from '../store/uploads.ts';
 import { lateAttachments } from './compose.ts';
 import { withDigests } from './contents.ts';
 import { loadHistory } from './history.ts';
+import { type OpenLibrary, withLibraries } from './libraries.ts';
 
 const STAND_INS = ['digest', 'handle', 'placeholder'];
 
 /** The plan of a turn that began now, without its message. It is made as a real turn's is, and writes nothing. */
-export async function contextView(services: Services, conversation: ConversationStore, head: Head) {
-  const [{ last, loaded, checkpoint, lastCall }, known, tools, records] = await Promise.all([
+export async function contextView(
+  services: Services,
+  conversation: ConversationStore,
+  head: Head,
+  libraries: readonly OpenLibrary[],
+) {
+  const [{ last, loaded, checkpoint, lastCall }, own, tools, records] = await Promise.all([
     loadHistory(conversation.turns(head.epoch), head),
     conversation.uploads.all(),
     services.tools(),
     conversation.turns(head.epoch).records(),
   ]);
+  const known = withLibraries(own, libraries);
   const message: Message = { role: 'user', blocks: lateAttachments(checkpoint, known) };
   const turn = { number: (last?.number ?? 0) + 1, startedAt: services.now(), messages: [message] };
   const past = loaded.filter(({ number }) => number >= checkpoint.keepFrom);
   const { profile } = services.chatModel(head.modelId);
-  const draft = { past, running: turn, uploads: known, profile, tools, settings: services.settings };
+  const draft = { past, running: turn, uploads: known, libraries, profile, tools, settings: services.settings };
   const inputs = {
     ...draft,
     uploads: await withDigests({ services, conversation }, checkpoint, draft, { store: false }),

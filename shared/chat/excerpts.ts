@@ -5,12 +5,13 @@ import { attachmentsOf, type Block, blocksOf, pagesShownIn, textOf } from '../co
 import { factsOfPicture } from '../ingest/describe.ts';
 import { sumOf } from '../numbers.ts';
 import { excerptQueryOf, findExcerpts } from '../reading/excerpts.ts';
+import { withinOneSearch } from '../reading/search/scope.ts';
 import type { Excerpts, PagesByUpload } from '../reading/types.ts';
 import { isIntact, liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
 import { filesNamedIn } from '../text/file-names.ts';
 import { fits, type Load, pictureLoad, textLoad, totalLoad } from '../text/room.ts';
 import { freeze, freezePicture } from './contents.ts';
-import { shelfOf } from './shelf.ts';
+import { homeOf, shelfOf } from './shelf.ts';
 import type { TurnContext, TurnRequest } from './types.ts';
 
 /** These bound the work before the model is called. The tool still searches older documents. */
@@ -22,6 +23,10 @@ function newestOf(documents: readonly ReadyUpload[]): ReadyUpload[] {
   while (newest.length > 1 && sumOf(newest, ({ text }) => text.bytes) > MOST_BYTES) newest.shift();
   return newest;
 }
+
+/** A library is searched whole, which its own limits allow. */
+const libraryFilesIn = (uploads: Uploads): ReadyUpload[] =>
+  liveUploads(uploads).flatMap((upload) => (upload.status === 'ready' && upload.libraryId ? upload : []));
 
 /** How far back a follow-up looks for the question that it goes on from. */
 const EARLIER_MESSAGES = 5;
@@ -52,7 +57,7 @@ export async function excerptsFor(
   // A file that the message names is searched, however many have come since.
   const named = new Set(filesNamedIn(message, searchable).map(({ uploadId }) => uploadId));
   searchable.sort((a, b) => Number(named.has(a.uploadId)) - Number(named.has(b.uploadId)));
-  const uploadIds = newestOf(searchable).map(({ uploadId }) => uploadId);
+  const uploadIds = [...libraryFilesIn(uploads), ...newestOf(searchable)].map(({ uploadId }) => uploadId);
   const textOnlyIds = files.flatMap(({ uploadId, form, pictures }) => (form === 'text' && !pictures ? uploadId : []));
   if (uploadIds.length + textOnlyIds.length === 0) return undefined;
   const shown = past
@@ -92,21 +97,30 @@ export function blocksOfExcerpts(
 
 /** Starts on the pages, their vectors and the message's own vector while the history loads, which saves their round trips. */
 export function prepareSearch(
-  { services, conversation: { files }, queries }: TurnContext,
+  { services, conversation, queries }: TurnContext,
   uploads: Uploads,
   request: TurnRequest,
 ): Promise<unknown> {
   const live = liveUploads(uploads);
-  const documents = newestOf(live.flatMap((upload) => (upload.status === 'ready' && !upload.picture ? upload : [])));
+  const own = live.flatMap((upload) =>
+    upload.status === 'ready' && !upload.picture && !upload.libraryId ? upload : [],
+  );
+  const documents = withinOneSearch([...libraryFilesIn(uploads).filter(({ picture }) => !picture), ...newestOf(own)]);
+  const filesOf = (upload: ReadyUpload) => homeOf(services, conversation, upload).files;
   // A shorter document may be whole in the prompt, and is then not searched.
   const embedded = documents.filter(
-    ({ vectors, text }) =>
-      vectors && vectors.model === services.embedder?.id && text.tokens > services.settings.WHOLE_DOCUMENT_TOKENS,
+    ({ vectors, text, libraryId }) =>
+      vectors &&
+      vectors.model === services.embedder?.id &&
+      (libraryId || text.tokens > services.settings.WHOLE_DOCUMENT_TOKENS),
   );
   if (embedded.length > 0 && 'message' in request) {
     const texts = request.message.parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
     const query = excerptQueryOf(texts.join('\n\n'), [], live);
     if (query) queries.start(query.wording);
   }
-  return Promise.allSettled([...documents.map(files.document), ...embedded.map(files.vectors)]);
+  return Promise.allSettled([
+    ...documents.map((upload) => filesOf(upload).document(upload)),
+    ...embedded.map((upload) => filesOf(upload).vectors(upload)),
+  ]);
 }

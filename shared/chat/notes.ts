@@ -133,7 +133,7 @@ async function addToNotes(
   if (added.length === 0) return { notes: { frozen, through }, calls };
   const lines = [...earlier.split('\n'), ...added].filter(Boolean);
   while (lines.length > 1 && estimateTokens(lines.join('\n')) > budget) lines.shift();
-  const sources = [...(frozen?.sources ?? []), ...uploadsBehind(turns, checkpoint, inputs.uploads)];
+  const sources = [...(frozen?.sources ?? []), ...uploadsBehind(turns, checkpoint, inputs)];
   return {
     notes: { frozen: await conversation.frozen.freeze(element('notes', {}, lines.join('\n')), sources), through },
     calls,

@@ -14,6 +14,7 @@ import { prepareSearch } from './excerpts.ts';
 import { type History, loadHistory } from './history.ts';
 import { importHistory } from './import.ts';
 import { takeLease } from './lease.ts';
+import { libraryIdsOf, openLibraries, withLibraries } from './libraries.ts';
 import { withAnswers } from './tool-calls.ts';
 import { RunningTurn, type TurnOpening } from './turn.ts';
 import type { ApprovalRequest, MessageRequest, OpenTurn, TurnContext, TurnRequest } from './types.ts';
@@ -34,13 +35,21 @@ export async function openTurn(
   const lease = await takeLease(services, conversation, remainingMs());
   const model = services.chatModel(request.modelId ?? lease.head.modelId);
   const queries = new QueryEmbedder(services, conversation.address.user);
-  const context = { services, conversation, lease, model, queries, language: request.language };
+  const libraryIds = request.libraryIds ?? libraryIdsOf(services, lease.head);
+  const libraries = () => openLibraries(services, request.caller, libraryIds);
+  const context = { services, conversation, lease, model, queries, libraries, language: request.language };
   let history: History | undefined;
   let composer: Composer | undefined;
   let running: RunningTurn | undefined;
   try {
-    let [uploads, tools] = await loading;
-    [history] = await Promise.all([openHistory(context, request), prepareSearch(context, uploads, request)]);
+    const [own, tools] = await loading;
+    const reaching = libraries();
+    const searching = reaching.then((open) => prepareSearch(context, withLibraries(own, open), request));
+    [history] = await Promise.all([openHistory(context, request), searching]);
+    const open = await reaching;
+    if (open.length < (request.libraryIds?.length ?? 0))
+      throw new DogearError('not_found', 'There is no such library.');
+    let uploads = withLibraries(own, open);
     const [replaced] = history.replaced;
     const message = 'message' in request ? prepareMessage(context, request.message, replaced?.messages[0]) : undefined;
     if (replaced && 'message' in request && message?.isUnchanged && isRetry(request, history)) {
@@ -62,13 +71,13 @@ export async function openTurn(
       'message' in request
         ? await openingOfMessage(request, message as PreparedMessage, history, composer)
         : openingOfApprovals(request, history);
-    const modelId = request.modelId;
     running = new RunningTurn(context, {
       ...opening,
       history,
       uploads: composer.uploads,
+      libraries: open,
       tools,
-      modelId,
+      picked: { modelId: request.modelId, libraryIds: request.libraryIds },
       caller: request.caller,
       receivedAt,
       remainingMs,

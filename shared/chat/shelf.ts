@@ -6,35 +6,41 @@ import type { Shelf } from '../reading/types.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { collect } from '../store/table.ts';
-import { liveUploads, readyIn, type Uploads } from '../store/uploads.ts';
+import { liveUploads, type ReadyUpload, readyIn, type Uploads } from '../store/uploads.ts';
 import { transcriptOf } from './transcript.ts';
 
 /** Keeps the longest conversation within the limit on a document's pages. */
 const READABLE_TOKENS = 2e6;
 
-/** `checkpoint` is the running turn's, which may be ahead of what is stored. */
+/** Where an upload's objects are: in the library that it belongs to, or else in the conversation. */
+export const homeOf = ({ store }: Services, conversation: ConversationStore, { libraryId }: ReadyUpload) =>
+  (libraryId && store.library(libraryId)) || conversation;
+
+/** A conversation with its libraries, or a library alone. `checkpoint` is the running turn's, which may be ahead of what is stored. */
 export function shelfOf(
   services: Services,
   conversation: ConversationStore,
   uploads: Uploads,
   checkpoint?: Checkpoint,
 ): Shelf {
-  const { files } = conversation;
   const ready = (uploadId: string) => {
     const upload = readyIn(uploads, uploadId);
     if (!upload) throw new Error('Only a ready upload can be opened.');
     return upload;
   };
+  const home = (uploadId: string) => homeOf(services, conversation, ready(uploadId));
   let compacted: Promise<ParsedDocument | undefined> | undefined;
   return {
     entries: liveUploads(uploads),
-    document: async (uploadId) => files.document(ready(uploadId)),
-    tables: async (uploadId) => files.tables(ready(uploadId)),
-    pictures: async (uploadId, pages) => picturesOf(services, conversation, ready(uploadId), pages),
-    slice: async (uploadId, pages) => services.parsers.slice(await files.original(ready(uploadId)), pages),
+    document: async (uploadId) => home(uploadId).files.document(ready(uploadId)),
+    tables: async (uploadId) => home(uploadId).files.tables(ready(uploadId)),
+    pictures: async (uploadId, pages) => picturesOf(services, home(uploadId), ready(uploadId), pages),
+    slice: async (uploadId, pages) =>
+      services.parsers.slice(await home(uploadId).files.original(ready(uploadId)), pages),
     async vectors(uploadId) {
       const upload = ready(uploadId);
       if (upload.vectors?.model !== services.embedder?.id) return undefined;
+      const { files } = home(uploadId);
       return files.vectors(upload).catch((error) => void services.log.error('vectors_failed', error, { uploadId }));
     },
     conversation() {

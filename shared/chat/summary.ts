@@ -71,7 +71,7 @@ export async function renewCompaction(
     const { text, method } = await summarise(context, inputs, turns, texts.summary, ledger);
     if (lease.signal.aborted && method !== 'summary') return {};
     const earlier = texts.summary === undefined ? [] : (compaction.summary?.sources ?? []);
-    const sources = [...earlier, ...uploadsBehind(turns, checkpoint, inputs.uploads)];
+    const sources = [...earlier, ...uploadsBehind(turns, checkpoint, inputs)];
     return { summary: await conversation.frozen.freeze(element('conversation-summary', {}, text), sources), method };
   }
 

@@ -1,8 +1,9 @@
-import type { PromptTurn } from '../context/types.ts';
+import type { PromptInputs, PromptTurn } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
 import { type Block, blocksOf, textOf, uploadIdsIn } from '../conversation/turn.ts';
 import { sumOf } from '../numbers.ts';
-import { readyIn, type Uploads } from '../store/uploads.ts';
+import { isLibraryFile } from '../store/keys.ts';
+import { isRemoved, readyIn, type Uploads } from '../store/uploads.ts';
 import { citationsIn } from '../text/citations.ts';
 import { estimateTokens, truncate } from '../text/tokens.ts';
 
@@ -81,15 +82,21 @@ export function batchesOf<T extends SpokenTurn>(turns: readonly T[], tokens: num
   return batches;
 }
 
+/** The uploads that a turn attached, showed something of, or cited. */
+const uploadsIn = ({ messages }: Pick<SpokenTurn, 'messages'>): string[] => [
+  ...uploadIdsIn(messages),
+  ...messages.slice(1).flatMap((message) => citationsIn(textOf(message)).map(({ uploadId }) => uploadId)),
+];
+
 /**
  * The turns as a summary or notes may see them. The user's own words always stay. A deleted file goes, and so does the
- * reply of each turn that attached it, showed something of it or cited it.
+ * reply of each turn that attached it, showed something of it or cited it. The same holds for a library's file that
+ * is out of reach.
  */
 export function withoutDeletedFiles(turns: readonly SpokenTurn[], uploads: Uploads): SpokenTurn[] {
-  const isDeleted = (uploadId: string) => uploads.get(uploadId)?.status === 'deleted';
+  const isDeleted = (uploadId: string) => isRemoved(uploadId, uploads);
   return turns.map(({ number, messages }) => {
-    const cited = messages.slice(1).flatMap((message) => citationsIn(textOf(message)).map(({ uploadId }) => uploadId));
-    if (![...uploadIdsIn(messages), ...cited].some(isDeleted)) return { number, messages };
+    if (!uploadsIn({ messages }).some(isDeleted)) return { number, messages };
     const blocks = messages[0]?.blocks.filter((block) => block.kind !== 'attachment' || !isDeleted(block.uploadId));
     return { number, messages: [{ role: 'user', blocks: blocks ?? [] }] };
   });
@@ -98,11 +105,18 @@ export function withoutDeletedFiles(turns: readonly SpokenTurn[], uploads: Uploa
 /** The uploads that the replies of these turns may have drawn on: all that were attached by then, or read. */
 export function uploadsBehind(
   turns: readonly SpokenTurn[],
-  { files, keepFrom }: Checkpoint,
-  uploads: Uploads,
+  { files, keepFrom, compaction }: Checkpoint,
+  { past, uploads }: PromptInputs,
 ): string[] {
   // Of a compacted upload only the latest attachment is kept, so it may have been attached at any turn before that.
   const last = Math.max(turns.at(-1)?.number ?? 0, keepFrom - 1);
   const attached = files.flatMap(({ turn, uploadId }) => (turn <= last ? uploadId : []));
-  return [...attached, ...turns.flatMap(({ messages }) => uploadIdsIn(messages))].filter((id) => readyIn(uploads, id));
+  // A library's file is never attached. It bears on every reply from the first turn that showed something of it.
+  const earlier = [
+    ...(compaction?.summary?.sources ?? []),
+    ...past.filter(({ number }) => number <= last).flatMap(uploadsIn),
+  ];
+  return [...attached, ...earlier.filter(isLibraryFile), ...turns.flatMap(uploadsIn)].filter((id) =>
+    readyIn(uploads, id),
+  );
 }

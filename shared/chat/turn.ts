@@ -1,5 +1,6 @@
 // One turn from top to bottom: plan the prompt, store the message, call the model and its tools, and commit.
 // Only this file changes a running turn. Everything that it calls gives values back.
+import { isDeepStrictEqual } from 'node:util';
 import { type CallIntent, callModel, type Reservation, reserveCall } from '../billing/billed-call.ts';
 import { ScanModel } from '../billing/scan-model.ts';
 import { anchored, hardRoom, roomForResult, TOOL_ROUNDS } from '../context/budget.ts';
@@ -9,7 +10,7 @@ import { layout } from '../context/layout.ts';
 import { type Decision, plan } from '../context/plan.ts';
 import { type Contents, render } from '../context/render.ts';
 import { resendTokensOf } from '../context/resend.ts';
-import type { Plan, PromptInputs } from '../context/types.ts';
+import type { NamedLibrary, Plan, PromptInputs } from '../context/types.ts';
 import * as say from '../context/wording.ts';
 import { type Checkpoint, saveCheckpoint } from '../conversation/checkpoint.ts';
 import {
@@ -40,6 +41,7 @@ import { freezeNewDigests, loadContents, picturesOfShortDocuments, withDigests }
 import { blocksOfExcerpts, excerptsFor } from './excerpts.ts';
 import { type History, oldestNeeded } from './history.ts';
 import { leaseLost, STOPPED } from './lease.ts';
+import { uploadsInReach } from './libraries.ts';
 import { CAPTURE_MS, captureNotes, dueForNotes } from './notes.ts';
 import { shelfOf } from './shelf.ts';
 import { type CompactedTexts, loadCompactedTexts, renewCompaction } from './summary.ts';
@@ -74,10 +76,11 @@ export interface TurnOpening extends Pick<Turn, 'messageId' | 'replyId' | 'messa
 interface TurnSetting extends TurnOpening {
   history: History;
   uploads: Uploads;
+  libraries: readonly NamedLibrary[];
   tools: readonly Tool[];
   caller: Caller;
-  /** The model that the request picks, if it picks one. */
-  modelId?: string;
+  /** The model and the libraries that the request picks, if it does. */
+  picked: Pick<Head, 'modelId' | 'libraryIds'>;
   receivedAt: number;
   remainingMs(): number;
 }
@@ -311,12 +314,12 @@ export class RunningTurn implements OpenTurn {
   /** Runs the calls one by one, since each result takes some of the room that they share. */
   async #serve(uses: readonly ToolUse[], observer: TurnObserver): Promise<void> {
     const context = this.#context;
-    const { services, conversation, lease } = context;
+    const { services, lease } = context;
     // A call that changes something is stored before it runs, so that no crash can make later turns forget it.
     const changesSomething = uses.some(({ name }) => this.#toolNamed(name)?.onlyReadsUploads === false);
-    // An upload may have become ready, gained OCR text or been deleted while the model was writing.
+    // An upload may have become ready, gained OCR text or been deleted while the model was writing, or a library closed.
     [this.#uploads] = await lease.unlessAborted(
-      Promise.all([conversation.uploads.all(), changesSomething && this.#save()]),
+      Promise.all([uploadsInReach(context), changesSomething && this.#save()]),
     );
 
     let planned = this.#layout();
@@ -475,10 +478,12 @@ export class RunningTurn implements OpenTurn {
   /** The title follows the first message through its edits, and is never that of a message that was refused. */
   get #changedHeadFields(): Partial<Head> | undefined {
     const { head } = this.#context.lease;
-    const { answered, modelId = head.modelId } = this.#setting;
+    const { answered, picked } = this.#setting;
+    const { modelId = head.modelId, libraryIds = head.libraryIds } = picked;
     const isFirst = !answered && this.turn.parent === undefined;
     const title = isFirst ? this.#setting.title : (head.title ?? this.#setting.title);
-    return title === head.title && modelId === head.modelId ? undefined : { title, modelId };
+    const isSame = title === head.title && modelId === head.modelId && isDeepStrictEqual(libraryIds, head.libraryIds);
+    return isSame ? undefined : { title, modelId, libraryIds };
   }
 
   get #awaitsApproval(): boolean {
@@ -495,6 +500,7 @@ export class RunningTurn implements OpenTurn {
       past: this.#past,
       running: this.turn,
       uploads: this.#uploads,
+      libraries: this.#setting.libraries,
       pagePictures: this.#pagePictures,
       profile: model.profile,
       tools: this.#setting.tools,

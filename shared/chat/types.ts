@@ -7,12 +7,15 @@ import type { ConversationStore } from '../store/store.ts';
 import type { Uploads } from '../store/uploads.ts';
 import type { Caller } from '../tools/tool.ts';
 import type { Lease } from './lease.ts';
+import type { OpenLibrary } from './libraries.ts';
 
 interface Request {
   caller: Caller;
   language?: string;
   /** One of the listed models. It stays in force for the conversation. */
   modelId?: string;
+  /** The conversation's libraries from this turn on. */
+  libraryIds?: string[];
   /** The user's message that the client takes for the last, or null for none. Undefined where it does not say. */
   lastMessageId?: string | null;
 }
@@ -39,6 +42,8 @@ export interface TurnContext {
   lease: Lease;
   model: Model;
   queries: QueryEmbedder;
+  /** Opens those of the conversation's libraries that the user may read at this moment. */
+  libraries?(): Promise<OpenLibrary[]>;
   /** The sender's, which tells how an inline file that is not Unicode was encoded. */
   language?: string;
 }

@@ -11,9 +11,11 @@ import {
   toolCallsOf,
 } from '../conversation/turn.ts';
 import { notableEncoding } from '../documents/types.ts';
+import { isLibraryFile } from '../store/keys.ts';
 import { isIntact, type ReadyUpload } from '../store/uploads.ts';
 import { pdfLoad, pictureLoad, textLoad, totalLoad } from '../text/room.ts';
 import { noLongerShown } from '../tools/document-read.ts';
+import { catalogueText } from './catalogue.ts';
 import { liveImages } from './images.ts';
 import { parsePlaceholder } from './placeholder.ts';
 import type { Plan, PlannedBlock, PlannedMessage, PromptInputs, PromptTurn, SizedParts } from './types.ts';
@@ -49,6 +51,8 @@ export function layout(checkpoint: Checkpoint, inputs: PromptInputs): Plan {
     });
   });
   messages[0]?.blocks.unshift(...compactedBlocks(checkpoint, inputs));
+  const catalogue = catalogueText(checkpoint, inputs);
+  if (catalogue) messages[0]?.blocks.unshift({ kind: 'catalogue', ...text(catalogue, inputs) });
 
   const { system, tools } = systemAndTools(checkpoint, inputs);
   const systemLoad = textLoad(system + tools.map((spec) => JSON.stringify(spec)).join(), profile);
@@ -264,7 +268,10 @@ const text = (words: string, { profile }: PromptInputs): SizedParts => ({
 });
 
 function frozenText(frozen: Frozen, inputs: PromptInputs, fallback = say.LOST_TEXT): SizedParts {
-  if (!isIntact(frozen, inputs.uploads)) return text(say.REMOVED_TEXT, inputs);
+  if (!isIntact(frozen, inputs.uploads)) {
+    const isOutOfReach = frozen.sources.some((uploadId) => isLibraryFile(uploadId) && !inputs.uploads.has(uploadId));
+    return text(isOutOfReach ? say.OUT_OF_REACH_TEXT : say.REMOVED_TEXT, inputs);
+  }
   return {
     parts: [{ kind: 'stored', as: 'text', source: { frozen }, fallback }],
     load: textLoad(frozen, inputs.profile),

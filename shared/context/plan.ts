@@ -2,8 +2,10 @@ import type { Checkpoint } from '../conversation/checkpoint.ts';
 import { attachmentsOf, type LastCall, uploadIdsIn } from '../conversation/turn.ts';
 import type { CacheState, OffloadReason } from '../ledger/records.ts';
 import { sha256Of } from '../store/keys.ts';
+import { isRemoved } from '../store/uploads.ts';
 import { fits, type Load, roomAfter } from '../text/room.ts';
 import { anchored, ceilingOf, hardRoom } from './budget.ts';
+import { withNewCatalogue } from './catalogue.ts';
 import { cutAt, findCut, pressureOf } from './compaction.ts';
 import {
   chooseForms,
@@ -43,7 +45,8 @@ export function plan(inputs: PromptInputs, previous: PreviousRequest, now: numbe
   const start = withFingerprint(previous.checkpoint, inputs);
   const cache = cacheStateOf(start, inputs, previous, now);
   const isCold = cache !== 'warm';
-  const { mustCompact, ...fitted } = offloadToFit(restore(start, inputs, previous, isCold), inputs, previous, isCold);
+  const restored = restore(isCold ? withNewCatalogue(start, inputs) : start, inputs, previous, isCold);
+  const { mustCompact, ...fitted } = offloadToFit(restored, inputs, previous, isCold);
   const decision = { ...fitted, cache };
   return mustCompact ? compact(decision, inputs, previous) : decision;
 }
@@ -53,23 +56,25 @@ export function plan(inputs: PromptInputs, previous: PreviousRequest, now: numbe
  * that would empty it. Any result of an application's tool may become an upload, so with such a tool they are always there.
  */
 function withFingerprint(checkpoint: Checkpoint, inputs: PromptInputs): Checkpoint {
-  const { past, uploads, profile, tools } = inputs;
-  const mayHaveDocuments = uploads.size > 0 || tools.some((tool) => !tool.onlyReadsUploads);
+  const { past, uploads, libraries = [], profile, tools } = inputs;
+  const mayHaveDocuments = uploads.size + libraries.length > 0 || tools.some((tool) => !tool.onlyReadsUploads);
   const next = {
     ...checkpoint,
     hasDocuments: Boolean(checkpoint.hasDocuments || checkpoint.compaction || mayHaveDocuments),
   };
   const shown = new Set([
     ...checkpoint.files.map(({ uploadId }) => uploadId),
+    ...(checkpoint.catalogue ?? []).flatMap(({ listed }) => listed),
     ...past.flatMap(({ number, messages }) => (number >= checkpoint.shrunkBefore ? uploadIdsIn(messages) : [])),
     ...(checkpoint.compaction?.summary?.sources ?? []),
     ...(checkpoint.compaction?.notes?.sources ?? []),
     ...attachmentsOf(inputs.running.messages).map(({ uploadId }) => uploadId),
   ]);
-  const deleted = [...shown].filter((uploadId) => uploads.get(uploadId)?.status === 'deleted');
+  const deleted = [...shown].filter((uploadId) => isRemoved(uploadId, uploads));
+  const named = libraries.map(({ id, name }) => [id, name]);
   return {
     ...next,
-    fingerprint: sha256Of(JSON.stringify([profile.id, systemAndTools(next, inputs)])).slice(0, 12),
+    fingerprint: sha256Of(JSON.stringify([profile.id, systemAndTools(next, inputs), ...named])).slice(0, 12),
     deletedUploads: deleted.length > 0 || checkpoint.deletedUploads ? deleted : undefined,
   };
 }

@@ -12,12 +12,20 @@ import type { Tool } from '../tools/tool.ts';
 
 export type PromptTurn = Pick<Turn, 'number' | 'startedAt' | 'messages'>;
 
+export interface NamedLibrary {
+  id: string;
+  name: string;
+}
+
 /** All that a prompt depends on, beside its checkpoint. */
 export interface PromptInputs {
   /** The finished turns since the last compaction, oldest first. */
   past: readonly PromptTurn[];
   running: PromptTurn;
+  /** The conversation's own, and the files of its libraries. */
   uploads: Uploads;
+  /** Those that the user could read when the turn began. */
+  libraries?: readonly NamedLibrary[];
   /** The pictures that could come with the running turn's short documents, by upload id. */
   pagePictures?: ReadonlyMap<string, PagePicture[]>;
   profile: ModelProfile;
@@ -51,6 +59,7 @@ export interface PlannedBlock extends SizedParts<PlannedPart> {
   kind:
     | 'text'
     | 'attachment'
+    | 'catalogue'
     | 'excerpts'
     | 'tool_call'
     | 'tool_result'

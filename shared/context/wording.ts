@@ -1,8 +1,10 @@
 // Everything that Dogear itself says to the chat model. Each word is paid for on every call.
 
 import type { Attachment } from '../conversation/turn.ts';
+import { counted } from '../reading/answer.ts';
 import { CONVERSATION_ID, type PagesByUpload } from '../reading/types.ts';
 import type { Settings } from '../settings.ts';
+import type { ReadyUpload } from '../store/uploads.ts';
 import { type Attributes, element } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { listPages } from '../tools/document-read.ts';
@@ -35,6 +37,7 @@ export const declined = (reason?: string): string =>
   `The user did not approve this call, so it did not run.${reason ? ` ${element('reason', {}, reason)}` : ''}`;
 
 export const REMOVED_TEXT = '[Removed: this was drawn from a file that has been deleted.]';
+export const OUT_OF_REACH_TEXT = '[Removed: this was drawn from a library file that can no longer be read.]';
 export const LOST_TEXT = '[This text is no longer available.]';
 
 type Named = Pick<Attachment, 'uploadId' | 'name' | 'format' | 'size'>;
@@ -58,6 +61,17 @@ export const PASTED_IN_FULL = 'The whole of this message is in this upload:';
 
 export const howToRead = (uploadId: string): string =>
   `For its text call document_read with {"upload_id":"${uploadId}"} and a query or pages.`;
+
+export const onLibraries = (tool: boolean): string =>
+  `The files of these libraries count as attached documents. A library may have more files than it lists.${
+    tool ? ' document_read with a query and no upload_id searches them all.' : ''
+  }`;
+
+export const libraryFile = ({ uploadId, filename, pages, unit, picture }: ReadyUpload): string =>
+  `${uploadId} ${filename}${picture ? '' : ` (${counted(pages, unit)})`}`;
+
+export const library = (name: string, files: readonly ReadyUpload[], unlisted: number): string =>
+  element('library', { name, unlisted_files: unlisted || undefined }, ['', ...files.map(libraryFile), ''].join('\n'));
 
 export const imageLeftOut = (file: Named, tool: boolean): string =>
   handle(file, {}, `Image not shown.${tool ? ' Call document_read with its upload_id to see it.' : ''}`);

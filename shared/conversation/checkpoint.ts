@@ -35,13 +35,23 @@ export interface Compaction {
   idHashes?: string;
 }
 
+/** A library as the prompt's catalogue has it. */
+export interface ListedLibrary {
+  id: string;
+  /** How many files were ready when the list was made. */
+  files: number;
+  /** The upload ids of those that are named. */
+  listed: string[];
+}
+
 /** All that was decided about the prompt up to a turn. An edit restores it by going back to that turn. */
 export interface Checkpoint {
-  /** Of the model, the system prompt and the tools. */
+  /** Of the model, the system prompt, the tools and the libraries. */
   fingerprint?: string;
-  /** There is something to read, or may be: an upload, compacted turns, or a tool's results. */
+  /** There is something to read, or may be: an upload, a library, compacted turns, or a tool's results. */
   hasDocuments?: boolean;
   files: ShownFile[];
+  catalogue?: ListedLibrary[];
   /** The deleted uploads that the prompt already does without. One more changes it. */
   deletedUploads?: string[];
   /** Excerpts and tools' results of earlier turns have shrunk. */

@@ -8,10 +8,11 @@ import type { Authenticate } from './auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { insightRoutes } from './routes/insight.ts';
+import { libraryRoutes } from './routes/libraries.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { readRoutes } from './routes/read.ts';
 import { uploadRoutes } from './routes/uploads.ts';
-import { createRouter, notFound } from './routing.ts';
+import { createRouter, HOLDERS, notFound } from './routing.ts';
 
 export type { Invocation } from './routing.ts';
 
@@ -29,7 +30,8 @@ export function createRoutes() {
     scheme: 'bearer',
     bearerFormat: 'JWT',
   });
-  for (const group of [chatRoutes, conversationRoutes, uploadRoutes, pageRoutes, readRoutes, insightRoutes])
+  const onFiles = HOLDERS.flatMap((holder) => [uploadRoutes(holder), pageRoutes(holder), readRoutes(holder)]);
+  for (const group of [chatRoutes, conversationRoutes, libraryRoutes, ...onFiles, insightRoutes])
     routes.route('/', group);
   return routes;
 }

@@ -1,12 +1,13 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { z } from 'zod';
+import { findLibrary, libraryIdsOf, openLibraries, type ReadableLibrary } from '../chat/libraries.ts';
 import { DogearError } from '../errors.ts';
-import type { Deletion } from '../ingest/deletion.ts';
+import { type Deletion, deleteConversation } from '../ingest/deletion.ts';
 import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
-import type { Upload } from '../store/uploads.ts';
+import type { ReadyUpload, Upload } from '../store/uploads.ts';
 import type { Caller } from '../tools/tool.ts';
 import { errorSchema } from './schemas.ts';
 
@@ -23,6 +24,7 @@ export interface Env {
 }
 
 export const CONVERSATION = '/api/conversations/{id}';
+export const LIBRARY = '/api/libraries/{id}';
 export const conversationId = z.string().regex(/^[\w-]{1,100}$/, 'expected 1 to 100 letters, digits, _ or -');
 export const conversationParams = z.object({ id: conversationId });
 
@@ -53,6 +55,41 @@ export const notFound = (what: string): DogearError => new DogearError('not_foun
 export const conversationOf = ({ var: { services, user } }: Context<Env>, id: string): ConversationStore =>
   services.store.conversation({ user, conversationId: id });
 
+/** A stranger is not told that the library exists. */
+export async function libraryOf(c: Context<Env>, id: string): Promise<ReadableLibrary> {
+  const library = await findLibrary(c.var.services, c.var.caller, id);
+  if (!library) throw notFound('library');
+  return library;
+}
+
+export async function ownLibraryOf(c: Context<Env>, id: string): Promise<ReadableLibrary> {
+  const library = await libraryOf(c, id);
+  if (library.role !== 'owner') throw new DogearError('forbidden', "Only a library's owner can change it.");
+  return library;
+}
+
+/** Those of a conversation's libraries that the caller may read. */
+export const librariesOf = ({ var: { services, caller } }: Context<Env>, head: Head) =>
+  openLibraries(services, caller, libraryIdsOf(services, head));
+
+/** Something that holds uploads. Conversations and libraries have the same routes for them, and differ only in this. */
+export interface Holder {
+  path: typeof CONVERSATION | typeof LIBRARY;
+  toRead(c: Context<Env>, id: string): Promise<ConversationStore>;
+  toChange(c: Context<Env>, id: string): Promise<ConversationStore>;
+}
+
+const ownConversation = async (c: Context<Env>, id: string) => conversationOf(c, id);
+
+export const HOLDERS: Holder[] = [
+  { path: CONVERSATION, toRead: ownConversation, toChange: ownConversation },
+  {
+    path: LIBRARY,
+    toRead: async (c, id) => (await libraryOf(c, id)).store,
+    toChange: async (c, id) => (await ownLibraryOf(c, id)).store,
+  },
+];
+
 export async function existingHead(conversation: ConversationStore): Promise<Head> {
   const head = await conversation.head.get();
   if (!head || head.deletingSince) throw notFound('conversation');
@@ -66,9 +103,30 @@ export async function existingUpload(conversation: ConversationStore, uploadId: 
   return upload;
 }
 
+export async function readyUpload(conversation: ConversationStore, uploadId: string): Promise<ReadyUpload> {
+  const upload = await existingUpload(conversation, uploadId);
+  if (upload.status !== 'ready') throw new DogearError('upload_not_ready', `The upload is ${upload.status}.`);
+  return upload;
+}
+
+/** No Lambda lives longer, so nobody is still at work on a deletion that is older. */
+const ABANDONED_DELETION_MS = 900_000;
+
+/** A head that is still marked has no marker, or one that was given up on. A list neither waits nor fails for it. */
+export function finishAbandonedDeletions(c: Context<Env>, heads: readonly Head[]): void {
+  const { services } = c.var;
+  for (const head of heads) {
+    if (services.now() - (head.deletingSince ?? Infinity) <= ABANDONED_DELETION_MS) continue;
+    const deletion = deleteConversation(services, conversationOf(c, head.conversationId), head);
+    c.env.waitUntil(deletion.catch((error) => services.log.error('deletion_failed', error)));
+  }
+}
+
 export const DELETED = {
   204: { description: 'Deleted.' },
-  202: { description: 'Hidden. Storage failed, and what is left will be removed without another request.' },
+  202: {
+    description: 'Hidden. Storage failed or time ran out, and what is left will be removed without another request.',
+  },
 };
 
 export const deletionResponse = (c: Context<Env>, deletion: Deletion) =>

@@ -65,7 +65,15 @@ export const readResultSchema = z.object({
 
 export const conversationListSchema = z.object({
   conversations: z.array(
-    z.object({ id: z.string(), title: z.string().optional(), createdAt: z.string(), updatedAt: z.string() }),
+    z.object({
+      id: z.string(),
+      title: z.string().optional(),
+      createdAt: z.string(),
+      updatedAt: z.string(),
+      files: z.number().describe('How many files it holds.'),
+      firstFile: z.string().optional().describe('The name of the first of them.'),
+      matchingFile: z.string().optional().describe('The file whose name a search has matched.'),
+    }),
   ),
   nextCursor: z.string().optional(),
 });
@@ -90,8 +98,42 @@ export const conversationSchema = z.object({
   id: z.string(),
   title: z.string().optional(),
   model: z.string().describe('The model that answers, unless a request picks another.'),
+  libraries: z.array(z.string()).describe('The ids of its libraries that the user may read.'),
   messages: z.array(uiMessageSchema),
   nextCursor: z.string().optional().describe('Gives the page of older messages.'),
+});
+
+export const librarySchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    role: z.enum(['owner', 'reader']),
+    readers: z.array(z.string()).optional().describe('The groups that may read it. Only the owner is told.'),
+    files: z.number(),
+    isDefault: z.boolean().describe('A conversation has it until it picks its own libraries.'),
+    createdAt: z.string(),
+  })
+  .meta({ id: 'Library' });
+
+export const meSchema = z.object({
+  id: z.string().describe("The token's `sub`."),
+  groups: z.array(z.string()),
+  today: z.object({
+    spentUsd: z.number().describe('With what is reserved for calls that are running.'),
+    limitUsd: z.number(),
+    uploadedBytes: z.number(),
+    uploadLimitBytes: z.number(),
+    resetsAt: z.string(),
+  }),
+  stored: z.object({ conversations: z.number(), libraries: z.number(), files: z.number(), bytes: z.number() }),
+  exportParts: z.number().describe('How many archives an export of all this takes.'),
+});
+
+export const exportLinkSchema = z.object({
+  url: z.string(),
+  filename: z.string(),
+  part: z.number(),
+  parts: z.number(),
 });
 
 export const modelListSchema = z.object({ models: z.array(z.object({ id: z.string(), name: z.string() })) });
@@ -147,6 +189,9 @@ export type ReadResponse = z.infer<typeof readResultSchema>;
 export type ConversationList = z.infer<typeof conversationListSchema>;
 export type ConversationView = z.infer<typeof conversationSchema>;
 export type UiMessage = z.infer<typeof uiMessageSchema>;
+export type LibraryView = z.infer<typeof librarySchema>;
+export type MeView = z.infer<typeof meSchema>;
+export type ExportLink = z.infer<typeof exportLinkSchema>;
 export type ModelList = z.infer<typeof modelListSchema>;
 export type ContextView = z.infer<typeof contextSchema>;
 export type LedgerView = z.infer<typeof ledgerSchema>;

@@ -1,11 +1,11 @@
 import { checkSize } from '../documents/admission.ts';
 import { DogearError, type Failure, failureOf } from '../errors.ts';
 import type { Services } from '../services.ts';
-import { sha256Of } from '../store/keys.ts';
+import { isLibrary, sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { Upload, UploadRow } from '../store/uploads.ts';
-import { chargeUpload } from './create-upload.ts';
-import { digestOf, factsOfPicture, measureDigest, storePages } from './describe.ts';
+import { chargeUpload, countPages } from './create-upload.ts';
+import { digestOf, factsOfPicture, measureDigest, storePages, wantsDigest } from './describe.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 
 const GAVE_UP: Failure = {
@@ -68,7 +68,8 @@ async function makeReady(services: Services, conversation: ConversationStore, up
   ];
   await Promise.allSettled([parsing, storing]);
   const [{ document, tables, picture }] = await Promise.all([parsing, storing]);
-  const digest = services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined;
+  await countPages(conversation, uploadId, document.pages.length);
+  const digest = wantsDigest(services, conversation) ? digestOf(services, upload, document) : undefined;
   const digestMs = performance.now() - started;
   const [pageFacts] = await Promise.all([
     storePages(conversation, file, document),
@@ -91,7 +92,12 @@ async function makeReady(services: Services, conversation: ConversationStore, up
     enriched: picture && true,
   });
   if (row) {
-    const values = { UploadsReady: 1, UploadPages: row.pages, UploadMs: performance.now() - started };
+    const values = {
+      UploadsReady: 1,
+      UploadPages: row.pages,
+      UploadMs: performance.now() - started,
+      ...(isLibrary(conversation.address) && { LibraryUploads: 1 }),
+    };
     await services.metrics.emit([{ values }, ...(digest ? [measureDigest(digest, digestMs)] : [])], {
       uploadId,
       format,

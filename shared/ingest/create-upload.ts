@@ -2,9 +2,10 @@ import type { PresignedPost } from '@aws-sdk/s3-presigned-post';
 import { checkSize, NEVER_A_DOCUMENT } from '../documents/admission.ts';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { sumOf } from '../numbers.ts';
 import type { Services } from '../services.ts';
 import type { Head } from '../store/head.ts';
-import { newUploadId, sha256Of } from '../store/keys.ts';
+import { isLibrary, newUploadId, sha256Of } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { liveUploads, type Upload, type Uploads } from '../store/uploads.ts';
 
@@ -16,8 +17,8 @@ const UPLOAD_ALLOWANCE = {
 
 type Declared = Pick<Upload, 'filename' | 'size' | 'sha256' | 'draft' | 'hints'>;
 
-/** The one way in which an upload comes to be, whether its bytes are posted, inline, pasted or imported. */
-async function createUpload(
+/** The one way in which an upload comes to be, whether its bytes are posted, inline, pasted, imported or copied. */
+export async function createUpload(
   { store }: Services,
   conversation: ConversationStore,
   declared: Declared,
@@ -29,13 +30,19 @@ async function createUpload(
     const message = `Dogear does not read ${ending} files. Attach documents, spreadsheets, text or images, unpacked.`;
     throw new DogearError('unsupported_format', message);
   }
+  if (isLibrary(conversation.address)) checkPages(liveUploads(await conversation.uploads.all()));
   // Reserving nothing against a lower limit refuses a file that cannot fit today, and holds no room for it.
   await store.reserve(conversation.address.user, 0, {
     ...UPLOAD_ALLOWANCE,
     limit: UPLOAD_ALLOWANCE.limit - declared.size,
   });
   const writer = leaseToken ?? (await conversation.head.ensure());
-  const upload: Upload = { ...declared, uploadId: newUploadId(), status: 'pending', createdAt: Date.now() };
+  const upload: Upload = {
+    ...declared,
+    uploadId: newUploadId(conversation.address),
+    status: 'pending',
+    createdAt: Date.now(),
+  };
   // The row comes before the count, so a deletion of the conversation either sweeps the row or refuses the count.
   if (!(await conversation.uploads.create(upload))) throw new Error('Two uploads drew the same id.');
   try {
@@ -62,6 +69,23 @@ export async function chargeUpload(
   await conversation.uploads.markCharged(uploadId, size);
 }
 
+/** Throws unless a library with these files has room for one more, whose pages may not be known yet. */
+function checkPages(others: readonly Upload[], pages?: number): void {
+  const held = sumOf(others, (upload) => (upload.status === 'failed' ? 0 : (upload.pages ?? 0)));
+  if (held + (pages ?? 1) <= LIMITS.pagesPerLibrary) return;
+  const [most, has, more] = [LIMITS.pagesPerLibrary, held, pages].map((count) => count?.toLocaleString('en'));
+  const message = `A library holds at most ${most} pages. This one has ${has}${more ? `, and the file has ${more}` : ''}.`;
+  throw new DogearError('library_full', message);
+}
+
+/** A file first says on its own row how long it is, and then looks at the others. So two cannot pass the limit together. */
+export async function countPages({ address, uploads }: ConversationStore, uploadId: string, pages: number) {
+  if (!isLibrary(address)) return;
+  await uploads.markPages(uploadId, pages);
+  const others = liveUploads(await uploads.all()).filter((upload) => upload.uploadId !== uploadId);
+  checkPages(others, pages);
+}
+
 /** Expired uploads leave the head's count only when their places are needed. */
 async function countUpload(
   { head, uploads }: ConversationStore,
@@ -85,7 +109,8 @@ export async function createUploadForm(
   conversation: ConversationStore,
   declared: Pick<Declared, 'filename' | 'size' | 'hints'>,
 ): Promise<PresignedPost & { uploadId: string }> {
-  const { uploadId } = await createUpload(services, conversation, { ...declared, draft: true });
+  const draft = isLibrary(conversation.address) ? undefined : true;
+  const { uploadId } = await createUpload(services, conversation, { ...declared, draft });
   return { uploadId, ...(await conversation.files.incoming.form(uploadId, declared.size)) };
 }
 

@@ -7,6 +7,7 @@ import type { Digest, ParsedDocument, Picture } from '../documents/types.ts';
 import type { Measurement } from '../ledger/emf.ts';
 import type { Services } from '../services.ts';
 import type { FileId } from '../store/files.ts';
+import { isLibrary } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { PageFacts, Upload } from '../store/uploads.ts';
 import { sizeOfText } from '../text/room.ts';
@@ -26,6 +27,10 @@ export async function storePages(
     text: sizeOfText(allPageElements(file.uploadId, document.pages)),
   };
 }
+
+/** A library's files are listed in a catalogue and never shown as digests, and every turn reads all of their rows. */
+export const wantsDigest = ({ settings }: Services, { address }: ConversationStore): boolean =>
+  settings.DOCUMENT_DIGEST_ENABLED && !isLibrary(address);
 
 export function digestOf({ chatModel }: Services, upload: Upload, document: ParsedDocument, abstract?: string): Digest {
   const maxTokens = Math.floor(MAX_DIGEST_TOKENS / chatModel().profile.textRate);

@@ -4,7 +4,7 @@ import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
 import { writeAbstract } from './abstract.ts';
-import { digestOf } from './describe.ts';
+import { digestOf, wantsDigest } from './describe.ts';
 import { embedNext, isWorthEmbedding } from './embed.ts';
 import { MAX_ATTEMPTS, type UploadJob } from './job.ts';
 import { readPictures, readScans } from './ocr.ts';
@@ -51,7 +51,7 @@ async function finish(services: Services, conversation: ConversationStore, uploa
 }
 
 async function addAbstract(services: Services, conversation: ConversationStore, upload: ReadyUpload): Promise<void> {
-  if (!services.settings.DOCUMENT_DIGEST_ENABLED || upload.abstractCall) return;
+  if (!wantsDigest(services, conversation) || upload.abstractCall) return;
   const document = await conversation.files.document(upload);
   if (!document.pages.some(hasWords)) return;
   const { text, calls } = await writeAbstract(services, conversation.address.user, document);

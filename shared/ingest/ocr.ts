@@ -4,7 +4,7 @@ import type { ParsedDocument } from '../documents/types.ts';
 import type { Services } from '../services.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
-import { digestOf, storePages } from './describe.ts';
+import { digestOf, storePages, wantsDigest } from './describe.ts';
 
 /** Progress is stored this often, so reads find the text early and a crash loses little. */
 const STRETCH_MS = 30_000;
@@ -46,7 +46,7 @@ export async function readScans(services: Services, conversation: ConversationSt
   const scansLeft = ({ pages }: ParsedDocument) => pagesFlagged(pages, 'awaitsOcr');
   const { document, facts } = await runStretch(services, conversation, upload, recognizeNextScans, scansLeft);
   // Where digests are off, a lazy one is dropped, and built again when it is next needed.
-  const digest = services.settings.DOCUMENT_DIGEST_ENABLED ? digestOf(services, upload, document) : undefined;
+  const digest = wantsDigest(services, conversation) ? digestOf(services, upload, document) : undefined;
   return conversation.uploads.revise(upload, { ...facts, digest });
 }
 

@@ -69,6 +69,8 @@ export const METRICS = {
   DailyLimitReached: count("Requests refused at a user's daily limit."),
   ServerErrors: count('Requests and turns that met an unexpected fault.'),
   UploadsReady: count('Uploads that became ready.'),
+  LibraryUploads: count('Files that became ready in a library, copied ones too.'),
+  LibraryReads: count("Excerpts and reads that drew on a library's file."),
   UploadsRefused: count('Uploads that failed for a cause in the file.'),
   UploadsFailed: count('Uploads that failed for a cause on our side.'),
   UploadMs: milliseconds("From the start of an upload's processing until it is ready."),

@@ -151,6 +151,10 @@ const compaction: Dashboard = {
       question: 'Does the model go back to the documents?',
       charts: [
         lines('Reads', 'count', { Reads: sum('DocumentRead'), Errors: sum('DocumentReadErrors') }),
+        lines('Libraries', 'count', {
+          'Files added': sum('LibraryUploads'),
+          'Excerpts and reads': sum('LibraryReads'),
+        }),
         lines('Depth of reading', 'count', {
           'Reads per turn': perTurn('DocumentRead'),
           'Pages per read': over(sum('DocumentReadPages'), sum('DocumentRead')),

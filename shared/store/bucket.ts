@@ -1,4 +1,8 @@
 import {
+  AbortMultipartUploadCommand,
+  CompleteMultipartUploadCommand,
+  CopyObjectCommand,
+  CreateMultipartUploadCommand,
   DeleteObjectCommand,
   DeleteObjectsCommand,
   GetObjectCommand,
@@ -6,17 +10,22 @@ import {
   paginateListObjectsV2,
   S3Client,
   type S3ClientConfig,
+  UploadPartCommand,
 } from '@aws-sdk/client-s3';
 import { createPresignedPost, type PresignedPost } from '@aws-sdk/s3-presigned-post';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { create as contentDisposition } from 'content-disposition';
 import { LRUCache } from 'lru-cache';
+import pMap from 'p-map';
 import { assertReadable, VERSIONS } from './format.ts';
 
 export const FORM_SECONDS = 3600;
 const LINK_SECONDS = 60;
 const BODY_ATTEMPTS = 3;
 const DELETE_BATCH = 1000;
+
+/** S3 takes parts of 5 MiB and more. */
+const PARTS = { bytes: 8 * 2 ** 20, atOnce: 4 };
 
 /** Counted as stored. Parsed JSON takes up to about three times that. */
 const CACHE_BYTES = 128e6;
@@ -79,6 +88,30 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
       await client.send(new PutObjectCommand({ Bucket, Key, Body, Metadata: { format: String(format) } }));
     },
 
+    /** An object of unknown size, of which only a few parts are held at once. It appears whole or not at all. */
+    async putStream(Key: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+      const { UploadId } = await client.send(new CreateMultipartUploadCommand({ Bucket, Key }));
+      const upload = { Bucket, Key, UploadId };
+      async function putPart(Body: Buffer, index: number) {
+        const PartNumber = index + 1;
+        const { ETag } = await client.send(new UploadPartCommand({ ...upload, PartNumber, Body }));
+        return { PartNumber, ETag };
+      }
+      try {
+        const Parts = await pMap(partsOf(chunks), putPart, { concurrency: PARTS.atOnce });
+        await client.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
+      } catch (error) {
+        // Should this fail too, the bucket's lifecycle rule removes the parts.
+        await client.send(new AbortMultipartUploadCommand(upload)).catch(() => {});
+        throw error;
+      }
+    },
+
+    /** Within S3, and with the object's format. */
+    async copy(from: string, Key: string): Promise<void> {
+      await client.send(new CopyObjectCommand({ Bucket, Key, CopySource: `${Bucket}/${from}` }));
+    },
+
     async delete(Key: string): Promise<void> {
       await client.send(new DeleteObjectCommand({ Bucket, Key }));
     },
@@ -109,6 +142,22 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
 
     close: () => client.destroy(),
   };
+}
+
+async function* partsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let held: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += PARTS.bytes) {
+      const piece = chunk.subarray(start, start + PARTS.bytes);
+      held.push(piece);
+      size += piece.length;
+      if (size < PARTS.bytes) continue;
+      yield Buffer.concat(held);
+      [held, size] = [[], 0];
+    }
+  }
+  if (size > 0) yield Buffer.concat(held);
 }
 
 /** The same memory, not a copy. */

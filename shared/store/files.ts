@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { withUnread } from '../documents/ocr/progress.ts';
 import { pagesFlagged } from '../documents/outline.ts';
 import type { PassageVectors } from '../documents/passages.ts';
@@ -39,6 +40,8 @@ export function fileStore({ address, bucket }: Scope) {
 
     putOriginal: (file: FileId, bytes: Uint8Array) => bucket.put(keyOf(file, 'original'), bytes),
     original: (file: FileId): Promise<Uint8Array> => required(bucket.cached(keyOf(file, 'original'), (bytes) => bytes)),
+    /** Past the cache, which an export would empty. Nothing where the file has been deleted meanwhile. */
+    originalOnce: (file: FileId) => bucket.get(keyOf(file, 'original')),
     downloadLink: (upload: ReadyUpload) => bucket.downloadLink(keyOf(upload, 'original'), upload.filename),
 
     /** Gives the revision. */
@@ -74,6 +77,16 @@ export function fileStore({ address, bucket }: Scope) {
     vectors: async (upload: ReadyUpload) =>
       upload.vectors && bucket.cached(keyOf(upload, upload.vectors.name), decodeVectors),
     removeVectors: async (upload: ReadyUpload) => upload.vectors && bucket.delete(keyOf(upload, upload.vectors.name)),
+
+    /** The folder of all that was made from a file. */
+    folderOf: (file: FileId) => keyOf(file, ''),
+
+    /** Fills a file's folder from another's, which may be in another conversation or library. */
+    async copyFrom(folder: string, file: FileId): Promise<void> {
+      const copy = (key: string) => bucket.copy(key, keyOf(file, key.slice(folder.length)));
+      // All must have ended before a failure is handled, or one could be stored after the clean-up.
+      await pMap(await bucket.keysUnder(folder), copy, { concurrency: 16, stopOnError: false });
+    },
 
     async removeAll(uploadId: string): Promise<void> {
       await Promise.all([

@@ -3,6 +3,7 @@ import type { Frozen } from '../conversation/turn.ts';
 import { sizeOfText } from '../text/room.ts';
 import { folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
+import { recordUses } from './uses.ts';
 
 /** S3 keys end at 1,024 bytes. What drew on more uploads than this is deleted with any upload at all. */
 const MOST_NAMED_SOURCES = 60;
@@ -20,18 +21,20 @@ export function frozenOf(content: string | Uint8Array, sources: readonly string[
 export type FrozenStore = ReturnType<typeof frozenStore>;
 
 /** The key names the sources, so a deletion finds all that was drawn from an upload, even what no turn refers to. */
-export function frozenStore({ address, bucket }: Scope) {
+export function frozenStore(scope: Scope) {
+  const { address, bucket } = scope;
   const folder = `${folderOf('data', address)}shown/`;
   const keyOf = ({ hash, sources }: Frozen) =>
     folder + [...(sources.length > MOST_NAMED_SOURCES ? [MANY] : sources), hash].join('.');
   const written: Frozen[] = [];
 
   /** This process can `get` the content at once, before the write has ended. */
-  function put(frozen: Frozen, content: string | Uint8Array): Promise<void> {
+  async function put(frozen: Frozen, content: string | Uint8Array): Promise<void> {
     const bytes = Buffer.from(content);
     written.push(frozen);
     bucket.remember(keyOf(frozen), bytes, bytes.length);
-    return bucket.put(keyOf(frozen), bytes);
+    await recordUses(scope, frozen.sources);
+    await bucket.put(keyOf(frozen), bytes);
   }
 
   return {

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { promptTokensOf } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
 import { type Change, type Condition, expiredBy } from './expression.ts';
-import { userPartition } from './keys.ts';
+import { isLibrary, userPartition } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect, type Table } from './table.ts';
 
@@ -17,12 +17,21 @@ export interface Breaker {
   lastFailureAt: number;
 }
 
-/** One row for each conversation, in its user's partition. */
+/** One row for each conversation and each library, in its user's partition. */
 export interface Head extends ScanTotals {
   conversationId: string;
   /** Part of every turn's key, so that turns of a deleted conversation or an unfinished import can never be seen. */
   epoch: string;
+  /** The opening words of the first message. */
   title?: string;
+  /** What the user has called it. It is kept apart from the title, so that no turn can overwrite it. */
+  name?: string;
+  /** The libraries that the conversation has picked. Until it does, it has the application's. */
+  libraryIds?: string[];
+  /** The groups that may read a library. */
+  readers?: string[];
+  /** Every group that a library was ever listed for. */
+  listedFor?: Set<string>;
   /** The model that the conversation has picked. */
   modelId?: string;
   createdAt: number;
@@ -45,20 +54,21 @@ export const isLive = (head: Head | undefined): boolean => head !== undefined &&
 
 export const newEpoch = (): string => randomUUID().slice(0, 8);
 
-const PREFIX = 'HEAD#';
+const PREFIX = { conversations: 'HEAD#', libraries: 'LIBRARY#' };
 const NOT_DELETING = 'attribute_not_exists(#deletingSince)';
 const holding = (token: string): Condition => ({ when: '#leaseToken = :token', values: { token } });
 
 /** An id can be used again, and an import changes the epoch, so it is the time of creation that tells heads apart. */
 const sameAs = ({ createdAt }: Head): Condition => ({ when: '#createdAt = :createdAt', values: { createdAt } });
 
-const beingDeleted = () => new DogearError('conversation_deleting', 'This conversation is being deleted.');
-
-export const listHeads = (table: Table, user: string): Promise<Head[]> =>
-  collect(table.query<Head>({ pk: userPartition(user), prefix: PREFIX }));
+export const listHeads = (table: Table, user: string, kind: keyof typeof PREFIX): Promise<Head[]> =>
+  collect(table.query<Head>({ pk: userPartition(user), prefix: PREFIX[kind] }));
 
 export function headStore({ address, table, now, expiry }: Scope) {
-  const key = { pk: userPartition(address.user), sk: PREFIX + address.conversationId };
+  const prefix = isLibrary(address) ? PREFIX.libraries : PREFIX.conversations;
+  const key = { pk: userPartition(address.user), sk: prefix + address.conversationId };
+  const noun = isLibrary(address) ? 'library' : 'conversation';
+  const beingDeleted = () => new DogearError('conversation_deleting', `This ${noun} is being deleted.`);
   const get = () => table.get<Head>(key);
 
   /** Creates the head if need be. One that has expired, and that DynamoDB has yet to remove, starts afresh. */
@@ -91,8 +101,19 @@ export function headStore({ address, table, now, expiry }: Scope) {
         new DogearError('turn_running', 'Another turn of this conversation is running. Wait for it, or stop it.'),
       ),
 
-    /** Nothing is stored for a conversation before it has a head, or a deletion would take it for a leftover. */
-    ensure: () => touch({}, { when: NOT_DELETING }, beingDeleted()),
+    /**
+     * Nothing is stored for a conversation before it has a head, or a deletion would take it for a leftover.
+     * A library is made by `create` alone, so that no upload can bring back one that was deleted.
+     */
+    ensure: () => touch({}, { when: isLibrary(address) ? 'attribute_exists(#pk)' : NOT_DELETING }, beingDeleted()),
+
+    create: (change: Change) => touch(change, { when: NOT_DELETING }, beingDeleted()),
+
+    /** Gives nothing where the head has been deleted since it was read. */
+    amend(head: Head, change: Change) {
+      const { when, values } = sameAs(head);
+      return table.update<Head>(key, change, { when: `${NOT_DELETING} AND ${when}`, values });
+    },
 
     /** The writer names the head that it saw, or its lease, so that it cannot bring back one that was deleted under it. */
     countUpload(uploadId: string, writer: Head | string) {
@@ -101,7 +122,7 @@ export function headStore({ address, table, now, expiry }: Scope) {
       return touch(
         { add: { uploadIds: new Set([uploadId]) } },
         { when: `${when} AND (${hasRoom})`, values: { ...values, most: LIMITS.filesPerConversation, uploadId } },
-        new DogearError('too_many_files', `A conversation holds at most ${LIMITS.filesPerConversation} files.`),
+        new DogearError('too_many_files', `A ${noun} holds at most ${LIMITS.filesPerConversation} files.`),
       );
     },
 
@@ -124,8 +145,10 @@ export function headStore({ address, table, now, expiry }: Scope) {
     requestStop: (token: string) => table.update<Head>(key, { set: { stopToken: token } }, holding(token)),
 
     /** Hides the conversation, and takes the lease from a turn that is running. */
-    markDeleting: (head: Head) =>
-      table.update<Head>(key, { set: { deletingSince: now(), title: undefined, ...UNLEASED } }, sameAs(head)),
+    markDeleting(head: Head) {
+      const set = { deletingSince: now(), title: undefined, name: undefined, readers: undefined, ...UNLEASED };
+      return table.update<Head>(key, { set }, sameAs(head));
+    },
 
     /** For a lease's holder that has found no turns. A conversation with an upload, sent or not, stays. */
     removeIfEmpty: (token: string) =>

@@ -6,6 +6,13 @@ export const PREFIXES = {
   enrich: 'enrich/',
   /** Markers of deletions, for upload-complete. They stay until their work is done. */
   cleanup: 'cleanup/',
-  /** Everything that is kept. */
+  /** All that conversations keep. */
   data: 'data/',
+  /** All that libraries keep. It lies apart because no retention period applies to it. */
+  libraries: 'libraries/',
+  /** Users' archives of their data. They expire in a day. */
+  exports: 'exports/',
 } as const;
+
+/** Where originals and all that is made from them lie. */
+export const KEPT = [PREFIXES.data, PREFIXES.libraries];

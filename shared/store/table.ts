@@ -7,6 +7,7 @@ import {
   type DynamoDBClientConfig,
   GetItemCommand,
   PutItemCommand,
+  paginateScan,
   QueryCommand,
   UpdateItemCommand,
   type WriteRequest,
@@ -117,6 +118,13 @@ export function openTable(TableName: string, config: DynamoDBClientConfig, now: 
         yield* (page.Items ?? []).filter((item) => options.withExpired || isLive(item)).map(itemOf<T>);
         ExclusiveStartKey = page.LastEvaluatedKey;
       } while (ExclusiveStartKey);
+    },
+
+    /** The items of every partition whose sort keys start so. No Lambda has the right to this. */
+    async *scan<T>(prefix: string): AsyncGenerator<T> {
+      const FilterExpression = 'begins_with(#sk, :prefix)';
+      const input = { TableName, FilterExpression, ...placeholdersOf([FilterExpression], { prefix }) };
+      for await (const { Items = [] } of paginateScan({ client }, input)) yield* Items.filter(isLive).map(itemOf<T>);
     },
 
     putAll: (items: readonly Item[]) => writeAll(items.map((item) => ({ PutRequest: { Item: versioned(item) } }))),

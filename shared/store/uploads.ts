@@ -7,7 +7,7 @@ import { LIMITS } from '../limits.ts';
 import type { TextSize } from '../text/room.ts';
 import { FORM_SECONDS } from './bucket.ts';
 import type { Condition } from './expression.ts';
-import { conversationPartition } from './keys.ts';
+import { conversationPartition, isLibraryFile } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect } from './table.ts';
 
@@ -25,6 +25,10 @@ interface Identity {
   attempts?: number;
   /** What has been counted against the user's daily limit. */
   chargedBytes?: number;
+  /** What it counts against a library's limit, from the moment that it is parsed. */
+  pages?: number;
+  /** Never stored. It is set on a library's rows where they stand beside a conversation's own. */
+  libraryId?: string;
 }
 
 /** What follows from the pages. OCR changes it. */
@@ -40,7 +44,7 @@ export interface PageFacts {
   text: TextSize;
 }
 
-export interface ReadyUpload extends Identity, PageFacts {
+export interface ReadyUpload extends Omit<Identity, 'pages'>, PageFacts {
   status: 'ready';
   sha256: string;
   format: Format;
@@ -92,6 +96,12 @@ export const liveUploads = (uploads: Uploads): Upload[] =>
 export function readyIn(uploads: Uploads, uploadId: string): ReadyUpload | undefined {
   const row = uploads.get(uploadId);
   return row?.status === 'ready' ? row : undefined;
+}
+
+/** Deleted. A library's file counts as that too once it is out of reach, as when the right to read it has ended. */
+export function isRemoved(uploadId: string, uploads: Uploads): boolean {
+  const row = uploads.get(uploadId);
+  return row ? row.status === 'deleted' : isLibraryFile(uploadId);
 }
 
 /** Whether every upload that some text drew on is still there. */
@@ -157,12 +167,15 @@ export function uploadStore({ address, table, expiry }: Scope) {
         { when: 'attribute_not_exists(#pk) OR #createdAt = :createdAt', values: { createdAt: upload.createdAt } },
       ),
 
-    /** These four give nothing once the upload has settled, or is deleted. */
+    /** These five give nothing once the upload has settled, or is deleted. */
     claim: (uploadId: string) =>
       table.update<Upload>(keyOf(uploadId), { set: { status: 'processing' }, add: { attempts: 1 } }, UNSETTLED),
 
     markCharged: (uploadId: string, chargedBytes: number) =>
       table.update<Upload>(keyOf(uploadId), { set: { chargedBytes } }, UNSETTLED),
+
+    markPages: (uploadId: string, pages: number) =>
+      table.update<Upload>(keyOf(uploadId), { set: { pages } }, UNSETTLED),
 
     markReady: (uploadId: string, facts: Omit<ReadyUpload, 'status' | 'uploadId' | 'filename' | 'createdAt'>) =>
       table.update<ReadyUpload>(keyOf(uploadId), { set: { ...facts, status: 'ready', attempts: 0 } }, UNSETTLED),

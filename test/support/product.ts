@@ -106,6 +106,17 @@ class Product {
   conversation(user = 'first-user', id: string = randomUUID()) {
     return new Conversation(this, user, id);
   }
+
+  /** A conversation of a user who is in these groups. */
+  member(user, ...groups) {
+    return Object.assign(this.conversation(user), { groups });
+  }
+
+  /** A library has a conversation's routes for uploads and reads. */
+  async library(settings = {}, user = 'first-user') {
+    const { id } = await this.conversation(user).call('POST', '/api/libraries', { name: 'Staff', ...settings });
+    return Object.assign(this.conversation(user, id), { kind: 'libraries' });
+  }
 }
 
 export const filePart = ({ uploadId, filename, url = `upload:${uploadId}` }: any) => ({
@@ -123,6 +134,8 @@ class Conversation {
   product: Product;
   user: string;
   id: string;
+  groups?: string[];
+  kind = 'conversations';
 
   constructor(product, user, id) {
     Object.assign(this, { product, user, id });
@@ -132,10 +145,10 @@ class Conversation {
   async request(method, path, body?, init = {}) {
     const { url, tokenFor } = this.product.stack;
     const headers = {
-      authorization: `Bearer ${await tokenFor(this.user)}`,
+      authorization: `Bearer ${await tokenFor(this.user, this.groups)}`,
       ...(body !== undefined && { 'content-type': 'application/json' }),
     };
-    const target = path.startsWith('/api') ? path : `/api/conversations/${this.id}${path}`;
+    const target = path.startsWith('/api') ? path : `/api/${this.kind}/${this.id}${path}`;
     return fetch(url + target, { method, headers, body: JSON.stringify(body), ...init });
   }
 

@@ -2,10 +2,14 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { importConversation } from '../../chat/import.ts';
 import { isLeased, stopTurn } from '../../chat/lease.ts';
+import { withLibraries } from '../../chat/libraries.ts';
 import type { Turn } from '../../conversation/turn.ts';
 import { deleteConversation } from '../../ingest/deletion.ts';
+import { fold, typed } from '../../reading/search/fold.ts';
 import type { Head } from '../../store/head.ts';
+import { liveUploads } from '../../store/uploads.ts';
 import { converseHistorySchema, incomingOfConverse } from '../converse-history.ts';
+import { nameSchema } from '../filename.ts';
 import {
   CONVERSATION,
   conversationOf,
@@ -16,32 +20,41 @@ import {
   type Env,
   ERROR,
   existingHead,
+  finishAbandonedDeletions,
   isoDate,
   json,
   jsonBody,
+  librariesOf,
   notFound,
 } from '../routing.ts';
-import { conversationListSchema, conversationSchema } from '../schemas.ts';
+import { type ConversationList, conversationListSchema, conversationSchema } from '../schemas.ts';
 import { uiMessagesOf } from '../ui/messages.ts';
 import { languageOf } from '../upload-hints.ts';
+
+type Row = ConversationList['conversations'][number];
 
 const CONVERSATIONS_A_PAGE = 50;
 const TURNS_A_PAGE = 100;
 
-/** No Lambda lives longer, so nobody is still at work on a deletion that is older. */
-const ABANDONED_DELETION_MS = 900_000;
-
 /** Sorts as text in the order of the list, so it also serves as the cursor. */
 const rankOf = (head: Head) => `${String(head.updatedAt).padStart(15, '0')}-${head.conversationId}`;
 
-/** A head that is still marked has no marker, or one that was given up on. The list neither waits nor fails for it. */
-function finishAbandonedDeletions(c: Context<Env>, heads: readonly Head[]): void {
-  const { services } = c.var;
-  for (const head of heads) {
-    if (services.now() - (head.deletingSince ?? Infinity) <= ABANDONED_DELETION_MS) continue;
-    const deletion = deleteConversation(services, conversationOf(c, head.conversationId), head);
-    c.env.waitUntil(deletion.catch((error) => services.log.error('deletion_failed', error)));
-  }
+const titleOf = ({ name, title }: Head) => name ?? title;
+
+const searchable = (text: string) => fold(typed(text));
+
+/** A conversation's row, or nothing where a word of the search is neither in its title nor in the name of a file. */
+async function rowOf(c: Context<Env>, head: Head, words: readonly string[]): Promise<Row | undefined> {
+  const { conversationId: id, createdAt, updatedAt } = head;
+  // The names are read from the uploads' own rows, so that no copy of one can outlast its file.
+  const uploads = head.uploadIds ? liveUploads(await conversationOf(c, id).uploads.all()) : [];
+  const names = uploads.flatMap(({ status, filename }) => (status === 'failed' ? [] : filename));
+  const title = titleOf(head);
+  const wanted = words.filter((word) => !searchable(title ?? '').includes(word));
+  const matches = wanted.map((word) => names.find((name) => searchable(name).includes(word)));
+  if (matches.includes(undefined)) return undefined;
+  const files = { files: names.length, firstFile: names[0], matchingFile: matches[0] };
+  return { id, title, createdAt: isoDate(createdAt), updatedAt: isoDate(updatedAt), ...files };
 }
 
 export const conversationRoutes = createRouter()
@@ -49,9 +62,11 @@ export const conversationRoutes = createRouter()
     {
       method: 'get',
       path: '/api/conversations',
-      summary: "The user's conversations, the latest first.",
+      summary:
+        "The user's conversations, the latest first. `q` keeps those with all its words in their titles or file names.",
       request: {
         query: z.object({
+          q: z.string().max(200).optional(),
           cursor: z
             .string()
             .regex(/^\d{15}-/, 'expected a nextCursor')
@@ -62,20 +77,22 @@ export const conversationRoutes = createRouter()
     },
     async (c) => {
       const { services, user } = c.var;
-      const { cursor = '~' } = c.req.valid('query');
-      const heads = await services.store.heads(user);
+      const { cursor = '~', q = '' } = c.req.valid('query');
+      const heads = await services.store.user(user).conversations();
       finishAbandonedDeletions(c, heads);
       const rest = heads
         .filter((head) => !head.deletingSince && rankOf(head) < cursor)
         .sort((a, b) => (rankOf(a) < rankOf(b) ? 1 : -1));
-      const page = rest.slice(0, CONVERSATIONS_A_PAGE);
-      const last = rest.length > page.length ? page.at(-1) : undefined;
-      const conversations = page.map(({ conversationId: id, title, createdAt, updatedAt }) => ({
-        id,
-        title,
-        createdAt: isoDate(createdAt),
-        updatedAt: isoDate(updatedAt),
-      }));
+      const words = searchable(q).match(/\S+/g) ?? [];
+      const found: { head: Head; row: Row }[] = [];
+      while (rest.length > 0 && found.length < CONVERSATIONS_A_PAGE) {
+        const batch = rest.splice(0, CONVERSATIONS_A_PAGE);
+        const rows = await Promise.all(batch.map(async (head) => ({ head, row: await rowOf(c, head, words) })));
+        found.push(...rows.flatMap(({ head, row }) => (row ? { head, row } : [])));
+      }
+      const page = found.slice(0, CONVERSATIONS_A_PAGE);
+      const last = rest.length > 0 || found.length > page.length ? page.at(-1)?.head : undefined;
+      const conversations = page.map(({ row }) => row);
       return c.json({ conversations, nextCursor: last && rankOf(last) }, 200);
     },
   )
@@ -94,7 +111,9 @@ export const conversationRoutes = createRouter()
       const { id } = c.req.valid('param');
       const { cursor } = c.req.valid('query');
       const conversation = conversationOf(c, id);
-      const [head, uploads] = await Promise.all([existingHead(conversation), conversation.uploads.all()]);
+      const [head, own] = await Promise.all([existingHead(conversation), conversation.uploads.all()]);
+      const open = await librariesOf(c, head);
+      const uploads = withLibraries(own, open);
       const turns: Turn[] = [];
       for await (const turn of conversation.turns(head.epoch).lineage({ upTo: cursor, expected: TURNS_A_PAGE })) {
         const hasLapsed = turn.status === 'running' && !isLeased(head, c.var.services.now());
@@ -104,7 +123,23 @@ export const conversationRoutes = createRouter()
       const last = cursor === undefined ? turns.at(-1) : undefined;
       const messages = turns.flatMap((turn) => uiMessagesOf(turn, uploads, turn === last));
       const model = c.var.services.chatModel(head.modelId).profile.id;
-      return c.json({ id, title: head.title, model, messages, nextCursor }, 200);
+      const libraries = open.map((library) => library.id);
+      return c.json({ id, title: titleOf(head), model, libraries, messages, nextCursor }, 200);
+    },
+  )
+  .openapi(
+    {
+      method: 'patch',
+      path: CONVERSATION,
+      summary: 'Rename the conversation. With `null`, its title is that of its first message again.',
+      request: { params: conversationParams, body: jsonBody(z.object({ title: nameSchema.nullable() })) },
+      responses: { 204: { description: 'Renamed.' }, ...ERROR },
+    },
+    async (c) => {
+      const conversation = conversationOf(c, c.req.valid('param').id);
+      const set = { name: c.req.valid('json').title ?? undefined };
+      if (!(await conversation.head.amend(await existingHead(conversation), { set }))) throw notFound('conversation');
+      return c.body(null, 204);
     },
   )
   .openapi(

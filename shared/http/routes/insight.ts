@@ -12,6 +12,7 @@ import {
   isoDate,
   json,
   jsonBody,
+  librariesOf,
   notFound,
 } from '../routing.ts';
 import { contextSchema, ledgerSchema } from '../schemas.ts';
@@ -27,7 +28,8 @@ export const insightRoutes = createRouter()
     },
     async (c) => {
       const conversation = conversationOf(c, c.req.valid('param').id);
-      return c.json(await contextView(c.var.services, conversation, await existingHead(conversation)), 200);
+      const head = await existingHead(conversation);
+      return c.json(await contextView(c.var.services, conversation, head, await librariesOf(c, head)), 200);
     },
   )
   .openapi(

@@ -1,22 +1,23 @@
 import { z } from 'zod';
 import { QueryEmbedder } from '../../billing/embeddings.ts';
 import { ScanModel } from '../../billing/scan-model.ts';
+import { withLibraries } from '../../chat/libraries.ts';
 import { shelfOf } from '../../chat/shelf.ts';
 import { hardRoom } from '../../context/budget.ts';
 import { measurementsOf } from '../../ledger/measurements.ts';
 import { readDocument } from '../../reading/read.ts';
 import { readInputSchema } from '../../reading/tool-spec.ts';
 import type { ReadBlock } from '../../reading/types.ts';
-import { newDocumentName } from '../../store/keys.ts';
+import { isLibrary, newDocumentName } from '../../store/keys.ts';
 import {
-  CONVERSATION,
-  conversationOf,
   conversationParams,
   createRouter,
   ERROR,
   existingHead,
+  type Holder,
   json,
   jsonBody,
+  librariesOf,
 } from '../routing.ts';
 import { type ReadResponse, readResultSchema } from '../schemas.ts';
 
@@ -31,36 +32,38 @@ function contentOf(block: ReadBlock): ReadResponse['content'][number] {
   return { document: { format: 'pdf', name: newDocumentName(block), source: sourceOf(block.bytes) } };
 }
 
-export const readRoutes = createRouter().openapi(
-  {
-    method: 'post',
-    path: `${CONVERSATION}/read`,
-    summary: 'Call document_read, with its input as the body.',
-    request: { params: conversationParams, body: jsonBody(toolInput) },
-    responses: { 200: json(readResultSchema, 'A Converse toolResult, its bytes in base64.'), ...ERROR },
-  },
-  async (c) => {
-    const { services } = c.var;
-    const conversation = conversationOf(c, c.req.valid('param').id);
-    const [uploads, head] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
-    const { profile } = services.chatModel(head.modelId);
-    const queries = new QueryEmbedder(services, conversation.address.user);
-    const shelf = { ...shelfOf(services, conversation, uploads), embedQuery: queries.forRead };
-    const smallModel = new ScanModel(services, conversation.address.user, c.req.raw.signal);
-    const { status, blocks } = await readDocument(c.req.valid('json'), {
-      shelf,
-      smallModel,
-      profile,
-      room: hardRoom(profile),
-      pagesRead: {},
-    });
-    const scans = await smallModel.calls();
-    await Promise.all([
-      services.metrics.emit(measurementsOf({ calls: [...queries.calls, ...scans], events: [] }), {}),
-      // The result has been paid for, so it is given even if the ledger misses it.
-      scans.length > 0 &&
-        conversation.head.addScans(head, scans).catch((error) => services.log.error('head_update_failed', error)),
-    ]);
-    return c.json({ status, content: blocks.map(contentOf) }, 200);
-  },
-);
+export const readRoutes = ({ path, toRead }: Holder) =>
+  createRouter().openapi(
+    {
+      method: 'post',
+      path: `${path}/read`,
+      summary: 'Call document_read, with its input as the body.',
+      request: { params: conversationParams, body: jsonBody(toolInput) },
+      responses: { 200: json(readResultSchema, 'A Converse toolResult, its bytes in base64.'), ...ERROR },
+    },
+    async (c) => {
+      const { services } = c.var;
+      const conversation = await toRead(c, c.req.valid('param').id);
+      const [own, head] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
+      const uploads = isLibrary(conversation.address) ? own : withLibraries(own, await librariesOf(c, head));
+      const { profile } = services.chatModel(head.modelId);
+      const queries = new QueryEmbedder(services, c.var.user);
+      const shelf = { ...shelfOf(services, conversation, uploads), embedQuery: queries.forRead };
+      const smallModel = new ScanModel(services, c.var.user, c.req.raw.signal);
+      const { status, blocks } = await readDocument(c.req.valid('json'), {
+        shelf,
+        smallModel,
+        profile,
+        room: hardRoom(profile),
+        pagesRead: {},
+      });
+      const scans = await smallModel.calls();
+      await Promise.all([
+        services.metrics.emit(measurementsOf({ calls: [...queries.calls, ...scans], events: [] }), {}),
+        // The result has been paid for, so it is given even if the ledger misses it.
+        scans.length > 0 &&
+          conversation.head.addScans(head, scans).catch((error) => services.log.error('head_update_failed', error)),
+      ]);
+      return c.json({ status, content: blocks.map(contentOf) }, 200);
+    },
+  );

@@ -1,37 +1,33 @@
-import type { Context } from 'hono';
 import { z } from 'zod';
 import { hasPicture } from '../../documents/page-images.ts';
-import { DogearError } from '../../errors.ts';
 import { createUploadForm } from '../../ingest/create-upload.ts';
 import { deleteUpload } from '../../ingest/deletion.ts';
 import { picturesOf } from '../../ingest/pictures.ts';
-import { liveUploads, type ReadyUpload, type Upload } from '../../store/uploads.ts';
+import { liveUploads, type Upload } from '../../store/uploads.ts';
 import { filenameSchema } from '../filename.ts';
 import {
-  CONVERSATION,
-  conversationOf,
   conversationParams,
   createRouter,
   DELETED,
   deletionResponse,
-  type Env,
   ERROR,
   existingHead,
   existingUpload,
+  type Holder,
   isoDate,
   json,
   jsonBody,
   notFound,
+  readyUpload,
 } from '../routing.ts';
 import { type UploadView, uploadFormSchema, uploadSchema } from '../schemas.ts';
 import { encodingSchema, languageOf } from '../upload-hints.ts';
 
-export const UPLOAD = `${CONVERSATION}/uploads/{uploadId}`;
 const params = conversationParams.extend({ uploadId: z.string().max(100) });
 
 export { params as uploadParams };
 
-function viewOf(upload: Upload): UploadView {
+export function viewOf(upload: Upload): UploadView {
   const { uploadId, filename, size, status, sha256, draft } = upload;
   const view = {
     uploadId,
@@ -48,107 +44,105 @@ function viewOf(upload: Upload): UploadView {
   return { ...view, enriched, format, encoding, pages, pagesAwaitingOcr, pagesOcrFailed, unit, digest };
 }
 
-const uploadOf = (c: Context<Env>, { id, uploadId }: z.infer<typeof params>): Promise<Upload> =>
-  existingUpload(conversationOf(c, id), uploadId);
-
-function ready(upload: Upload): ReadyUpload {
-  if (upload.status !== 'ready') throw new DogearError('upload_not_ready', `The upload is ${upload.status}.`);
-  return upload;
-}
-
-export const readyUploadOf = async (c: Context<Env>, names: z.infer<typeof params>) => ready(await uploadOf(c, names));
-
-export const uploadRoutes = createRouter()
-  .openapi(
-    {
-      method: 'post',
-      path: `${CONVERSATION}/uploads`,
-      summary: 'Start an upload. Post `fields`, and then the file as `file`, to `url` as a multipart form.',
-      request: {
-        params: conversationParams,
-        body: jsonBody(
-          z.object({ filename: filenameSchema, size: z.int().min(0), encoding: encodingSchema.optional() }),
-        ),
+export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
+  createRouter()
+    .openapi(
+      {
+        method: 'post',
+        path: `${path}/uploads`,
+        summary: 'Start an upload. Post `fields`, and then the file as `file`, to `url` as a multipart form.',
+        request: {
+          params: conversationParams,
+          body: jsonBody(
+            z.object({ filename: filenameSchema, size: z.int().min(0), encoding: encodingSchema.optional() }),
+          ),
+        },
+        responses: { 201: json(uploadFormSchema, 'A presigned POST.'), ...ERROR },
       },
-      responses: { 201: json(uploadFormSchema, 'A presigned POST.'), ...ERROR },
-    },
-    async (c) => {
-      const { encoding, ...file } = c.req.valid('json');
-      const declared = { ...file, hints: { encoding, language: languageOf(c) } };
-      return c.json(await createUploadForm(c.var.services, conversationOf(c, c.req.valid('param').id), declared), 201);
-    },
-  )
-  .openapi(
-    {
-      method: 'get',
-      path: `${CONVERSATION}/uploads`,
-      summary: 'List the uploads, oldest first.',
-      request: { params: conversationParams },
-      responses: { 200: json(z.object({ uploads: z.array(uploadSchema) }), 'The uploads.'), ...ERROR },
-    },
-    async (c) => {
-      const conversation = conversationOf(c, c.req.valid('param').id);
-      const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
-      return c.json({ uploads: liveUploads(uploads).map(viewOf) }, 200);
-    },
-  )
-  .openapi(
-    {
-      method: 'get',
-      path: UPLOAD,
-      summary: "An upload's status and digest.",
-      request: { params },
-      responses: { 200: json(uploadSchema, 'The upload.'), ...ERROR },
-    },
-    async (c) => c.json(viewOf(await uploadOf(c, c.req.valid('param'))), 200),
-  )
-  .openapi(
-    {
-      method: 'get',
-      path: `${UPLOAD}/file`,
-      summary: 'Download the original, through a redirect to S3.',
-      request: { params },
-      responses: { 302: { description: 'A link that lasts a minute.' }, ...ERROR },
-    },
-    async (c) => {
-      const names = c.req.valid('param');
-      return c.redirect(await conversationOf(c, names.id).files.downloadLink(await readyUploadOf(c, names)), 302);
-    },
-  )
-  .openapi(
-    {
-      method: 'get',
-      path: `${UPLOAD}/pages/{page}/image`,
-      summary: "A PDF page's picture, or the images on a page of another file.",
-      request: { params: params.extend({ page: z.coerce.number().int().min(1) }) },
-      responses: { 200: { description: 'The picture.' }, ...ERROR },
-    },
-    async (c) => {
-      const { page, ...names } = c.req.valid('param');
-      const upload = await readyUploadOf(c, names);
-      const conversation = conversationOf(c, names.id);
-      const exists = hasPicture(await conversation.files.document(upload), page);
-      const [picture] = exists ? await picturesOf(c.var.services, conversation, upload, [page]) : [];
-      if (!picture) throw notFound('page with a picture');
-      return c.body(new Uint8Array(picture.bytes), 200, { 'content-type': `image/${picture.format}` });
-    },
-  )
-  .openapi(
-    {
-      method: 'delete',
-      path: UPLOAD,
-      summary:
-        'Delete an upload, and everything that was drawn from it. With `?draft=true`, only if no turn has attached it.',
-      request: { params, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
-      responses: { ...DELETED, ...ERROR },
-    },
-    async (c) => {
-      const { id, uploadId } = c.req.valid('param');
-      const conversation = conversationOf(c, id);
-      // A tombstone will do, so that a repeated request finishes the work at once.
-      const [row] = await Promise.all([conversation.uploads.get(uploadId), existingHead(conversation)]);
-      if (!row) throw notFound('upload');
-      const onlyDraft = c.req.valid('query').draft === 'true';
-      return deletionResponse(c, await deleteUpload(c.var.services, conversation, row, { onlyDraft }));
-    },
-  );
+      async (c) => {
+        const { encoding, ...file } = c.req.valid('json');
+        const declared = { ...file, hints: { encoding, language: languageOf(c) } };
+        return c.json(
+          await createUploadForm(c.var.services, await toChange(c, c.req.valid('param').id), declared),
+          201,
+        );
+      },
+    )
+    .openapi(
+      {
+        method: 'get',
+        path: `${path}/uploads`,
+        summary: 'List the uploads, oldest first.',
+        request: { params: conversationParams },
+        responses: { 200: json(z.object({ uploads: z.array(uploadSchema) }), 'The uploads.'), ...ERROR },
+      },
+      async (c) => {
+        const conversation = await toRead(c, c.req.valid('param').id);
+        const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
+        return c.json({ uploads: liveUploads(uploads).map(viewOf) }, 200);
+      },
+    )
+    .openapi(
+      {
+        method: 'get',
+        path: `${path}/uploads/{uploadId}`,
+        summary: "An upload's status and digest.",
+        request: { params },
+        responses: { 200: json(uploadSchema, 'The upload.'), ...ERROR },
+      },
+      async (c) => {
+        const { id, uploadId } = c.req.valid('param');
+        return c.json(viewOf(await existingUpload(await toRead(c, id), uploadId)), 200);
+      },
+    )
+    .openapi(
+      {
+        method: 'get',
+        path: `${path}/uploads/{uploadId}/file`,
+        summary: 'Download the original, through a redirect to S3.',
+        request: { params },
+        responses: { 302: { description: 'A link that lasts a minute.' }, ...ERROR },
+      },
+      async (c) => {
+        const { id, uploadId } = c.req.valid('param');
+        const conversation = await toRead(c, id);
+        return c.redirect(await conversation.files.downloadLink(await readyUpload(conversation, uploadId)), 302);
+      },
+    )
+    .openapi(
+      {
+        method: 'get',
+        path: `${path}/uploads/{uploadId}/pages/{page}/image`,
+        summary: "A PDF page's picture, or the images on a page of another file.",
+        request: { params: params.extend({ page: z.coerce.number().int().min(1) }) },
+        responses: { 200: { description: 'The picture.' }, ...ERROR },
+      },
+      async (c) => {
+        const { id, uploadId, page } = c.req.valid('param');
+        const conversation = await toRead(c, id);
+        const upload = await readyUpload(conversation, uploadId);
+        const exists = hasPicture(await conversation.files.document(upload), page);
+        const [picture] = exists ? await picturesOf(c.var.services, conversation, upload, [page]) : [];
+        if (!picture) throw notFound('page with a picture');
+        return c.body(new Uint8Array(picture.bytes), 200, { 'content-type': `image/${picture.format}` });
+      },
+    )
+    .openapi(
+      {
+        method: 'delete',
+        path: `${path}/uploads/{uploadId}`,
+        summary:
+          'Delete an upload, and everything that was drawn from it. With `?draft=true`, only if no turn has attached it.',
+        request: { params, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
+        responses: { ...DELETED, ...ERROR },
+      },
+      async (c) => {
+        const { id, uploadId } = c.req.valid('param');
+        const conversation = await toChange(c, id);
+        // A tombstone will do, so that a repeated request finishes the work at once.
+        const [row] = await Promise.all([conversation.uploads.get(uploadId), existingHead(conversation)]);
+        if (!row) throw notFound('upload');
+        const onlyDraft = c.req.valid('query').draft === 'true';
+        return deletionResponse(c, await deleteUpload(c.var.services, conversation, row, { onlyDraft }));
+      },
+    );

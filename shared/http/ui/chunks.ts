@@ -16,7 +16,7 @@ export interface SourceChunk {
   title: string;
   filename: string;
   /** The chunk has no field for a page, and some clients refuse unknown ones. */
-  providerMetadata: { dogear: Place };
+  providerMetadata: { dogear: Place & { libraryId?: string } };
 }
 
 export interface FileErrorChunk {

@@ -41,20 +41,25 @@ export const chatRequestSchema = z.object({
       "The user's last message as the client knows it, or null for none. If that is not the last, the answer is 409.",
     ),
   model: z.string().optional().describe('One of `GET /api/models`. It stays in force for the conversation.'),
+  libraries: z
+    .array(z.string().max(100))
+    .max(LIMITS.librariesPerConversation)
+    .optional()
+    .describe("The ids of the conversation's libraries from this turn on. Left out, they stay."),
 });
 
 type Body = z.infer<typeof chatRequestSchema>;
 type Part = z.infer<typeof part>;
 
 export function turnRequestOf(
-  { messages, trigger, messageId, lastMessageId, model }: Body,
+  { messages, trigger, messageId, lastMessageId, model, libraries }: Body,
   caller: Caller,
 ): TurnRequest {
   const index = messages.length - 1;
   const last = messages[index];
   const invalid = (field: string, problem: string) =>
     new DogearError('bad_request', `messages[${index}].${field}: ${problem}`);
-  const common = { caller, modelId: model, lastMessageId };
+  const common = { caller, modelId: model, libraryIds: libraries && [...new Set(libraries)], lastMessageId };
   const approvals = last?.parts.flatMap(({ state, approval }) => (state === 'approval-responded' && approval) || []);
   if (last?.role === 'assistant' && approvals?.length) return { ...common, approvals };
   if (last?.role !== 'user')

@@ -20,17 +20,23 @@ const OPENED_AT_ONCE = 8;
 /** A search holds all its pages at once, and a conversation may have a million. */
 export const MOST_PAGES = 20_000;
 
-/** The newest uploads that one search can hold, and a notice of the others. */
-export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<Omit<Scope, 'covers'>> {
-  const searchable = entries.filter(({ status, format }) => status === 'ready' && !isImage(format));
+/** The newest of these that one search can hold, in their order. */
+export function withinOneSearch<Entry extends Pick<ShelfEntry, 'pages'>>(entries: readonly Entry[]): Entry[] {
   let room = MOST_PAGES;
-  const taken = searchable.toReversed().filter(({ pages = 0 }) => {
+  const taken = entries.toReversed().filter(({ pages = 0 }) => {
     const fits = pages <= room;
     if (fits) room -= pages;
     return fits;
   });
+  return taken.reverse();
+}
+
+/** The newest uploads that one search can hold, and a notice of the others. */
+export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shelf): Promise<Omit<Scope, 'covers'>> {
+  const searchable = entries.filter(({ status, format }) => status === 'ready' && !isImage(format));
+  const taken = withinOneSearch(searchable);
   const leftOut = searchable.length - taken.length;
-  const uploads = await pMap(taken.reverse(), (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
+  const uploads = await pMap(taken, (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
   const tooMany = `Not searched: ${counted(leftOut, 'older or very long upload')}, as one search covers ${MOST_PAGES} pages.`;
   const notices = leftOut ? [`${tooMany} Search each by its upload_id; a call with {} lists them.`] : [];
   return { uploads, notices: [...notices, ...ocrNotices(uploads)] };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { startProduct } from '../../support/product.ts';
+import { heldReply, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { report } from '../../support/prose.ts';
 import { FAULTS, storageFaults } from '../../support/storage-faults.ts';
@@ -35,7 +35,7 @@ async function atEachCall(fault, story) {
     for (const key of objects.keys('enrich/')) await queues.enrich.send(key);
     await idle();
     if (!mustSucceed) product.advance(91);
-    expect(objects.keys('').join('\n'), `call ${at}`).not.toMatch(/^(?!data\/)./m);
+    expect(objects.keys('').join('\n'), `call ${at}`).not.toMatch(/^(?!data\/|libraries\/)./m);
     return { outcome, seen, struck, mustSucceed };
   }
 
@@ -118,3 +118,52 @@ describe.each(FAULTS)('with a %s at each storage call in turn', { timeout: 300_0
       await strikeDeletion(scene, '', file);
     }));
 });
+
+describe.each(['fail', 'crash'])(
+  'with a %s at each storage call, text from a library',
+  { timeout: 300_000 },
+  (fault) => {
+    const SHORT = 'The safe opens with 77-kittiwake.';
+
+    it.each(['file', 'library'])("leaves another user's conversation with its %s, while a turn is running", (what) =>
+      atEachCall(fault, async ({ product, chat, strike }) => {
+        const library = await product.library({ readers: ['*'] }, 'owner');
+        const file = await library.upload('safe.txt', SHORT);
+        const path = what === 'file' ? `/uploads/${file.uploadId}` : '';
+        const [reached, held] = [heldReply(), heldReply({ reads: [{ upload_id: file.uploadId, pages: '1' }] } as any)];
+        product.chat = () => {
+          product.chat = () => ({ text: 'Noted.' });
+          reached.release();
+          return held.promise;
+        };
+        const turn = chat.attempt('How does the safe open?', [], { libraries: [library.id] });
+        await reached.promise;
+        const { outcome, seen } = await strike(
+          async () => {
+            const { status } = await library.request('DELETE', path).finally(held.release);
+            await turn;
+            return status;
+          },
+          () => isShown(library, file),
+        );
+        if (seen) {
+          expect(outcome).toBe(500);
+          await library.call('DELETE', path);
+        }
+        expect(await product.everythingStored()).not.toContain('77-kittiwake');
+        await chat.call('DELETE', '');
+        await library.request('DELETE', '');
+      }),
+    );
+
+    it('is found by a deletion, however far the turn that drew on it had come', () =>
+      atEachCall(fault, async ({ product, chat, strike }) => {
+        const library = await product.library({ readers: ['*'] }, 'owner');
+        await library.upload('safe.txt', SHORT);
+        await strike(() => chat.attempt('How does the safe open?', [], { libraries: [library.id] }));
+        await library.call('DELETE', '');
+        expect(await product.everythingStored()).not.toContain('77-kittiwake');
+        await chat.request('DELETE', '');
+      }));
+  },
+);

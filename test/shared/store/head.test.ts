@@ -57,7 +57,7 @@ describe('the head row', () => {
   it('is listed for its own user alone', async () => {
     const [mine, theirs] = [newAddress(), newAddress()];
     await store.conversation(mine).head.acquire('token');
-    expect((await store.heads(mine.user)).map((head) => head.conversationId)).toEqual(['c-1']);
-    expect(await store.heads(theirs.user)).toEqual([]);
+    expect((await store.user(mine.user).conversations()).map((head) => head.conversationId)).toEqual(['c-1']);
+    expect(await store.user(theirs.user).conversations()).toEqual([]);
   });
 });
