@@ -17,7 +17,7 @@ export async function freshToken(): Promise<string> {
   return (await local<{ token: string }>('token', { method: 'POST', body: JSON.stringify({ user: USER }) })).token;
 }
 
-export const loadInfo = () => local<{ model: 'offline' | 'bedrock' }>('info');
+export const loadInfo = () => local<{ model: string }>('info');
 
 /** With `hasOlder`, the log goes further back than these records. */
 export async function loadMetrics(): Promise<{ records: MetricRecord[]; hasOlder: boolean }> {

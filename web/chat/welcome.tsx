@@ -11,7 +11,7 @@ export function Welcome({ onFiles }: { onFiles(files: File[]): void }) {
       <FilePicker className="drop-target" onFiles={onFiles}>
         <FileUp />
         <strong>Choose files, or drop them here</strong>
-        <small>PDF, Word, PowerPoint, Excel, CSV, HTML, text or images, up to {formatBytes(LIMITS.fileBytes)}</small>
+        <small>PDFs, documents, slides, spreadsheets, text or images, up to {formatBytes(LIMITS.fileBytes)}</small>
       </FilePicker>
     </section>
   );

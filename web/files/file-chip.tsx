@@ -1,19 +1,19 @@
 import './files.css';
-import { CircleAlert, FileImage, FileSpreadsheet, FileText, type LucideIcon, Presentation } from 'lucide-react';
+import { CircleAlert, FileImage, FileSpreadsheet, FileText, Presentation } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { Upload } from '../../client/index.ts';
-import { type Format, isImage } from '../../shared/documents/types.ts';
+import { isImage, isSheet } from '../../shared/documents/types.ts';
 import { useScope } from '../chat/scope.ts';
 import { Spinner } from '../ui/loaded.tsx';
 import { type FileStatus, statusOf } from './status.ts';
 
-const ICONS: Partial<Record<Format, LucideIcon>> = { xlsx: FileSpreadsheet, csv: FileSpreadsheet, pptx: Presentation };
-
-function iconOf({ state }: FileStatus, format: Format = 'txt') {
+function iconOf({ state }: FileStatus, { format, unit }: Partial<Upload> = {}) {
   if (state === 'working') return Spinner;
   if (state === 'failed') return CircleAlert;
-  return isImage(format) ? FileImage : (ICONS[format] ?? FileText);
+  if (isImage(format)) return FileImage;
+  if (isSheet(format)) return FileSpreadsheet;
+  return unit === 'slide' ? Presentation : FileText;
 }
 
 interface Props {
@@ -30,7 +30,7 @@ export function FileChip({ filename, upload, status: given, children }: Props) {
   const { session, show } = useScope();
   const isOverdue = useStore(session.uploads.state, ({ overdue }) => overdue.includes(upload?.uploadId ?? ''));
   const status = given ?? statusOf(upload, isOverdue);
-  const Icon = iconOf(status, upload?.format);
+  const Icon = iconOf(status, upload);
   return (
     <li className={`chip ${status.state}`}>
       <button

@@ -28,7 +28,7 @@ export function ContextFiles({ blocks }: { blocks: Block[] }) {
             </th>
             <td>{formatCount(file.tokens)}</td>
             <td>{file.wholeTokens ? formatCount(file.wholeTokens) : '–'}</td>
-            <td>{formatSaving(file.tokens, file.wholeTokens)}</td>
+            <td>{(file.wholeTokens ?? 0) > file.tokens ? formatSaving(file.tokens, file.wholeTokens) : '–'}</td>
           </tr>
         ))}
       </tbody>

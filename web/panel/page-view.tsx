@@ -1,7 +1,7 @@
 import './page.css';
 import { ListTree } from 'lucide-react';
 import { useState } from 'react';
-import type { Upload } from '../../client/index.ts';
+import type { PageView as Page, Upload } from '../../client/index.ts';
 import { isImage } from '../../shared/documents/types.ts';
 import { useScope } from '../chat/scope.ts';
 import { Choice } from '../ui/choice.tsx';
@@ -15,8 +15,8 @@ import { usePage } from './use-file.ts';
 type Form = 'Picture' | 'Formatted' | 'Text';
 
 /** The first is the default. `Text` is just what the model reads. */
-function formsOf({ format, unit }: Upload, hasPicture: boolean): [Form, ...Form[]] {
-  if (isImage(format)) return ['Picture'];
+function formsOf({ format, unit }: Upload, { hasPicture, text }: Partial<Page> = {}): [Form, ...Form[]] {
+  if (isImage(format)) return text ? ['Picture', 'Text'] : ['Picture'];
   if (unit === 'page') return ['Picture', 'Text'];
   if (format === 'txt') return ['Text'];
   return hasPicture ? ['Formatted', 'Picture', 'Text'] : ['Formatted', 'Text'];
@@ -25,7 +25,7 @@ function formsOf({ format, unit }: Upload, hasPicture: boolean): [Form, ...Form[
 export function PageView({ upload, page, claim }: { upload: Upload; page: number; claim?: string }) {
   const { uploadId, pages = 1, unit = 'page' } = upload;
   const { show } = useScope();
-  const forms = formsOf(upload, usePage(upload, page).data?.hasPicture ?? false);
+  const forms = formsOf(upload, usePage(upload, page).data);
   const [chosen, choose] = useState<Form>();
   const form = forms.find((each) => each === chosen) ?? forms[0];
   const turnTo = (to: number) => to !== page && show({ kind: 'page', uploadId, page: to });

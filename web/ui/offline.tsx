@@ -9,7 +9,7 @@ export function ModelNotice() {
       {useIsOffline() && (
         <>
           <strong>Offline model:</strong> it quotes passages, and is not a language model. For real answers, start with{' '}
-          <code>--model bedrock</code>.
+          <code>--model ollama</code>, <code>openai</code>, <code>anthropic</code> or <code>bedrock</code>.
         </>
       )}
     </p>
