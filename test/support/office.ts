@@ -89,6 +89,8 @@ export interface Slide {
   table?: string[][];
   notes?: string;
   hidden?: boolean;
+  /** The id of an `imagePart`. */
+  background?: string;
   /** More shapes, as PresentationML. */
   xml?: string;
   related?: RelatedPart[];
@@ -121,10 +123,11 @@ export const graphicFrame = (inner: string) =>
   `<p:graphicFrame><a:graphic><a:graphicData>${inner}</a:graphicData></a:graphic></p:graphicFrame>`;
 
 function slidePart(
-  { title, bullets, table, notes, hidden, xml = '', related = [] }: Slide,
+  { title, bullets, table, notes, hidden, background, xml = '', related = [] }: Slide,
   number: number,
 ): RelatedPart {
-  const tree = (shapes: string) => `<p:cSld><p:spTree>${shapes}</p:spTree></p:cSld>`;
+  const fill = background ? `<p:bg><a:blipFill><a:blip r:embed="${background}"/></a:blipFill></p:bg>` : '';
+  const tree = (shapes: string) => `<p:cSld>${fill}<p:spTree>${shapes}</p:spTree></p:cSld>`;
   const cell = (text: string) => `<a:tc><a:txBody>${drawingText([text])}</a:txBody></a:tc>`;
   const shapes = [
     bullets && slideShape(bullets, 'body'),

@@ -32,7 +32,7 @@ interface Deck {
 }
 
 const LONGEST_IMPLIED_TITLE = 100;
-/** An image on this many slides is a logo, unless it is larger. */
+/** An image on this many slides is decoration if it is a background, which has no size, or is no larger than a logo. */
 const LOGO = { slides: 3, inches: 2.5 };
 
 async function authorsOf(parts: readonly Part[]): Promise<Authors> {
@@ -124,8 +124,7 @@ export async function pptxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
     given: new Set(),
     isLogo: ({ name, inches }) =>
       (uses.get(name)?.length ?? 0) >= LOGO.slides &&
-      inches !== undefined &&
-      inches.width * inches.height < LOGO.inches ** 2,
+      (!inches || inches.width * inches.height < LOGO.inches ** 2),
   };
   const measure = createLengthMeter();
 

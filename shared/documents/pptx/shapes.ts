@@ -107,6 +107,5 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
   });
   // Some programs export each slide as one picture, and set that as its background.
   const background = childAt(slide, 'cSld', 'bg');
-  const isOnlyBackground = background && titles.length + body.length === 0;
-  return [...titles, ...(isOnlyBackground ? graphics(background) : body), ...footers];
+  return [...titles, ...(background ? graphics(background) : []), ...body, ...footers];
 }

@@ -204,6 +204,12 @@ it('makes a slide visual for a picture, but not for a logo', async () => {
   expect(pages.map(({ visual }) => visual)).toEqual([undefined, true, undefined]);
 });
 
+it('makes a slide visual for a background of its own, but not for one that many share', async () => {
+  const slide = (id: string) => ({ title: 'T', background: id, related: [imagePart(id, Buffer.of(1))] });
+  const { pages } = await readFile(makePptx(['own', 'all', 'all', 'all'].map(slide)));
+  expect(pages.map(({ visual }) => visual)).toEqual([true, undefined, undefined, undefined]);
+});
+
 it('nests SmartArt as its boxes are', async () => {
   const points = ['Clerk', 'Chief', 'Head'].map((name) => `<pt modelId="${name}"><t>${drawingText([name])}</t></pt>`);
   const links = ['top Chief', 'Chief Head', 'Head Clerk'].map((pair) =>
