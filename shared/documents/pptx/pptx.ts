@@ -123,8 +123,7 @@ export async function pptxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
     templateOf: createTemplates(),
     given: new Set(),
     isLogo: ({ name, inches }) =>
-      (uses.get(name)?.length ?? 0) >= LOGO.slides &&
-      (!inches || inches.width * inches.height < LOGO.inches ** 2),
+      (uses.get(name)?.length ?? 0) >= LOGO.slides && (!inches || inches.width * inches.height < LOGO.inches ** 2),
   };
   const measure = createLengthMeter();
 

@@ -3,6 +3,7 @@ import { createCellMeter } from '../length-limit.ts';
 import { comment, tickBox } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
+import { drawingBlocks } from '../office/drawing.ts';
 import { loadGraphics } from '../office/graphics.ts';
 import { isTrue, lookOf, paragraphsText } from '../office/run-text.ts';
 import { ImageList } from '../page-images.ts';
@@ -72,16 +73,20 @@ function cornerOf(anchor: Element, corner: 'from' | 'to'): Place {
 async function addDrawings(related: readonly Part[], grid: Grid, images: ImageList): Promise<Block[]> {
   const drawing = ofType(related, 'drawing');
   const graphics = await loadGraphics((await drawing?.related()) ?? [], images);
-  return childrenOf(await drawing?.root()).flatMap((anchor) => {
+  const root = await drawing?.root();
+  if (!root) return [];
+  const textBoxes = drawingBlocks(root, { blocksOf: (shape) => aside('Text box', paragraphsText(shape)) });
+  const pictures = childrenOf(root).flatMap((anchor) => {
     const [from, to] = [cornerOf(anchor, 'from'), cornerOf(anchor, 'to')];
     // A picture that reaches further down stands beside the table, and is not that of one row.
     const isInRow = !(to.row > from.row + 1);
     return findAll(anchor, 'sp', 'pic', 'graphicFrame').flatMap((shape) => {
-      const drawn = graphics(shape.name === 'pic' && childAt(anchor, 'ext') ? anchor : shape).slice(0, 1);
-      const isPlaced = (block: Block) => shape.name === 'pic' && isInRow && grid.addNote(from, textOf(block));
-      return [...aside('Text box', paragraphsText(shape)), ...drawn.filter((block) => !isPlaced(block))];
+      if (shape.name !== 'pic') return graphics(shape).slice(0, 1);
+      const blocks = graphics(childAt(anchor, 'ext') ? anchor : shape);
+      return blocks.filter((block) => !(isInRow && grid.addNote(from, textOf(block))));
     });
   });
+  return [...textBoxes, ...pictures];
 }
 
 /** Rules that strike cells out, as a list of tasks does with those that are done. Nothing here computes formulas. */

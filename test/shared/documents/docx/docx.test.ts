@@ -1,3 +1,4 @@
+import { utils, write } from '@e965/xlsx';
 import { expect, it } from 'vitest';
 import {
   imagePart,
@@ -131,6 +132,14 @@ it('reads an embedded workbook, and marks an object that it cannot read', async 
   const workbook = makeXlsx([{ name: 'S', rows: [['Cost'], [8]] }]);
   expect(await textOfFile(docx(object('a') + object('b'), part('a', workbook), part('b', Buffer.of(1))))).toBe(
     '[Embedded workbook]\n\nSheet: S\n\n| Cost |\n|---|\n| 8 |\n\n[Embedded object that was not read: Excel.Sheet.12]',
+  );
+});
+
+it('reads a workbook that is embedded in the old form', async () => {
+  const bytes = write(utils.book_new(utils.aoa_to_sheet([['Cost'], [8]])), { type: 'buffer', bookType: 'xls' });
+  const part = { id: 'a', type: 'oleObject', path: 'word/embeddings/oleObject1.bin', bytes };
+  expect(await textOfFile(docx(p('<w:object><o:OLEObject r:id="a"/></w:object>'), part))).toContain(
+    '| Cost |\n|---|\n| 8 |',
   );
 });
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { makeXlsx, rootElement } from '../../../support/office.ts';
+import { imagePart, makeXlsx, placedShape, rootElement, slidePicture } from '../../../support/office.ts';
 import { readFile } from '../read-file.ts';
 
 const readCell = async (cell, options = {}) => {
@@ -220,4 +220,25 @@ it('names a rule that strikes cells out', async () => {
 it("gives a cell's font only to the runs that have none of their own", async () => {
   const xml = '<is><r><t>100</t></r><r><rPr><b/></rPr><t> 120</t></r></is>';
   expect(await readCell({ xml, type: 'inlineStr', font: '<strike/>' })).toEqual(['120', '~~100~~ 120']);
+});
+
+it('puts a picture into its row, and gives text boxes with their arrows', async () => {
+  const picture = `<oneCellAnchor><from><col>1</col><row>1</row></from>${slidePicture('a', [0, 0, 1, 1])}</oneCellAnchor>`;
+  const shapes = [
+    placedShape('B', [2, 0, 1, 1]),
+    placedShape('', [1, 0, 1, 1], 'rightArrow'),
+    placedShape('A', [0, 0, 1, 1]),
+  ];
+  const xml = rootElement('wsDr', `${picture}<twoCellAnchor>${shapes.join('')}</twoCellAnchor>`);
+  const related = [{ type: 'drawing', path: 'xl/drawing.xml', xml, related: [imagePart('a', Buffer.of(1))] }];
+  const { text, pages } = await sheetOf(
+    [
+      ['Part', 'Price'],
+      ['Pump', 9],
+    ],
+    { related },
+  );
+  expect(text).toContain('| Pump | 9 [Image 1] |');
+  expect(text).toContain('- [Text box: A] → [Text box: B]');
+  expect(pages[0].visual).toBe(true);
 });
