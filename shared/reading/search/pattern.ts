@@ -1,4 +1,5 @@
 import type { RE2JS } from 're2js';
+import { sumOf } from '../../numbers.ts';
 import { type Answer, callOf, counted, listing } from '../answer.ts';
 import { choiceOf, spanOf } from '../page-span.ts';
 import type { Span } from '../snippet.ts';
@@ -22,30 +23,46 @@ interface Match extends Place {
 const HITS_PER_RESULT = 20;
 const HIT_CHARACTERS = 160;
 
-/** Linear is still too much for `.` or `.{900}x` over thousands of pages. */
-const MOST_MATCHES = 200_000;
-const MOST_MILLISECONDS = 5000;
+/** Linear is still too much for `.` or `.{900}x` over thousands of pages. A long log gets more of both. */
+const MATCHES = { least: 200_000, perPage: 100 };
+const MILLISECONDS = { least: 5000, most: 25_000, perPage: 1 };
+const MATCHES_LISTED = 200_000;
 
 const TAKEN_LITERALLY =
   'The pattern is not a valid regex (RE2: no lookaround or backreference), so it was searched literally.';
 
-function findMatches(regex: RE2JS, { uploads, covers }: Scope): { matches: Match[]; stoppedAt?: Place } {
-  const matches: Match[] = [];
-  const deadline = performance.now() + MOST_MILLISECONDS;
-  const mustStop = () => matches.length >= MOST_MATCHES || performance.now() > deadline;
-  for (const upload of uploads) {
-    for (const [index, { folded }] of searchTextOf(upload.document).entries()) {
+interface Found {
+  /** The first ones. */
+  matches: Match[];
+  count: number;
+  pages: number;
+  stoppedAt?: Place;
+}
+
+function findMatches(regex: RE2JS, { uploads, covers }: Scope): Found {
+  const found: Found = { matches: [], count: 0, pages: 0 };
+  // The texts are prepared before the clock starts, or the first search of a long one would get nowhere.
+  const texts = uploads.map((upload) => ({ upload, pages: searchTextOf(upload.document) }));
+  const length = sumOf(texts, ({ pages }) => pages.length);
+  const most = Math.max(MATCHES.least, MATCHES.perPage * length);
+  const deadline =
+    performance.now() + Math.min(MILLISECONDS.most, Math.max(MILLISECONDS.least, MILLISECONDS.perPage * length));
+  const mustStop = () => found.count >= most || performance.now() > deadline;
+  for (const { upload, pages } of texts) {
+    for (const [index, { folded }] of pages.entries()) {
       const page = index + 1;
       if (!covers(page)) continue;
+      const before = found.count;
       const matcher = regex.matcher(folded);
       while (!mustStop() && matcher.find()) {
         const span = { start: matcher.start(), end: matcher.end() };
-        if (span.end > span.start) matches.push({ upload, page, span });
+        if (span.end > span.start && found.count++ < MATCHES_LISTED) found.matches.push({ upload, page, span });
       }
-      if (mustStop()) return { matches, stoppedAt: { upload, page } };
+      if (found.count > before) found.pages++;
+      if (mustStop()) return { ...found, stoppedAt: { upload, page } };
     }
   }
-  return { matches };
+  return found;
 }
 
 function stopNotice({ upload, page }: Place, input: ReadInput): string {
@@ -57,16 +74,14 @@ function stopNotice({ upload, page }: Place, input: ReadInput): string {
 export async function readPattern(input: ReadInput, context: ReadContext): Promise<Answer> {
   const { regex, literal } = compilePattern(input.pattern ?? '');
   const scope = await scopeOf(input, context.shelf);
-  const { matches, stoppedAt } = findMatches(regex, scope);
-  const pages = matches.filter(
-    ({ upload, page }, index) => page !== matches[index - 1]?.page || upload !== matches[index - 1]?.upload,
-  );
-  const total = matches.length
-    ? `${counted(matches.length, 'match', 'matches')} on ${counted(pages.length, 'page')}.`
+  const { matches, count, pages, stoppedAt } = findMatches(regex, scope);
+  const total = count
+    ? `${counted(count, 'match', 'matches')} on ${counted(pages, 'page')}.`
     : '0 matches. Try a shorter pattern, or query.';
   const head = [
     literal ? TAKEN_LITERALLY : undefined,
     total,
+    count > matches.length ? `Only the first ${matches.length} can be listed.` : undefined,
     stoppedAt && stopNotice(stoppedAt, input),
     ...scope.notices,
   ];

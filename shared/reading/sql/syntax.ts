@@ -18,6 +18,8 @@ export interface Syntax {
   columns: Set<string>;
   /** The names that the query gives to anything, in lower case. */
   aliases: Set<string>;
+  /** What the query calls its tables, in lower case. As a column, such a name stands for a whole row. */
+  rowNames: Set<string>;
   /** It may use columns that it does not name. */
   hasStar: boolean;
   comparisons: Comparison[];
@@ -79,7 +81,9 @@ function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place)
   }
   const path = [catalog_name, schema_name, table_name].flatMap((name) => name || []);
   if (type === 'BASE_TABLE' && !defined.includes(path.join('\n').toLowerCase())) syntax.tables.push(path);
-  if (type === 'STAR' || type === 'PIVOT' || node.ref_type === 'NATURAL') syntax.hasStar = true;
+  if (type === 'BASE_TABLE') syntax.rowNames.add((node.alias ?? table_name ?? '').toLowerCase());
+  const namesByPlace = type === 'POSITIONAL_REFERENCE' || (type === 'BASE_TABLE' && node.column_name_alias);
+  if (type === 'STAR' || type === 'PIVOT' || node.ref_type === 'NATURAL' || namesByPlace) syntax.hasStar = true;
   for (const alias of [node.alias, node.column_name_alias, node.aliases].flat()) {
     if (alias) syntax.aliases.add(alias.toLowerCase());
   }
@@ -113,7 +117,15 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
   }
   const [statement, ...others] = tree.statements ?? [];
   if (!statement || others.length) throw new ReadError('sql takes one SELECT. Nothing can be created or changed.');
-  const syntax: Syntax = { tables: [], columns: new Set(), aliases: new Set(), hasStar: false, comparisons: [] };
+  const syntax: Syntax = {
+    tables: [],
+    columns: new Set(),
+    aliases: new Set(),
+    rowNames: new Set(),
+    hasStar: false,
+    comparisons: [],
+  };
   walk(statement, syntax, { defined: [], isUnderNot: false });
+  syntax.hasStar ||= [...syntax.columns].some((name) => syntax.rowNames.has(name.toLowerCase()));
   return syntax;
 }

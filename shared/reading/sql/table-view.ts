@@ -1,6 +1,7 @@
 // A table as one query sees it.
 import { companionName, type Mark, type PackedColumn } from '../../documents/tables/packed-table.ts';
 import { isTotalsLabel } from '../../documents/tables/totals-rows.ts';
+import { sumOf } from '../../numbers.ts';
 import { type Assumption, TableFields } from './fields.ts';
 import type { FoundTable } from './find-tables.ts';
 import { onlyNamed } from './names.ts';
@@ -19,6 +20,9 @@ export interface NamedColumn {
 /** The columns that say of each row whether it has a mark. Like the companions, they exist once a query names them. */
 export const MARK_COLUMNS = { hidden: '(hidden)', struck: '(struck out)', doubtful: '(doubtful)' } as const;
 
+/** A table is loaded whole at its first query, so that no later one waits. With more cells, that one would wait too long. */
+const MOST_CELLS_LOADED_AHEAD = 5e6;
+
 function companionsOf(column: PackedColumn): NamedColumn[] {
   const holdsNumbers = column.fields.value && (column.kind === 'number' || column.kind === 'text');
   const parts = holdsNumbers ? (['text', 'number', 'unit'] as const) : (['text'] as const);
@@ -35,12 +39,14 @@ export class TableView {
   /** The query asks for rows by a label such as "Total". */
   readonly keepsTotals: boolean;
   readonly #own: NamedColumn[];
+  readonly #showsAll: boolean;
 
   constructor(found: FoundTable, syntax: Syntax) {
     const { columns } = found.table;
     this.found = found;
     this.fields = new TableFields(found.table);
     this.#own = columns.map((column) => ({ name: column.sqlName, column, part: 'own' }));
+    this.#showsAll = syntax.hasStar || columns.length * sumOf(found.table.groups, Number) <= MOST_CELLS_LOADED_AHEAD;
     const exact = new Map([...columns.flatMap(companionsOf), ...this.#own].map((one) => [one.name.toLowerCase(), one]));
     const marks = Object.keys(MARK_COLUMNS) as (keyof typeof MARK_COLUMNS)[];
     this.namedMarks = marks.filter((mark) => syntax.columns.has(MARK_COLUMNS[mark]) && !exact.has(MARK_COLUMNS[mark]));
@@ -73,7 +79,7 @@ export class TableView {
   /** `without` are the marks of further rows to leave out. */
   view(assumed: Assumption, without: readonly Mark[] = []): View {
     const { fields } = this;
-    const shown = new Set([...this.#own, ...this.named.values()]);
+    const shown = new Set([...(this.#showsAll ? this.#own : this.#own.slice(0, 1)), ...this.named.values()]);
     const columns = [
       ...[...shown].map((named) => `${this.sqlOf(named, assumed)} AS ${identifier(named.name)}`),
       ...this.namedMarks.map((mark) => `${fields.isMarked(mark)} AS ${identifier(MARK_COLUMNS[mark])}`),

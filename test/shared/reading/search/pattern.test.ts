@@ -69,6 +69,11 @@ it('stops counting at 200,000 matches, and says where', async () => {
   expect(text).toMatch(/incomplete.*"pages":"3-5"/);
 });
 
+it('counts further in a very long text', async () => {
+  const { text } = await search('a', ...Array(2100).fill('a'.repeat(99)));
+  expect(text).toMatch(/^207900 matches on 2100 pages\.\nOnly the first 200000 can be listed\.\n<hit/);
+});
+
 it('folding keeps every character in its place', () => {
   const everyUnit = range(0, 0xffff).map((code) => String.fromCharCode(code));
   expect(everyUnit.filter((unit) => fold(unit).length !== 1)).toEqual([]);
