@@ -29,7 +29,7 @@ export const LONG_LIMITS = {
   /** The rows of one sheet, times its columns. */
   cells: 50e6,
   /** The filled cells of a workbook, which are all held at once. */
-  workbookCells: 8e6,
+  workbookCells: 10e6,
 } as const;
 
 function createLongMeter(limit: number): LengthMeter {

@@ -87,6 +87,7 @@ const repairInput = fieldsOf({
   max_pages: (value) => toNumber(value) || undefined,
   as: toKeyword({ picture: 'image' }),
   compare_with: toText,
+  sql: (value) => (typeof value === 'string' ? value.replace(/^\s*```(?:sql)?|```\s*$/gi, '') : value),
   table: fieldsOf({
     sheet: toText,
     where: listOf(toCondition),

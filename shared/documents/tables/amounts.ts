@@ -43,7 +43,8 @@ function parse(cell: Cell, reading: Reading): Amount | undefined {
   const [, opening, before, leading, body, exponent = '', trailing, after, closing] = SHAPE.exec(text) ?? [];
   const [, whole, fraction] = (body && DIGITS[reading].exec(body)) || [];
   const sign = SIGNS[`${opening}${leading}${trailing}${closing}`.replaceAll(' ', '')];
-  if (whole === undefined || sign === undefined) return undefined;
+  // 2024 Q2 is a quarter, though it looks like 2024 m2.
+  if (whole === undefined || sign === undefined || /^[QH]\d$/.test(after ?? '')) return undefined;
   const digits = `${sign}${whole.replace(/\D/g, '') || 0}${fraction ? `.${fraction}` : ''}${exponent}`;
   return { digits, unit: `${before ?? ''}${after ?? ''}` };
 }
@@ -60,3 +61,5 @@ export const isCurrency = ({ unit, isMoney }: Amount): boolean => isMoney || IS_
 
 /** 007 is a code, and is not the same as 7. */
 export const isCode = (text: string): boolean => /^0\d+$/.test(text);
+
+export const isPhoneNumber = (text: string): boolean => /^\+\d[\d ]{8,}$/.test(text);

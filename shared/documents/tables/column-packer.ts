@@ -2,7 +2,7 @@
 import { Decimal } from 'decimal.js';
 import { isMissing } from '../sheets/text-row.ts';
 import type { Cell } from '../types.ts';
-import { AMOUNTS, isCode, isCurrency } from './amounts.ts';
+import { AMOUNTS, isCode, isCurrency, isPhoneNumber } from './amounts.ts';
 import type { ColumnSurvey } from './column-survey.ts';
 import { DATES, hasOffset, secondsOf, serialDate } from './dates.ts';
 import { type Evidence, parseLeniently, type Reading, readingOf, textOf } from './notation.ts';
@@ -126,7 +126,7 @@ export class ColumnPacker {
     const point = digits.includes('.') ? digits.indexOf('.') : digits.length;
     this.#digits.whole = Math.max(this.#digits.whole, point - Number(digits[0] === '-'));
     this.#digits.fraction = Math.max(this.#digits.fraction, digits.length - point - 1);
-    this.#seen.code ||= isCode(text);
+    this.#seen.code ||= isCode(text) || isPhoneNumber(text);
     if (!this.#units.has(amount.unit) && this.#units.size <= MOST_UNITS)
       this.#units.set(amount.unit, isCurrency(amount));
     return [digits, amount.unit];

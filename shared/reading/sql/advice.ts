@@ -16,6 +16,7 @@ const HINTS: [RegExp, string][] = [
   [/sum\(INTERVAL/, 'Add up times as to_seconds(sum(epoch(column))).'],
   [/Overflow|Needed scale/i, 'Cast one side to DOUBLE.'],
   [/invalid (?:date|timestamp) field format/, "Write a date as '2024-01-31', or compare strftime(column, '%Y-%m')."],
+  [/`__postfix/, 'Names take double quotes.'],
   [/not in the catalog, but it exists in/, 'Extensions cannot be loaded.'],
 ];
 

@@ -133,7 +133,12 @@ async function answer(sql: string, syntax: Syntax, views: TableView[], input: Re
     const body = rows.map((cells) => rowLine(cells.map((cell) => cell ?? 'NULL')));
     return { lines: [`${counted(count, 'row')}:`, rowLine(columns), ...body], count: HEAD_LINES + count };
   };
-  const plain = await run(PLAIN);
+  const plain = await run(PLAIN).catch((error) => {
+    // A workbook's formulas leave 15 decimals, and a product of those has more digits than an exact number can.
+    if (!(error instanceof SqlError) || !/Overflow in multiplication|Needed scale/.test(error.message)) throw error;
+    for (const view of views) view.isApproximate = true;
+    return run(PLAIN);
+  });
   const result = await underEachReading(
     views.flatMap((view) => columnsUsed(view, syntax)),
     plain,
@@ -143,6 +148,8 @@ async function answer(sql: string, syntax: Syntax, views: TableView[], input: Re
   const repeated = result === plain ? HEAD_LINES : 0;
   const head = [
     ...new Set(views.flatMap((view) => remarksOnTable(view, syntax, views))),
+    views[0]?.isApproximate ? 'An exact result has too many digits, so this one has about 15.' : undefined,
+    syntax.castsToFloat ? 'FLOAT and REAL keep only 7 digits. Leave out that cast for an exact result.' : undefined,
     ...(await remarksOnValues(views, syntax)),
     ...(await remarksOnOptionalRows(views, plain, run)),
     ...result.lines.slice(0, repeated),

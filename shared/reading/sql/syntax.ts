@@ -23,6 +23,9 @@ export interface Syntax {
   /** It may use columns that it does not name. */
   hasStar: boolean;
   comparisons: Comparison[];
+  /** It asks for a value between two others, as a median is. */
+  interpolates: boolean;
+  castsToFloat: boolean;
 }
 
 interface Node {
@@ -37,6 +40,7 @@ interface Node {
   column_names?: string[];
   using_columns?: string[];
   ref_type?: string;
+  cast_type?: { id?: string };
   cte_map?: { map?: { key: string; value: Node }[] };
   aliases?: string[];
   cte_name?: string;
@@ -88,6 +92,9 @@ function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place)
     if (alias) syntax.aliases.add(alias.toLowerCase());
   }
   for (const column of [...column_names.slice(-1), ...using_columns]) syntax.columns.add(column);
+  if (type === 'SHOW_REF' && table_name) syntax.tables.push([table_name.replaceAll('"', '')]);
+  syntax.interpolates ||= /^(?:median|mad|quantile_cont|percentile_cont)$/i.test(node.function_name ?? '');
+  syntax.castsToFloat ||= node.cast_type?.id === 'FLOAT';
   syntax.comparisons.push(...comparisonsIn(node, isUnderNot));
 }
 
@@ -116,7 +123,8 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
     throw new ReadError(`This is not valid in DuckDB: ${fault}. Names take double quotes, and texts single ones.`);
   }
   const [statement, ...others] = tree.statements ?? [];
-  if (!statement || others.length) throw new ReadError('sql takes one SELECT. Nothing can be created or changed.');
+  if (!statement || others.length)
+    throw new ReadError('sql takes one SELECT. Nothing can be created or changed, and PIVOT needs its IN list.');
   const syntax: Syntax = {
     tables: [],
     columns: new Set(),
@@ -124,6 +132,8 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
     rowNames: new Set(),
     hasStar: false,
     comparisons: [],
+    interpolates: false,
+    castsToFloat: false,
   };
   walk(statement, syntax, { defined: [], isUnderNot: false });
   syntax.hasStar ||= [...syntax.columns].some((name) => syntax.rowNames.has(name.toLowerCase()));

@@ -38,12 +38,16 @@ export class TableView {
   readonly namedMarks: (keyof typeof MARK_COLUMNS)[];
   /** The query asks for rows by a label such as "Total". */
   readonly keepsTotals: boolean;
+  /** Decimals are given as floating-point numbers. */
+  isApproximate = false;
+  readonly #interpolates: boolean;
   readonly #own: NamedColumn[];
   readonly #showsAll: boolean;
 
   constructor(found: FoundTable, syntax: Syntax) {
     const { columns } = found.table;
     this.found = found;
+    this.#interpolates = syntax.interpolates;
     this.fields = new TableFields(found.table);
     this.#own = columns.map((column) => ({ name: column.sqlName, column, part: 'own' }));
     this.#showsAll = syntax.hasStar || columns.length * sumOf(found.table.groups, Number) <= MOST_CELLS_LOADED_AHEAD;
@@ -73,7 +77,12 @@ export class TableView {
   sqlOf({ column, part }: NamedColumn, assumed: Assumption): string {
     if (part === 'text') return this.fields.text(column);
     if (part === 'unit') return this.fields.unit(column);
-    return part === 'own' && column.asText ? this.fields.text(column, 'unified') : this.fields.value(column, assumed);
+    if (part === 'own' && column.asText) return this.fields.text(column, 'unified');
+    const value = this.fields.value(column, assumed);
+    const scale = /^DECIMAL\(\d+,(\d+)/.exec(column.valueType ?? '')?.[1];
+    if (this.isApproximate && column.kind === 'number') return `${value}::DOUBLE`;
+    // The engine cuts a median or a quartile to the decimals of its column.
+    return scale && this.#interpolates ? `${value}::DECIMAL(38,${Number(scale) + 2})` : value;
   }
 
   /** `without` are the marks of further rows to leave out. */

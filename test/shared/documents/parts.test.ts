@@ -87,5 +87,5 @@ it('refuses even those past their own limits', () => {
   expect(() => createPartMeter('csv')(LONG_LIMITS.characters + 1)).toThrow(/200,000,000 characters/);
   const measure = createCellMeter();
   for (let cell = 0; cell < LONG_LIMITS.workbookCells; cell++) measure(1);
-  expect(() => measure(1)).toThrow(/8,000,000 cells/);
+  expect(() => measure(1)).toThrow(/10,000,000 cells/);
 });

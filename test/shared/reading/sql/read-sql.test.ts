@@ -132,6 +132,20 @@ it.each([
   ],
   ['codes', 'Name,Zip\na,00501\nb,90210', 'select min(Zip), min("Zip (number)") from data', /\| 00501 \| 501 \|$/],
   ['times', 'Name,Hours\na,7:30\nb,24:00:30', 'select to_seconds(sum(epoch(Hours))) from data', /\| 31:30:30 \|$/],
+  [
+    'phone numbers and quarters',
+    'Tel,Due\n+1 555 123 456,2024 Q2\n+4930123456,2024 Q3',
+    'select min(Tel), min(Due) from data',
+    /^<.*\n.*text here.*\n1 row:\n.*\n\| \+1 555 123 456 \| 2024 Q2 \|$/,
+  ],
+  ['a median', 'Name,x\na,3.5\nb,4.0', 'select median(x) from data', /\| 3\.75 \|$/],
+  [
+    'a product too long to be exact',
+    'Name,x\na,0.333333333333333\nb,3',
+    'select max(x * x * x) from data',
+    /about 15.*\| 27 \|$/s,
+  ],
+  ['a cast that loses digits', ORDERS, 'select sum(Units::real) from data', /only 7 digits/],
   ['names that differ in case', 'a,A\n1,2\n3,5', 'select sum(a), sum("A (2)") from data', /\| 4 \| 7 \|$/],
   [
     'units that differ',
@@ -191,6 +205,7 @@ it.each([
     'select Cost from data',
     /"Cost" not found.*"Region" text, "Date" date, "Units" integer, "Unit Price \(EUR\)" decimal/s,
   ],
+  [ORDERS, 'show tables', /"book.csv"/],
   [ORDERS, 'select `Units` from data where', /not valid in DuckDB/],
   [ORDERS, `from data where Date > '2024-02'`, /Write a date as/],
   ['Name,Cost\na,$5\nb,€7', 'select sum(Cost) from data', /units differ.*"Cost \(number\)".*"Cost \(unit\)"/],
