@@ -47,8 +47,8 @@ export async function startLocalStack(options: StackOptions): Promise<LocalStack
 
 async function assemble(options: StackOptions, resources: Resources) {
   const { dataDir, port, model = 'offline', resume = true, application, sleep } = options;
-  const { settings: issued, jwks, tokenFor } = createIssuer();
   const given = parseSettings(options.settings ?? {});
+  const { settings: issued, jwks, tokenFor } = createIssuer(given.JWT_GROUPS_CLAIM);
   const name = typeof model === 'function' ? 'offline' : model;
   const provider =
     name === 'offline' || name === 'bedrock' ? undefined : await connectProvider(name, given, application);

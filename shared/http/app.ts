@@ -9,6 +9,7 @@ import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { insightRoutes } from './routes/insight.ts';
 import { libraryRoutes } from './routes/libraries.ts';
+import { meRoutes } from './routes/me.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { readRoutes } from './routes/read.ts';
 import { uploadRoutes } from './routes/uploads.ts';
@@ -31,7 +32,7 @@ export function createRoutes() {
     bearerFormat: 'JWT',
   });
   const onFiles = HOLDERS.flatMap((holder) => [uploadRoutes(holder), pageRoutes(holder), readRoutes(holder)]);
-  for (const group of [chatRoutes, conversationRoutes, libraryRoutes, ...onFiles, insightRoutes])
+  for (const group of [chatRoutes, conversationRoutes, libraryRoutes, ...onFiles, insightRoutes, meRoutes])
     routes.route('/', group);
   return routes;
 }

@@ -13,9 +13,9 @@ export function sourcesCitedIn({ messages }: Turn, uploads: Uploads): SourceChun
   const sources = citationsIn(reply.join()).flatMap(({ uploadId, page }): SourceChunk[] => {
     const upload = readyIn(uploads, uploadId);
     if (!upload || page < 1 || page > upload.pages) return [];
-    const { filename, format, unit } = upload;
+    const { filename, format, unit, libraryId } = upload;
     const title = `${filename}, ${formatPages([page], unit)}`;
-    const place = { sourceId: `${uploadId}#page=${page}`, providerMetadata: { dogear: { uploadId, page } } };
+    const place = { sourceId: `${uploadId}#page=${page}`, providerMetadata: { dogear: { uploadId, page, libraryId } } };
     return [{ type: 'source-document', mediaType: mediaTypeOf(format), title, filename, ...place }];
   });
   return [...new Map(sources.map((source) => [source.sourceId, source])).values()];

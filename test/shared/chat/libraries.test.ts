@@ -25,7 +25,8 @@ describe('a library', () => {
     product.chat = () => ({ text: `See [part 1](upload:${file.uploadId}#page=1).` });
     const first = await reader.say(QUESTION, [], pick);
     expect(promptText(first.first)).toMatch(/<library name="Staff">\n\w+ handbook\.md .*77-kittiwake/s);
-    const source = { type: 'source-document', filename: 'handbook.md' };
+    const providerMetadata = { dogear: { uploadId: file.uploadId, page: 1, libraryId: library.id } };
+    const source = { type: 'source-document', filename: 'handbook.md', providerMetadata };
     expect(first.chunks).toContainEqual(expect.objectContaining(source));
 
     const added = await library.upload('parking.txt', 'The parking code is 12-petrel.');

@@ -167,3 +167,18 @@ describe.each(['fail', 'crash'])(
       }));
   },
 );
+
+it(
+  "with a crash at each storage call, a user's deletion finishes without them or changes nothing",
+  { timeout: 300_000 },
+  () =>
+    atEachCall('crash', async ({ product, chat, strike }) => {
+      await chat.say('The safe opens with 77-kittiwake.');
+      await product.library({ name: 'On the safe', readers: ['*'] });
+      const { outcome } = await strike(async () => (await chat.request('DELETE', '/api/me')).status);
+      const { conversations, libraries } = (await chat.call('GET', '/api/me')).stored;
+      if (conversations + libraries === 0) return;
+      expect([outcome, conversations, libraries]).toEqual([500, 1, 1]);
+      await chat.call('DELETE', '/api/me');
+    }),
+);
