@@ -64,7 +64,7 @@ async function connect(flags: StackFlags, parsers: Parsers): Promise<Session> {
 async function ownStack(flags: StackFlags, parsers: Parsers): Promise<Session> {
   const { startStack } = await import('./start.ts');
   // A command ends too soon to finish what others left, and each broken-off try would count against that upload.
-  const stack = await startStack(flags, { parsers, resume: false });
+  const stack = await startStack(flags, { parsers, resume: false, ignoresIssuer: true });
   return {
     client: createClient({ baseUrl: stack.url, token: await stack.tokenFor(USER) }),
     model: flags.model ?? 'offline',
@@ -79,6 +79,7 @@ async function runningServer(baseUrl: string, flags: StackFlags): Promise<Sessio
     const advice = 'Stop it, or pick another folder with --data.';
     throw new CommandError('usage', `The server that holds ${flags.data} runs with --model ${model}. ${advice}`);
   }
-  const { token } = await local('token', { method: 'POST', body: JSON.stringify({ user: USER }) });
+  const { token, error } = await local('token', { method: 'POST', body: JSON.stringify({ user: USER }) });
+  if (error) throw new CommandError('usage', `${error.message} Stop it, or pick another folder with --data.`);
   return { client: createClient({ baseUrl, token }), model, close: async () => {} };
 }

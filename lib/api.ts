@@ -17,6 +17,8 @@ import { acknowledge } from './acknowledge.ts';
 import { type Backend, Handler } from './handler.ts';
 import type { Model } from './models.ts';
 
+export const STAGE = 'prod';
+
 const TURN_TIMEOUT = Duration.minutes(10);
 
 /** No path, query or header: the client writes those. */
@@ -72,6 +74,7 @@ export class Api extends Construct {
       binaryMediaTypes: ['image/*'],
       cloudWatchRole: props.createLoggingRole,
       deployOptions: {
+        stageName: STAGE,
         accessLogDestination: new LogGroupLogDestination(logs),
         accessLogFormat: AccessLogFormat.custom(ACCESS_LOG),
         throttlingRateLimit: props.requestsPerSecond,

@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { Lazy, Stack } from 'aws-cdk-lib';
 import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
@@ -15,11 +15,12 @@ import { Auth } from './auth.ts';
 import { Dashboards } from './dashboards.ts';
 import { Ingest } from './ingest.ts';
 import { embeddingModelsFor, modelOf, modelsFor } from './models.ts';
+import { bucketOriginFor, checkPageOptions, Page, type PageOptions } from './page.ts';
 import { saveQueries } from './saved-queries.ts';
 import { checkNumbers, checkSettings, environmentOf } from './settings.ts';
 import { Storage } from './storage.ts';
 
-export type { Settings };
+export type { PageOptions, Settings };
 
 export interface DocumentOffloadProps {
   /** The settings, under the names of their environment variables. `DEPLOYMENT_NAME` defaults to the stack's name. */
@@ -28,6 +29,11 @@ export interface DocumentOffloadProps {
   readonly app?: string;
   /** Secrets that the module finds in `process.env`, under these names. */
   readonly appSecrets?: Record<string, ISecret>;
+  /**
+   * Also hosts the chat page, with sign-in.
+   * @default false
+   */
+  readonly page?: boolean | PageOptions;
   /** @default RetentionDays.ONE_MONTH */
   readonly logRetention?: RetentionDays;
   /**
@@ -64,6 +70,8 @@ export class DocumentOffload extends Construct {
   readonly alarmTopic: Topic;
   /** The Cognito pool, unless the settings name another issuer. */
   readonly auth?: Auth;
+  /** The chat page, if it was asked for. */
+  readonly page?: Page;
 
   constructor(scope: Construct, id: string, props: DocumentOffloadProps = {}) {
     super(scope, id);
@@ -79,8 +87,13 @@ export class DocumentOffload extends Construct {
       ...(settings.DOCUMENT_DIGEST_MODEL_ID ? [{ id: settings.DOCUMENT_DIGEST_MODEL_ID }] : []),
     ]);
 
-    this.auth = settings.JWT_ISSUER ? undefined : new Auth(this, 'Auth');
-    const storage = new Storage(this, 'Storage', settings);
+    const page = props.page === true ? {} : props.page || undefined;
+    if (page) checkPageOptions(this, page);
+    // The pool must know the page's address, and the page is made last because it needs everything else.
+    const pageUrl = page && Lazy.string({ produce: () => this.page?.url });
+    this.auth = settings.JWT_ISSUER ? undefined : new Auth(this, 'Auth', pageUrl);
+    const origins = [...(settings.ALLOWED_ORIGINS ?? []), ...(page ? [bucketOriginFor(page)] : [])];
+    const storage = new Storage(this, 'Storage', { ...settings, ALLOWED_ORIGINS: [...new Set(origins)] });
     const environment = environmentOf({
       ...settings,
       ...this.auth?.settings,
@@ -103,6 +116,18 @@ export class DocumentOffload extends Construct {
       uploadComplete: ingest.complete.function,
       uploadEnrich: ingest.enrich.function,
     };
+
+    if (page) {
+      const login = this.auth?.loginOrigin && { SIGN_IN_ORIGINS: [this.auth.loginOrigin] };
+      this.page = new Page(this, 'Page', {
+        ...page,
+        restApi: api.restApi,
+        files: storage.bucket,
+        settings: { ...settings, ...this.auth?.settings, ...login },
+        issuerOrigin: this.auth?.issuerOrigin,
+        logRetention: backend.logRetention,
+      });
+    }
 
     const { topic, alarms } = new Alarms(this, 'Alarms', {
       deployment,

@@ -1,12 +1,19 @@
 import { Token } from 'aws-cdk-lib';
 import { z } from 'zod';
-import { parseSettings, type Settings, settingsSchema } from '../shared/settings.ts';
+import { checkIssuerSettings, parseSettings, type Settings, settingsSchema } from '../shared/settings.ts';
 
 /** Lambda allows 4 KB of environment variables. The rest is kept for the values that deployment fills in. */
 const SETTINGS_BYTES = 3400;
 
 /** These may come from other constructs, such as a user pool or a CloudFront distribution. */
-const MAY_BE_TOKENS = new Set(['JWT_ISSUER', 'JWT_AUDIENCE', 'JWT_JWKS_URI', 'ALLOWED_ORIGINS']);
+const MAY_BE_TOKENS = new Set([
+  'JWT_ISSUER',
+  'JWT_AUDIENCE',
+  'JWT_JWKS_URI',
+  'SIGN_IN_CLIENT_ID',
+  'SIGN_IN_ORIGINS',
+  'ALLOWED_ORIGINS',
+]);
 
 const isToken = (value: unknown) => Token.isUnresolved(value) || [value].flat().some(Token.isUnresolved);
 
@@ -25,9 +32,7 @@ export function checkSettings(given: Partial<Settings>): Partial<Settings> {
   const known = settingsIn(Object.fromEntries(entries.filter(([, value]) => !isToken(value))));
   const settings: Partial<Settings> = { ...Object.fromEntries(entries), ...known };
 
-  if (!settings.JWT_ISSUER !== !settings.JWT_AUDIENCE || (settings.JWT_JWKS_URI && !settings.JWT_ISSUER)) {
-    throw new Error('JWT_ISSUER, JWT_AUDIENCE: set both for an issuer of your own, or no JWT setting at all');
-  }
+  checkIssuerSettings(settings);
   const keysFrom = settings.JWT_JWKS_URI ? 'JWT_JWKS_URI' : 'JWT_ISSUER';
   if (known[keysFrom]?.startsWith('https://') === false) throw new Error(`${keysFrom}: keys are fetched by HTTPS only`);
   if (known.DEPLOYMENT_NAME && !/^[a-z][a-z\d-]*$/i.test(known.DEPLOYMENT_NAME)) {

@@ -26,6 +26,8 @@ export interface StackOptions extends Pick<ServiceOptions, 'application' | 'slee
   parsers?: Parsers;
   /** `false` leaves the uploads that an earlier process did not finish as they are. */
   resume?: boolean;
+  /** The stack issues its own tokens, even where the settings name an issuer. */
+  ignoresIssuer?: boolean;
   /** The time that each invocation is told it has. */
   timeoutMs?: number;
   /** Changes one Lambda's wiring, for example to give a client a `requestHandler` that fails. */

@@ -11,7 +11,7 @@ import { PREFIXES } from '../shared/store/prefixes.ts';
 import type { ModelCall } from './bedrock/endpoint.ts';
 import { createClock } from './clock.ts';
 import { holdDataFolder } from './data-folder.ts';
-import { createIssuer } from './issuer.ts';
+import { issuerFor } from './issuer.ts';
 import { hostLambdas } from './lambdas.ts';
 import { openLogFile } from './log-file.ts';
 import { listenOnLoopback, ownOrigins } from './loopback.ts';
@@ -48,7 +48,7 @@ export async function startLocalStack(options: StackOptions): Promise<LocalStack
 async function assemble(options: StackOptions, resources: Resources) {
   const { dataDir, port, model = 'offline', resume = true, application, sleep } = options;
   const given = parseSettings(options.settings ?? {});
-  const { settings: issued, jwks, tokenFor } = createIssuer(given.JWT_GROUPS_CLAIM);
+  const { settings: issued, jwks, tokenFor } = issuerFor(given, options.ignoresIssuer);
   const name = typeof model === 'function' ? 'offline' : model;
   const provider =
     name === 'offline' || name === 'bedrock' ? undefined : await connectProvider(name, given, application);
@@ -117,7 +117,7 @@ async function assemble(options: StackOptions, resources: Resources) {
   const app = new Hono()
     .all('/api/*', (c) => fetch(c.req.raw))
     .route('/local', localRoutes({ ...controls, origins, model: name }))
-    .route('/', pageRoutes(bucket.url));
+    .route('/', pageRoutes(bucket.url, jwks ? {} : settings));
   serve = getRequestListener(app.fetch);
 
   return {

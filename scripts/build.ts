@@ -8,4 +8,4 @@ execSync('tsc --project tsconfig.build.json', { stdio: 'inherit' });
 // npm sets this only when it first links the command, and the file has just been written anew.
 chmodSync('dist/bin/dogear.js', 0o755);
 copyOcrModels('dist/shared/documents/ocr');
-execSync('vite build --config web/vite.config.ts --logLevel warn', { stdio: 'inherit' });
+execSync('npm run --silent build:page', { stdio: 'inherit' });

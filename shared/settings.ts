@@ -59,7 +59,12 @@ export const settingsSchema = z.object({
     .describe('Days after which turns and uploads expire. Libraries stay. Unset: never.'),
   JWT_ISSUER: z.url().optional().describe("The `iss` of accepted tokens. Unset: the stack's own Cognito pool."),
   JWT_AUDIENCE: text.optional().describe('The `aud` or `client_id` of accepted tokens.'),
-  JWT_JWKS_URI: z.url().optional().describe("The issuer's keys. Unset: `JWT_ISSUER/.well-known/jwks.json`."),
+  JWT_JWKS_URI: z
+    .url()
+    .optional()
+    .describe(
+      "The issuer's keys. Unset: `JWT_ISSUER/.well-known/jwks.json`, or else where its OpenID configuration says.",
+    ),
   JWT_GROUPS_CLAIM: text
     .default('cognito:groups')
     .describe("The claim that lists a user's groups, with which libraries are shared."),
@@ -67,10 +72,31 @@ export const settingsSchema = z.object({
     .pipe(z.array(origin))
     .default([])
     .describe('Origins whose pages may call the API and post files.'),
+  SIGN_IN_CLIENT_ID: text
+    .optional()
+    .describe(
+      "The page's client at your issuer, which then sends access tokens. Unset: `JWT_AUDIENCE`, with ID tokens.",
+    ),
+  SIGN_IN_SCOPES: list
+    .optional()
+    .describe(
+      'What the page asks your issuer for. Unset: `openid profile email offline_access`, as far as it has them.',
+    ),
+  SIGN_IN_ORIGINS: list
+    .pipe(z.array(origin))
+    .optional()
+    .describe("Origins besides the issuer's own that the page may call for tokens."),
   DEPLOYMENT_NAME: text.default('Dogear').describe('The `Deployment` dimension of every metric.'),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
+
+export function checkIssuerSettings(settings: Partial<Settings>): void {
+  const { JWT_ISSUER, JWT_AUDIENCE, JWT_JWKS_URI, SIGN_IN_CLIENT_ID, SIGN_IN_SCOPES, SIGN_IN_ORIGINS } = settings;
+  const given = [JWT_ISSUER, JWT_AUDIENCE, JWT_JWKS_URI, SIGN_IN_CLIENT_ID, SIGN_IN_SCOPES, SIGN_IN_ORIGINS];
+  if ((JWT_ISSUER && JWT_AUDIENCE) || !given.some(Boolean)) return;
+  throw new Error('JWT_ISSUER, JWT_AUDIENCE: set both for an issuer of your own, or none of its settings');
+}
 
 /** Throws one line that names each bad setting. */
 export function parseSettings(values: Record<string, unknown>): Settings {

@@ -1,6 +1,7 @@
 // The route is in the URL's fragment, so any server of static files can serve the page.
 import { useSyncExternalStore } from 'react';
 import { useDrafts } from './session/drafts.ts';
+import { setup } from './sign-in/setup.ts';
 
 export type Route = { view: 'chat'; id: string } | { view: 'metrics'; dashboard?: string };
 
@@ -10,7 +11,7 @@ export const metricsLink = (dashboard = '') => `#/metrics/${dashboard}`;
 
 function routeOf(hash: string, newId: string): Route {
   const [, view, name] = /^#\/(\w+)\/?([\w-]{1,100})?$/.exec(hash) ?? [];
-  if (view === 'metrics') return { view, dashboard: name };
+  if (view === 'metrics' && setup.isLocal) return { view, dashboard: name };
   return { view: 'chat', id: view === 'c' && name ? name : newId };
 }
 

@@ -1,10 +1,11 @@
 import { JwtVerifier } from 'aws-jwt-verify';
 import { FetchError } from 'aws-jwt-verify/error';
-import type { Jwks } from 'aws-jwt-verify/jwk';
+import { type Jwks, SimpleJwksCache } from 'aws-jwt-verify/jwk';
 import { LRUCache } from 'lru-cache';
 import { DogearError } from '../errors.ts';
 import type { Settings } from '../settings.ts';
 import type { Caller } from '../tools/tool.ts';
+import { fetchIssuerKeys } from './issuer-keys.ts';
 
 /** From an `Authorization` header to the user that its token names. */
 export type Authenticate = (authorization: string | undefined) => Promise<Caller>;
@@ -15,9 +16,11 @@ export function createAuthenticator(
   jwks?: Jwks,
 ): Authenticate {
   if (!issuer || !audience) throw new Error('JWT_ISSUER and JWT_AUDIENCE: both must be set');
-  const jwksUri = JWT_JWKS_URI ?? `${issuer.replace(/\/$/, '')}/.well-known/jwks.json`;
+  // The library's own fetcher knows no discovery, and cannot reach an issuer that is tried out on loopback.
+  const fetch = async () => new Response(JSON.stringify(await fetchIssuerKeys(issuer, JWT_JWKS_URI))).arrayBuffer();
+  const jwksCache = new SimpleJwksCache({ fetcher: { fetch } });
   // Cognito's access tokens name their client in `client_id` and have no `aud`, so the audience is checked below.
-  const verifier = JwtVerifier.create({ issuer, jwksUri, audience: null });
+  const verifier = JwtVerifier.create({ issuer, audience: null }, { jwksCache });
   if (jwks) verifier.cacheJwks(jwks);
 
   async function verify(token: string): Promise<{ caller: Caller; expiresAt: number }> {

@@ -37,9 +37,9 @@ async function upload(id: string, filename: string, bytes: Uint8Array) {
   return { path: `${uploads}/${uploadId}`, ...(await (await call('GET', `${uploads}/${uploadId}`)).json()) };
 }
 
-async function ask(id: string, text: string, file: { filename: string; url: string }) {
+async function ask(id: string, text: string, ...files: { filename: string; url: string }[]) {
   const parts = [
-    { type: 'file', mediaType: 'application/octet-stream', ...file },
+    ...files.map((file) => ({ type: 'file', mediaType: 'application/octet-stream', ...file })),
     { type: 'text', text },
   ];
   const response = await call('POST', '/chat', { id, messages: [{ id: 'first', role: 'user', parts }] });
@@ -165,7 +165,7 @@ test("a turn's line has every field by which the saved queries rank costs", asyn
 });
 
 test("the application's prompt and tools are in the chat function's bundle", async () => {
-  await ask('app', 'Hello.', { filename: 'a.txt', url: 'data:text/plain,Fees' });
+  await ask('app', 'Hello.');
   expect(JSON.stringify(deployment.requests.at(-1))).toMatch(
     /help desk of a harbour.*close_ticket|close_ticket.*help desk of a harbour/s,
   );

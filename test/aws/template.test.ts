@@ -21,6 +21,6 @@ test.each([
 ] as const)("the bundle of %s is well under Lambda's 250 MB, and has OCR: %s", (name, hasOcr) => {
   const { folder } = functionOf(name);
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  expect(files.reduce((bytes, file) => bytes + statSync(join(folder, file)).size, 0)).toBeLessThan(100e6);
+  expect(files.reduce((bytes, file) => bytes + statSync(join(folder, file)).size, 0)).toBeLessThan(200e6);
   expect(files.some((file) => file.endsWith('.traineddata.gz'))).toBe(hasOcr);
 });

@@ -51,6 +51,12 @@ describe('by default', () => {
     expect(bucket.LifecycleConfiguration.Rules.map((rule: any) => rule.Prefix)).toEqual(['incoming/', 'enrich/']);
   });
 
+  test('there is no page, and no way to sign in through a browser', () => {
+    template.resourceCountIs('AWS::CloudFront::Distribution', 0);
+    template.resourceCountIs('AWS::Cognito::UserPoolDomain', 0);
+    template.hasResourceProperties('AWS::Cognito::UserPoolClient', { AllowedOAuthFlowsUserPoolClient: false });
+  });
+
   test('nobody can sign up', () => {
     template.hasResourceProperties('AWS::Cognito::UserPool', {
       AdminCreateUserConfig: { AllowAdminCreateUserOnly: true },

@@ -109,7 +109,7 @@ describe('the page', () => {
     const root = scratch();
     writeFileSync(join(root, 'index.html'), '<p>Page</p>');
     writeFileSync(join(root, '../secret'), 'secret');
-    const page = pageRoutes('http://127.0.0.1:9', root);
+    const page = pageRoutes('http://127.0.0.1:9', {}, root);
     const response = await page.request('/');
     expect(await response.text()).toBe('<p>Page</p>');
     expect(response.headers.get('content-security-policy')).toMatch(
@@ -119,6 +119,6 @@ describe('the page', () => {
   });
 
   it('says how to build it when it is missing', async () => {
-    expect(await (await pageRoutes('', scratch()).request('/')).text()).toContain('npm run build');
+    expect(await (await pageRoutes('', {}, scratch()).request('/')).text()).toContain('npm run build');
   });
 });

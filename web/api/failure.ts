@@ -1,4 +1,5 @@
 import { ApiError } from '../../client/index.ts';
+import { setup } from '../sign-in/setup.ts';
 
 /** The API's own answer, if that is what this error is. */
 function answerIn(error: unknown): { code: string; message: string } | undefined {
@@ -19,7 +20,9 @@ export const isRefusal = (error: unknown): boolean => (codeOf(error) ?? 'interna
 /** What the user is told of any error. */
 export function messageOf(error: unknown): string {
   // `fetch` rejects with a TypeError, whose wording differs from browser to browser.
-  if (error instanceof TypeError) return 'The server cannot be reached. Is Dogear still running?';
+  if (error instanceof TypeError) {
+    return `The server cannot be reached. ${setup.isLocal ? 'Is Dogear still running?' : 'Check your connection.'}`;
+  }
   const message = answerIn(error)?.message ?? (error instanceof Error ? error.message : String(error));
   // A gateway that cannot reach the API answers with nothing, or with a page or JSON of its own.
   return /^\s*([<{]|$)/.test(message) ? 'The server did not answer properly. Try again.' : message;

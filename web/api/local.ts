@@ -1,7 +1,7 @@
 // The routes that only the local stack has.
 import type { MetricRecord } from '../metrics/evaluate.ts';
 
-/** The local stack has no sign-in, so every visitor is this user. */
+/** Without an issuer the local stack has no sign-in, so every visitor is this user. */
 const USER = 'web';
 
 async function request(route: string, init?: RequestInit): Promise<Response> {
@@ -13,7 +13,7 @@ async function request(route: string, init?: RequestInit): Promise<Response> {
 const local = async <Body>(route: string, init?: RequestInit): Promise<Body> => (await request(route, init)).json();
 
 /** A restart of the server ends every token, so each request gets its own. */
-export async function freshToken(): Promise<string> {
+export async function localToken(): Promise<string> {
   return (await local<{ token: string }>('token', { method: 'POST', body: JSON.stringify({ user: USER }) })).token;
 }
 

@@ -1,6 +1,6 @@
 import { type ChatTransport, DefaultChatTransport, type UIMessageChunk } from 'ai';
-import { freshToken } from '../api/local.ts';
 import type { Message } from '../chat/message.ts';
+import { freshToken } from '../sign-in/setup.ts';
 
 /** The server writes a comment every few seconds, so a stream that is silent for this long has lost its connection. */
 const SILENCE_MS = 20_000;

@@ -2,6 +2,8 @@ import './sidebar.css';
 import { ChartLine, SquarePen } from 'lucide-react';
 import { useRef } from 'react';
 import { metricsLink, NEW_CONVERSATION } from '../route.ts';
+import { setup } from '../sign-in/setup.ts';
+import { AccountRow } from '../sign-in/sign-in.tsx';
 import { SIDEBAR_ID } from '../ui/top-bar.tsx';
 import { useFocusFallback } from '../ui/use-focus-fallback.ts';
 import { ConversationList, revealOpenConversation } from './conversation-list.tsx';
@@ -29,9 +31,12 @@ export function Sidebar({ openId, conversations }: { openId?: string; conversati
         <SquarePen /> New conversation
       </a>
       <ConversationList onOpen={close} conversations={conversations} openId={openId} />
-      <a className="sidebar-link" href={metricsLink()} aria-current={!openId && 'page'} onClick={close}>
-        <ChartLine /> Metrics
-      </a>
+      {setup.isLocal && (
+        <a className="sidebar-link" href={metricsLink()} aria-current={!openId && 'page'} onClick={close}>
+          <ChartLine /> Metrics
+        </a>
+      )}
+      {setup.account && <AccountRow account={setup.account} />}
     </nav>
   );
 }

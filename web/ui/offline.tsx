@@ -1,7 +1,8 @@
 import useSWR from 'swr';
 import { loadInfo } from '../api/local.ts';
+import { setup } from '../sign-in/setup.ts';
 
-const useIsOffline = () => useSWR('info', loadInfo).data?.model === 'offline';
+const useIsOffline = () => useSWR(setup.isLocal && 'info', loadInfo).data?.model === 'offline';
 
 export function ModelNotice() {
   return (

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Browser, BrowserContextOptions } from 'playwright-core';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
 import { test as base, expect } from 'vitest';
 import { type Client, createClient } from '../../../client/index.ts';
 import type { Reply, Respond } from '../../../local/bedrock/reply.ts';
@@ -32,6 +32,20 @@ interface Fixtures {
   user: string;
   device: BrowserContextOptions;
   visitor: Visitor;
+}
+
+/** Collects each time that a page throws, breaks its security policy or leaves loopback. */
+export async function watchForFaults(context: BrowserContext): Promise<string[]> {
+  const faults: string[] = [];
+  await context.addInitScript(() =>
+    addEventListener('securitypolicyviolation', ({ blockedURI }) => reportError(new Error(`Blocked: ${blockedURI}`))),
+  );
+  context.on('weberror', (fault) => faults.push(fault.error().message));
+  context.on(
+    'request',
+    (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
+  );
+  return faults;
 }
 
 export const test = base.extend<Fixtures>({
@@ -75,19 +89,11 @@ export const test = base.extend<Fixtures>({
   user: ({ task }, use) => use(`${task.id}-${randomUUID()}`),
   device: { viewport: { width: 1400, height: 800 } },
 
-  /** A new user on the page. Any test fails if the page throws, breaks its security policy or leaves loopback. */
+  /** A new user on the page. Any fault of the page fails the test. */
   async visitor({ browser, server, user, device }, use) {
     const context = await browser.newContext({ ...device, permissions: ['clipboard-read', 'clipboard-write'] });
-    const faults: string[] = [];
+    const faults = await watchForFaults(context);
     await context.route('**/local/token', (route) => route.continue({ postData: { user } }));
-    await context.addInitScript(() =>
-      addEventListener('securitypolicyviolation', ({ blockedURI }) => reportError(new Error(`Blocked: ${blockedURI}`))),
-    );
-    context.on('weberror', (fault) => faults.push(fault.error().message));
-    context.on(
-      'request',
-      (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
-    );
     const page = await context.newPage();
     await page.goto(server.stack.url);
 
