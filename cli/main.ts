@@ -75,6 +75,15 @@ function createProgram(): Command {
     .addOption(jsonOption())
     .action(async (id, flags) => (await import('./ledger.ts')).ledger(id, flags));
 
+  program
+    .command('doctor')
+    .description(
+      'check that this AWS account can call the models or, given an address, that the deployment there works',
+    )
+    .argument('[address]', "the stack's PageUrl or ApiUrl; DOGEAR_TOKEN must hold a user's token")
+    .addOption(appOption())
+    .action(async (address, flags) => (await import('./doctor/index.ts')).doctor(address, flags));
+
   return program;
 }
 

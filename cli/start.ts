@@ -30,7 +30,7 @@ export async function startStack(
   }
 }
 
-function settingsOfEnvironment() {
+export function settingsOfEnvironment() {
   try {
     return parseSettings(process.env);
   } catch (error) {
