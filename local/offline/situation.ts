@@ -27,8 +27,8 @@ export interface Situation {
   markup: string;
 }
 
-/** The server's own blocks give an upload's id, hold the notes or the summary, or stand in brackets. */
-const FROM_THE_SERVER = /upload_id(?:=|":| )"|<\/(?:notes|conversation-summary)>|^\[.*\]$/s;
+/** The server's own blocks give an upload's id, hold the notes, the summary or a library, or stand in brackets. */
+const FROM_THE_SERVER = /upload_id(?:=|":| )"|<\/(?:notes|conversation-summary|library)>|^\[.*\]$/s;
 
 function attachmentsIn(markup: string): Attachment[] {
   const found = elementsIn(markup, 'document-digest|attachment|upload').flatMap(({ attributes }) => {

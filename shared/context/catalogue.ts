@@ -6,7 +6,7 @@ import type { PromptInputs } from './types.ts';
 import * as say from './wording.ts';
 
 /** For the files of all the libraries together. Excerpts and searches reach the others just as well. */
-const LISTED_TOKENS = 600;
+const LISTED_TOKENS = 800;
 
 /** Lists the newest files that fit. It is done only when the cache is cold, so a new file empties nobody's. */
 export function withNewCatalogue(

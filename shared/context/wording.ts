@@ -1,11 +1,11 @@
 // Everything that Dogear itself says to the chat model. Each word is paid for on every call.
 
 import type { Attachment } from '../conversation/turn.ts';
-import { counted } from '../reading/answer.ts';
+import { uploadElement } from '../reading/answer.ts';
 import { CONVERSATION_ID, type PagesByUpload } from '../reading/types.ts';
 import type { Settings } from '../settings.ts';
 import type { ReadyUpload } from '../store/uploads.ts';
-import { type Attributes, element } from '../text/markup.ts';
+import { type Attributes, element, parentElement } from '../text/markup.ts';
 import { formatRanges } from '../text/ranges.ts';
 import { listPages } from '../tools/document-read.ts';
 import { TOOL_ROUNDS } from './budget.ts';
@@ -67,11 +67,11 @@ export const onLibraries = (tool: boolean): string =>
     tool ? ' document_read with a query and no upload_id searches them all.' : ''
   }`;
 
-export const libraryFile = ({ uploadId, filename, pages, unit, picture }: ReadyUpload): string =>
-  `${uploadId} ${filename}${picture ? '' : ` (${counted(pages, unit)})`}`;
+export const libraryFile = ({ uploadId, filename, format, pages, unit }: ReadyUpload): string =>
+  uploadElement(uploadId, filename, { format, pages, unit });
 
 export const library = (name: string, files: readonly ReadyUpload[], unlisted: number): string =>
-  element('library', { name, unlisted_files: unlisted || undefined }, ['', ...files.map(libraryFile), ''].join('\n'));
+  parentElement('library', { name, unlisted_files: unlisted || undefined }, files.map(libraryFile));
 
 export const imageLeftOut = (file: Named, tool: boolean): string =>
   handle(file, {}, `Image not shown.${tool ? ' Call document_read with its upload_id to see it.' : ''}`);

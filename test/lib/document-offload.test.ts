@@ -48,7 +48,11 @@ describe('by default', () => {
   });
 
   test('nothing that is kept expires', () => {
-    expect(bucket.LifecycleConfiguration.Rules.map((rule: any) => rule.Prefix)).toEqual(['incoming/', 'enrich/']);
+    expect(bucket.LifecycleConfiguration.Rules.map((rule: any) => rule.Prefix)).toEqual([
+      'incoming/',
+      'enrich/',
+      'exports/',
+    ]);
   });
 
   test('there is no page, and no way to sign in through a browser', () => {
@@ -107,9 +111,9 @@ describe('by default', () => {
   });
 
   test.each([
-    ['Api', ['incoming', 'cleanup', 'data'], ['claude-sonnet-4-6', 'nova-micro']],
-    ['Complete', ['enrich', 'data'], []],
-    ['Enrich', ['enrich', 'data'], ['nova-micro']],
+    ['Api', ['incoming', 'enrich', 'cleanup', 'data', 'libraries', 'exports'], ['claude-sonnet-4-6', 'nova-micro']],
+    ['Complete', ['enrich', 'cleanup', 'data', 'libraries'], []],
+    ['Enrich', ['enrich', 'data', 'libraries'], ['nova-micro']],
   ])('%s writes only under %j, calls only %j, and has no open wildcard', (role, folders, models) => {
     const permissions = permissionsOf(role);
     const called =

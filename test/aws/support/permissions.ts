@@ -12,9 +12,13 @@ function callOf({ method, url, headers }: IncomingMessage, body: string): { acti
   const found = (pattern: RegExp) => [...body.matchAll(pattern)].map(([, key]) => key!);
   if (searchParams.has('list-type')) return { action: 's3:ListBucket', keys: [] };
   if (searchParams.has('delete')) return { action: 's3:DeleteObject', keys: found(/<Key>(.*?)<\/Key>/g) };
+  const keys = [pathname.split('/').slice(2).join('/')];
+  if (searchParams.has('uploads') || searchParams.has('uploadId')) {
+    return { action: method === 'DELETE' ? 's3:AbortMultipartUpload' : 's3:PutObject', keys };
+  }
   if (method === 'POST') return { action: 's3:PutObject', keys: found(/name="key"\r\n\r\n(.*)/g) };
   const verb = { GET: 'Get', PUT: 'Put', DELETE: 'Delete' }[method!];
-  return { action: `s3:${verb}Object`, keys: [pathname.split('/').slice(2).join('/')] };
+  return { action: `s3:${verb}Object`, keys };
 }
 
 export function enforceRole(statements: any[], upstream: string, onDenied: (call: string) => void) {

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { catalogueText, withNewCatalogue } from '../../../shared/context/catalogue.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { estimateTokens } from '../../../shared/text/tokens.ts';
 import { heldReply, inline, startProduct } from '../../support/product.ts';
@@ -24,7 +25,7 @@ describe('a library', () => {
     const { product, library, file, reader, pick } = await sharedHandbook();
     product.chat = () => ({ text: `See [part 1](upload:${file.uploadId}#page=1).` });
     const first = await reader.say(QUESTION, [], pick);
-    expect(promptText(first.first)).toMatch(/<library name="Staff">\n\w+ handbook\.md .*77-kittiwake/s);
+    expect(promptText(first.first)).toMatch(/<library name="Staff">\n<upload [^>]*handbook\.md.*77-kittiwake/s);
     const providerMetadata = { dogear: { uploadId: file.uploadId, page: 1, libraryId: library.id } };
     const source = { type: 'source-document', filename: 'handbook.md', providerMetadata };
     expect(first.chunks).toContainEqual(expect.objectContaining(source));
@@ -172,8 +173,7 @@ describe('a library', () => {
     }
   });
 
-  it('of 200 files adds under 1,000 tokens to a prompt', async () => {
-    const { catalogueText, withNewCatalogue } = await import('../../../shared/context/catalogue.ts');
+  it('of 200 files adds under 1,000 tokens to a prompt', () => {
     const rows = Array.from({ length: 200 }, (_, index) => ({
       uploadId: `k${String(index).padStart(9, 'x')}`,
       filename: `<Supply> contract ${index}.pdf`,

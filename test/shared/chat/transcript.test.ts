@@ -26,6 +26,20 @@ describe('a transcript', () => {
       { turn: 19, uploadId: 'again' },
       { turn: 20, uploadId: 'newer' },
     ];
-    expect(uploadsBehind([{ number: 16, messages: [] }], { files, keepFrom: 20 } as any, uploads)).toEqual(['again']);
+    expect(
+      uploadsBehind([{ number: 16, messages: [] }], { files, keepFrom: 20 } as any, { uploads, past: [] } as any),
+    ).toEqual(['again']);
+  });
+
+  it("draws on a library's file that an earlier turn showed, and on none that a later one did", () => {
+    const ids = ['k000000001', 'k000000002', 'k000000003'];
+    const uploads = new Map(ids.map((uploadId) => [uploadId, { status: 'ready' }]));
+    const showing = (number, id) => ({
+      number,
+      messages: [{ blocks: [{ kind: 'excerpts', frozen: { sources: [id] } }] }],
+    });
+    const checkpoint: any = { files: [], keepFrom: 2, compaction: { summary: { sources: [ids[0]] } } };
+    const inputs: any = { uploads, past: [showing(2, ids[1]), showing(4, ids[2])] };
+    expect(uploadsBehind([{ number: 3, messages: [] }], checkpoint, inputs)).toEqual(ids.slice(0, 2));
   });
 });

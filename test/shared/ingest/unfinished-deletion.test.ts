@@ -22,7 +22,13 @@ describe('a deletion that storage cut short', () => {
     expect((await chat.request('DELETE', '')).status).toBe(202);
 
     const names = { id: chat.id, uploadId: file.uploadId, messageId: replyId, page: 1 };
-    const body = { filename: 'a.txt', size: 1, value: 1, messages: [{ role: 'user', content: [{ text: 'Hi.' }] }] };
+    const body = {
+      filename: 'a.txt',
+      size: 1,
+      value: 1,
+      title: 'A',
+      messages: [{ role: 'user', content: [{ text: 'Hi.' }] }],
+    };
     const routes = Object.entries(createRoutes().getOpenAPI31Document(API_DOCUMENT).paths)
       .flatMap(([path, methods]) => Object.keys(methods).map((method) => [method.toUpperCase(), path]))
       .filter(

@@ -108,6 +108,9 @@ describe('the metrics', () => {
       upload_id: (await chat.upload('godwit-flies.txt', 'The godwit flies.')).uploadId,
       query: 'godwit',
     });
+    const library = await product.library({ name: 'godwit' });
+    await library.upload('godwit.txt', 'The godwit flies.');
+    await product.conversation().say('godwit', [], { libraries: [library.id] });
     await product.restart({ USER_DAILY_USD: 0 });
     await chat.attempt('godwit');
     await product.stack.idle();
