@@ -58,7 +58,8 @@ class Layout {
   endPart(): void {
     if (!this.current) return;
     this.measure(this.current.length);
-    this.parts.push(this.current.toWellFormed());
+    // This mends lone surrogates, and gives one flat string where V8 would keep a node for every row that was appended.
+    this.parts.push(Buffer.from(this.current).toString());
     this.current = '';
   }
 
