@@ -252,7 +252,8 @@ function columnsAt(
   const found: Span[] = [];
   for (let index = 0; index < spans.length; index++) {
     const span = spans[index] as Span;
-    if (!hasBothSides(span) || isInGrid(rowsIn(span), x, rules)) continue;
+    if (!hasBothSides(span) || (span.last - span.first < 2 * TALLER_THAN_CELLS && isInGrid(rowsIn(span), x, rules)))
+      continue;
     if (!span.byLines) {
       const [above, below] = [spans[index - 1], spans[index + 1]];
       const isAtWideRow = [span.first - 1, span.last + 1].some((at, end) => {

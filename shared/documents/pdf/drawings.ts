@@ -5,7 +5,7 @@ import { boxOut, compose, type Matrix, matrixOut, type View, xOf, yOf } from './
 import { colorOut, floatOut, type Handle, intOut, OUT, pdfium } from './pdfium.ts';
 import type { Box, Mark } from './types.ts';
 
-const [TEXT, PATH, IMAGE, GRADIENT, FORM] = [1, 2, 3, 4, 5];
+const [TEXT, PATH, IMAGE, FORM] = [1, 2, 3, 5];
 const MOVE_TO = 2;
 /** In points. Anything thinner is a rule, and anything shorter is a speck. */
 const THICK = 3;
@@ -18,7 +18,6 @@ export interface Drawings {
   rules: Box[];
   /** The text objects, in the order of drawing. */
   texts: Handle[];
-  hasGradients: boolean;
 }
 
 const isThick = (box: Box) => widthOf(box) >= THICK && heightOf(box) >= THICK;
@@ -137,7 +136,7 @@ function addPath(path: Handle, box: Box, outer: Matrix, drawings: Drawings): voi
 
 /** Those inside reusable groups too. */
 export function drawingsOf(page: Handle, view: View): Drawings {
-  const drawings: Drawings = { marks: [], rules: [], texts: [], hasGradients: false };
+  const drawings: Drawings = { marks: [], rules: [], texts: [] };
 
   const visit = (object: Handle, matrix: Matrix) => {
     const type = FPDFPageObj_GetType(object);
@@ -153,7 +152,6 @@ export function drawingsOf(page: Handle, view: View): Drawings {
     pdfium.FPDFPageObj_GetBounds(object, OUT, OUT + 4, OUT + 8, OUT + 12);
     const box = boxOut(matrix);
     if (type === PATH) addPath(object, box, matrix, drawings);
-    else if (type === GRADIENT) drawings.hasGradients = true;
     else if (type === IMAGE) {
       drawings.marks.push(markOf('image', box, undefined, false, 0, pdfium.FPDFImageObj_GetImageDataRaw(object, 0, 0)));
     }

@@ -10,7 +10,6 @@ import type { Box, Word } from './types.ts';
 
 /** The way in which a scan's text layer is drawn. The scan shows its words. */
 const INVISIBLE = 3;
-const FILLED = 0;
 /** Out of 255. Colours that differ by less cannot be told apart. */
 const CONTRAST = 12;
 /** These bound the work on a huge page, and on one of countless marks, which is visual anyway. */
@@ -65,11 +64,6 @@ export function hiddenAmong(
     (word) => objectOf(word) && pdfium.FPDFTextObj_GetTextRenderMode(objectOf(word)) !== INVISIBLE,
   );
   if (suspects.length === 0) return new Set();
-  const isOnPaper = (word: Word) =>
-    word.style.color === WHITE &&
-    pdfium.FPDFTextObj_GetTextRenderMode(objectOf(word)) === FILLED &&
-    !drawings.marks.some((mark) => holds(mark, word));
-  if (!drawings.hasGradients && suspects.every(isOnPaper)) return new Set(suspects);
   const area = boxAround(suspects.map(boxOf));
   // A large image is slow to draw, and makes its page visual.
   const isPictured = drawings.marks.some(

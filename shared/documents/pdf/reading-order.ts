@@ -3,7 +3,7 @@ import { Rules, sharedWidth } from './boxes.ts';
 import { cleanLine, LINE_END_HYPHEN } from './clean-text.ts';
 import { regionsOf } from './columns.ts';
 import { isMostlyRightToLeft, RIGHT_TO_LEFT } from './right-to-left.ts';
-import { hasOverprint, linesOf, withWholeCells } from './rows.ts';
+import { hasOverprint, linesOf, withJustifiedLines, withWholeCells } from './rows.ts';
 import { writeRows } from './tables.ts';
 import type { Layout, Line, Phrase, Stretch } from './types.ts';
 import { CELL_GAP } from './wording.ts';
@@ -66,13 +66,17 @@ export function arrange({ lines: drawn, rules: straight, width, height }: Layout
   const arranged: Arranged = { lines: [], text: '', unsure: false };
   const texts: string[] = [];
   for (const region of regionsOf(
-    phrases.filter((phrase) => !aside.has(phrase)),
+    withJustifiedLines(aside.size > 0 ? phrases.filter((phrase) => !aside.has(phrase)) : phrases),
     height,
     rules,
   )) {
     const rows = region.map((row) => withWholeCells(row, rules));
     const written = writeRows(rows, rules);
-    for (const row of rows) for (const line of linesOf(row)) arranged.lines.push(line);
+    const lines: Phrase[] = [];
+    for (const row of rows) for (const line of linesOf(row)) lines.push(line);
+    // Where texts stand side by side, a heading is followed by what is drawn after it.
+    if (lines.length > rows.length) lines.sort((a, b) => a.order - b.order);
+    for (const line of lines) arranged.lines.push(line);
     texts.push(written.texts.join('\n'));
     arranged.unsure ||= written.unsure || region.some(hasOverprint);
   }

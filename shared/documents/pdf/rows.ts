@@ -1,12 +1,13 @@
 // Phrases that are level with each other make a row, whenever they were drawn.
 import { type Rules, sharedWidth, widthOf } from './boxes.ts';
 import { isBareNumber } from './outline/paragraphs.ts';
-import type { Line, Phrase, Row } from './types.ts';
-import { CELL_GAP, isBullet, isFigure, isListMark, startsSmall } from './wording.ts';
+import type { Phrase, Row } from './types.ts';
+import { CELL_GAP, isBullet, isFigure, isListMark, isWordy, startsSmall } from './wording.ts';
 
 /** In font sizes. Values that are printed on a form seldom sit exactly on its lines. */
 const LEVEL = 0.45;
 const STRETCHED_SPACE = 1.6;
+const WIDEST_SPACE = 2.5;
 /** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
 const MARK_LENGTH = 4;
 const LONGEST_NUMBER = 16;
@@ -35,16 +36,16 @@ export function joined(first: Phrase, second: Phrase, joint = ' '): Phrase {
   };
 }
 
-export const lineOf = ({ cells }: Row): Line => cells.reduce((line, cell) => joined(line, cell));
+export const lineOf = ({ cells }: Row): Phrase => cells.reduce((line, cell) => joined(line, cell));
 
 /** The row as one line, or as several where words beside each other were not written together, as a title and a badge. */
-export function linesOf({ cells }: Row): Line[] {
+export function linesOf({ cells }: Row): Phrase[] {
   if (cells.length === 1) return cells;
   const lines: Phrase[] = [];
   for (let index = 0; index < cells.length; index++) {
     const cell = cells[index] as Phrase;
     const line = lines.at(-1);
-    const isApart = Math.abs(cell.order - (cells[index - 1]?.order ?? 0)) > 1 && /\p{L}{3}/u.test(cell.text);
+    const isApart = Math.abs(cell.order - (cells[index - 1] ?? cell).order) > 1 && /\p{L}{3}/u.test(cell.text);
     if (!line || (isApart && !isBareNumber(line) && line.text.length > MARK_LENGTH)) lines.push(cell);
     else lines[lines.length - 1] = joined(line, cell);
   }
@@ -52,6 +53,36 @@ export function linesOf({ cells }: Row): Line[] {
 }
 
 const coincide = (a: Phrase, b: Phrase) => sharedWidth(a, b) > 0.5 * Math.min(widthOf(a), widthOf(b));
+
+/** A justified line of few words has spaces as wide as the gaps of a table. They are all alike, and it ends where the line above does. */
+export function withJustifiedLines(phrases: readonly Phrase[]): Phrase[] {
+  const result: Phrase[] = [];
+  for (let index = 0; index < phrases.length; index++) {
+    const above = result[result.length - 1];
+    let line = phrases[index] as Phrase;
+    const { size } = line.style;
+    const gap = (phrases[index + 1]?.left ?? 0) - line.right;
+    if (
+      above &&
+      gap > 0 &&
+      gap < WIDEST_SPACE * size &&
+      line.baseline - above.baseline < 1.5 * size &&
+      above.leadsDown &&
+      isWordy(above)
+    ) {
+      let end = index + 1;
+      const isNextWord = (word: Phrase | undefined, before: Phrase) =>
+        word?.baseline === before.baseline && Math.abs(word.left - before.right - gap) < size / 3;
+      while (isNextWord(phrases[end], phrases[end - 1] as Phrase)) end++;
+      if (Math.abs((phrases[end - 1]?.right ?? 0) - above.right) < size / 3 && above.left < line.right) {
+        line = phrases.slice(index, end).reduce((all, word) => joined(all, word));
+        index = end - 1;
+      }
+    }
+    result.push(line);
+  }
+  return result;
+}
 
 /** From top to bottom, each from left to right. */
 export function rowsOf(phrases: readonly Phrase[]): Row[] {

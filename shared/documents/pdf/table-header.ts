@@ -216,7 +216,11 @@ export function headerOf(header: readonly Row[], columns: Extent[], rules: Rules
   const result: Header = { titles: [], names: [], unsure: false };
   // The names of several columns may stand so close that they were taken for one.
   for (const [name, some] of places) {
-    if (some.length < 2 || (some.length === 2 && !some.includes(0))) continue;
+    if (
+      some.length < 2 ||
+      (some.length === 2 && !some.includes(0) && (own.length < columns.length - 1 || textOf(name).length < 14))
+    )
+      continue;
     places.set(name, some.slice(0, 1));
     result.unsure ||= some.length > 2 && own.length > 2;
   }

@@ -233,8 +233,10 @@ function tieRows(rows: readonly Row[]): void {
 
 /** The text of a region, line by line. */
 export function writeRows(given: readonly Row[], rules: Rules): Written {
-  if (given.every(({ cells }) => cells.length === 1))
-    return { texts: given.map((row) => lineOf(row).text), unsure: false };
+  const isPlain = ({ cells }: Row, index: number) =>
+    cells.length === 1 && (cells[0]?.order ?? 0) >= (given[index - 1]?.cells[0]?.order ?? 0);
+  if (given.every(isPlain)) return { texts: given.map((row) => lineOf(row).text), unsure: false };
+
   tieRows(given);
   const rows: Row[] = [];
   for (let index = 0; index < given.length; index++) {
@@ -251,7 +253,13 @@ export function writeRows(given: readonly Row[], rules: Rules): Written {
   const written: Written = { texts: [], unsure: false };
   let done = 0;
   const writeLinesUpTo = (end: number) => {
-    for (; done < end; done++) written.texts.push(lineOf(rows[done] as Row).text);
+    while (done < end) {
+      // The lines of two texts that stand side by side, and are not level, would alternate.
+      const from = done++;
+      while (done < end && rows[done]?.tied) done++;
+      const lines = rows.slice(from, done).map(lineOf);
+      for (const { text } of lines.sort((a, b) => a.order - b.order)) written.texts.push(text);
+    }
   };
   for (let index = 0; index < rows.length; index++) {
     if (!startsTable(rows[index] as Row, rows[index + 1])) continue;

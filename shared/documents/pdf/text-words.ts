@@ -21,6 +21,9 @@ const LEADERS = new RegExp(LEADER.source, 'g');
 const isSpace = (code: number) =>
   code <= 0x20 || code === 0xa0 || (code >= 0x2000 && code <= 0x200a) || code === 0x3000;
 const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
+const isSmall = (code: number) => code >= 0x61 && code <= 0x7a;
+const endsInSmallLetters = (text: string, end: number) =>
+  isSmall(text.charCodeAt(end - 1)) && isSmall(text.charCodeAt(end - 2)) && isSmall(text.charCodeAt(end - 3));
 const isPrivateSymbol = (code: number) => code >> 8 === 0xf0;
 
 function isRunTogether(text: string, start: number, end: number): boolean {
@@ -135,7 +138,9 @@ class WordList {
     this.#right = right;
     this.#baseline = y;
 
-    const lastObject = end - start > 1 ? glyphs.objectAt(end - 1) : object;
+    // What ends in three small letters ends in no symbol and no exponent.
+    const endsPlainly = end - start === 1 || (!hasDigit && end - start > 3 && endsInSmallLetters(glyphs.text, end));
+    const lastObject = endsPlainly ? object : glyphs.objectAt(end - 1);
     const isUneven =
       lastObject !== object &&
       (glyphs.faceOf(lastObject) !== face || hasShift(glyphs, hasDigit ? start + 1 : end - 1, end, y, size));

@@ -39,6 +39,24 @@ describe("a PDF page's order", () => {
     expect(textOf({ texts: [...linesFrom(PROSE), ...column('30\n20\n10', 500, 750)] })).toBe(`${PROSE}\n30\n20\n10`);
   });
 
+  it('does not alternate between the two cells of a box whose lines are not level', () => {
+    const drawing = '55 640 155 80 re 210 640 160 80 re S';
+    expect(textOf({ texts: [...left, ...column(RIGHT, 215, 694)], drawing })).toBe(`${LEFT}\n${RIGHT}`);
+  });
+
+  it('takes the wide spaces of justified lines for no table', () => {
+    const lines = ['Nakov and Preslav Giovanni', 'Martino,  Firoj  Alam,  Eva', 'Thomas  Mandl,  Ruben  Tom'];
+    const typed = lines.flatMap((line, row) =>
+      [...line.matchAll(/\S+(?: \S+)*/g)].map((word) => ({
+        text: word[0],
+        x: 60 + 6 * word.index - (row === 1 ? word.index / 4 : 0),
+        y: 700 - 12 * row,
+        font: 'Courier',
+      })),
+    );
+    expect(textOf({ texts: typed })).toBe(lines.join('\n').replaceAll('  ', ' '));
+  });
+
   it('starts at the right on a right-to-left page', () => {
     expect(
       textOf({
