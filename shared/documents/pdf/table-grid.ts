@@ -6,6 +6,7 @@ import type { Phrase, Row } from './types.ts';
 import { endsOpen, isFigure, isRunningText, isWordy, isYear, joinLines, startsSmall } from './wording.ts';
 
 const MOST_CELLS = 5000;
+const MOST_COLUMNS = 60;
 const MOST_HEADER_LINES = 12;
 /** The labels of a chart also stand apart, but fill less of the grid that they would make. */
 const LEAST_FILLED = 0.4;
@@ -310,7 +311,8 @@ function cutsSentences(rows: readonly Cells[]): boolean {
 
 /** Nothing, where the rows make no grid. */
 export function gridOf(rows: readonly Row[], rules: Rules): Grid | undefined {
-  if (sumOf(rows, ({ cells }) => cells.length) > MOST_CELLS) return undefined;
+  if (sumOf(rows, ({ cells }) => cells.length) > MOST_CELLS || rows.some(({ cells }) => cells.length > MOST_COLUMNS))
+    return undefined;
   let length = headerLength(rows, rules);
   // A header does not end in the middle of a row.
   const isAllTied = rows.slice(length + 1).every(({ tied }) => tied);
@@ -327,6 +329,7 @@ export function gridOf(rows: readonly Row[], rules: Rules): Grid | undefined {
   if (!rows.slice(length).some(({ cells }) => cells.length > 1)) length = 0;
   const [header, body] = [rows.slice(0, length), rows.slice(length)];
   const columns = columnsOf(body.filter(({ cells }) => cells.length > 1));
+  if (columns.length > MOST_COLUMNS) return undefined;
   const { titles, names, unsure } = headerOf(header, columns, rules);
   const lines = linesByColumn(body, columns);
   if (!lines) return undefined;
