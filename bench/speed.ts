@@ -5,6 +5,7 @@ import { loadFile } from '../cli/files.ts';
 import { type Group, type Row, tableOf } from './speed/group.ts';
 import { commands } from './speed/groups/commands.ts';
 import { conversations } from './speed/groups/conversations.ts';
+import { libraries } from './speed/groups/libraries.ts';
 import { ownPdf } from './speed/groups/own-pdf.ts';
 import { reads, tool } from './speed/groups/reads.ts';
 import { startUp } from './speed/groups/start-up.ts';
@@ -12,7 +13,7 @@ import { turns } from './speed/groups/turns.ts';
 import { enrichment, uploads } from './speed/groups/uploads.ts';
 import { Workspace } from './speed/workspace.ts';
 
-const GROUPS = { uploads, enrichment, reads, tool, turns, conversations, commands, 'start-up': startUp };
+const GROUPS = { uploads, enrichment, reads, tool, turns, conversations, libraries, commands, 'start-up': startUp };
 
 const LEGEND = `Node ${process.versions.node} on ${availableParallelism()} cores (${cpus()[0]?.model}), with the local \
 stand-ins for AWS. Times are medians of 3 to 15 runs, or one run where that takes over 2.5 s. MB is the peak of the \

@@ -29,7 +29,7 @@ try {
     description: 'Dogear: a chat backend for conversations with attachments',
     env: { region: CDK_DEFAULT_REGION ?? AWS_REGION },
   });
-  const { url, dashboardUrl, alarmTopic, auth, page } = new DocumentOffload(stack, 'Offload', {
+  const { url, dashboardUrl, alarmTopic, table, bucket, auth, page } = new DocumentOffload(stack, 'Offload', {
     settings,
     app: DOGEAR_APP,
     page: pageOptions(),
@@ -43,6 +43,8 @@ try {
   new CfnOutput(stack, 'ApiUrl', { value: url });
   new CfnOutput(stack, 'Dashboard', { value: dashboardUrl });
   new CfnOutput(stack, 'AlarmTopic', { value: alarmTopic.topicArn });
+  new CfnOutput(stack, 'Table', { value: table.tableName });
+  new CfnOutput(stack, 'Bucket', { value: bucket.bucketName });
   for (const [index, value] of auth?.firstUserCommands.entries() ?? []) {
     new CfnOutput(stack, `FirstUserStep${index + 1}`, { value });
   }

@@ -1,17 +1,21 @@
 import { existsSync } from 'node:fs';
-import type { Conversation } from '../client/index.ts';
+import type { Client, Conversation, Upload } from '../client/index.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { CommandError } from './failure.ts';
 import { loadFile } from './files.ts';
+import { libraryNamed } from './library.ts';
 import type { CommandFlags } from './options.ts';
 import { followReply } from './reply.ts';
 import { inSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
-import { uploadOnce } from './uploads.ts';
+import { unlessNew, uploadOnce } from './uploads.ts';
 
-export async function ask(words: string[], flags: CommandFlags & { conversation?: string }): Promise<void> {
+export async function ask(
+  words: string[],
+  flags: CommandFlags & { conversation?: string; library?: string[] },
+): Promise<void> {
   const [paths, question = ''] = [words.slice(0, -1), words.at(-1)];
-  const lacksFile = paths.length === 0 && flags.conversation === undefined;
+  const lacksFile = paths.length === 0 && flags.conversation === undefined && !flags.library;
   const lacksQuestion = question.trim() === '' || (question.includes('.') && existsSync(question));
   if (lacksFile || lacksQuestion) {
     throw new CommandError('usage', 'Name files, then a question: dogear ask report.pdf "What was the revenue?"');
@@ -23,13 +27,23 @@ export async function ask(words: string[], flags: CommandFlags & { conversation?
 
   await inSession(flags, files, async ({ client }) => {
     const conversation = client.conversation(flags.conversation);
+    const libraries =
+      flags.library && (await Promise.all(flags.library.map(async (name) => (await libraryNamed(client, name)).id)));
     const attach = await uploadOnce(conversation, files);
-    const uploads = await conversation.listUploads();
+    const uploads = await citableIn(client, conversation, libraries);
     const reply = await stopOnInterrupt(conversation, () =>
-      followReply(conversation.ask(question, { attach }), uploads, flags.json ? () => {} : print),
+      followReply(conversation.ask(question, { attach, libraries }), uploads, flags.json ? () => {} : print),
     );
     if (flags.json) printJson({ conversation: conversation.id, ...reply });
   });
+}
+
+/** The files that a reply may cite: the conversation's own, and those of the libraries that it has or is about to pick. */
+async function citableIn(client: Client, conversation: Conversation, picked?: string[]): Promise<Upload[]> {
+  const defaults = async () => (await client.listLibraries()).flatMap(({ id, isDefault }) => (isDefault ? id : []));
+  const ids = picked ?? (await unlessNew(conversation.messages()))?.libraries ?? (await defaults());
+  const lists = [unlessNew(conversation.listUploads()), ...ids.map((id) => client.library(id).listUploads())];
+  return (await Promise.all(lists)).flatMap((uploads) => uploads ?? []);
 }
 
 /** A process that died of Ctrl+C would leave its conversation locked until the lease ran out. */

@@ -10,6 +10,7 @@ import {
   jsonValue,
   modelOption,
   pageList,
+  urlOption,
   wholeNumber,
 } from './options.ts';
 import { printJson, remark } from './terminal.ts';
@@ -33,6 +34,8 @@ function createProgram(): Command {
     .usage('[options] <file...> <question>')
     .argument('<files and question...>')
     .option('--conversation <id>', 'start or continue this conversation; its files need not be named again')
+    .option('--library <name>', 'also ask this library; may be repeated', (name, all: string[] = []) => [...all, name])
+    .addOption(urlOption())
     .addOption(modelOption())
     .addOption(encodingOption())
     .addOption(jsonOption())
@@ -84,7 +87,57 @@ function createProgram(): Command {
     .addOption(appOption())
     .action(async (address, flags) => (await import('./doctor/index.ts')).doctor(address, flags));
 
+  addLibraryCommands(program.command('library').description('keep files for many conversations and users'));
+  addAdminCommands(program.command('admin').description("see users' spend, and export or delete a user's data"));
   return program;
+}
+
+function addLibraryCommands(library: Command): void {
+  const load = () => import('./library.ts');
+  const command = (usage: string, description: string) =>
+    library
+      .command(usage)
+      .description(description)
+      .addOption(dataOption())
+      .addOption(urlOption())
+      .addOption(jsonOption());
+
+  command('add <library> <path...>', 'add files and folders to a library, which is made if need be')
+    .option('--readers <groups>', 'who may read it: groups separated by commas, or * for everyone', (list) =>
+      list.split(/\s*,\s*/).filter(Boolean),
+    )
+    .option('--replace', 'delete the earlier version of a file that has changed')
+    .addOption(modelOption())
+    .addOption(encodingOption())
+    .action(async (name, paths, flags) => (await load()).add(name, paths, flags));
+  command('list [library]', 'list the libraries, or the files of one').action(async (name, flags) =>
+    (await load()).list(name, flags),
+  );
+  command('delete <library> [file...]', 'delete files of a library')
+    .option('--all', 'delete the library itself')
+    .action(async (name, files, flags) => (await load()).remove(name, files, flags));
+}
+
+function addAdminCommands(admin: Command): void {
+  const load = () => import('./admin.ts');
+  const command = (usage: string, description: string) =>
+    admin
+      .command(usage)
+      .description(description)
+      .option('--table <name>', "a deployment's table, reached with your AWS credentials")
+      .option('--bucket <name>', 'its bucket; without these two, the data folder is used')
+      .addOption(dataOption())
+      .addOption(jsonOption());
+
+  command('spend [user...]', "print every user's model spend and uploads; users that you do not name appear as hashes")
+    .option('--days <number>', 'how many UTC days, today included', wholeNumber(62), 30)
+    .action(async (users, flags) => (await load()).spend(users, flags));
+  command('export <user>', 'save all that a user has as zip files')
+    .option('--out <dir>', 'where to save them', '.')
+    .action(async (user, flags) => (await load()).exportUser(user, flags));
+  command('delete <user>', 'delete all that a user has')
+    .option('--yes', 'really do it; without this, only say what would go')
+    .action(async (user, flags) => (await load()).removeUser(user, flags));
 }
 
 /** Runs one command, and gives its exit code. */

@@ -6,6 +6,8 @@ export interface StackFlags {
   data: string;
   model?: ModelName;
   app?: string;
+  /** A deployment to call in place of the local stack. */
+  url?: string;
 }
 
 export interface CommandFlags extends StackFlags {
@@ -19,6 +21,8 @@ export const modelOption = () =>
   new Option('--model <name>', 'who answers; offline, the default, only quotes').choices(MODEL_NAMES);
 
 export const appOption = () => new Option('--app <file>', 'a module with your own system prompt, tools and models');
+
+export const urlOption = () => new Option('--url <address>', 'call this deployment, with the token in DOGEAR_TOKEN');
 
 export const encodingOption = () =>
   new Option('--encoding <name>', 'of text files, such as windows-1252; by default their bytes and your locale decide');

@@ -16,11 +16,20 @@ function stageOf({ status, pagesAwaitingOcr = 0 }: State, scanned: number): [sha
 }
 
 /** A bar on standard error, which draws nothing unless that is a terminal. */
-export function startProgress(name: string): { update(upload: State): void; stop(): void } {
-  const bar = new cliProgress.SingleBar(
-    { format: '{bar} {name}: {stage} ({duration_formatted})', barsize: 24, clearOnComplete: true, linewrap: true },
+const newBar = (label: string) =>
+  new cliProgress.SingleBar(
+    { format: `{bar} ${label} ({duration_formatted})`, barsize: 24, clearOnComplete: true, linewrap: true },
     cliProgress.Presets.shades_classic,
   );
+
+export function startCount(files: number): { step(): void; stop(): void } {
+  const bar = newBar('{value} of {total} files');
+  bar.start(files, 0);
+  return { step: () => bar.increment(), stop: () => bar.stop() };
+}
+
+export function startProgress(name: string): { update(upload: State): void; stop(): void } {
+  const bar = newBar('{name}: {stage}');
   const timer = setTimeout(() => bar.start(1, 0, { name: oneLine(name), stage: 'reading' }), QUIET_MS);
   let scanned = 0;
   return {

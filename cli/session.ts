@@ -26,6 +26,7 @@ export async function inSession<Result>(
   [first]: LocalFile[],
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
+  if (flags.url !== undefined) return work(deployment(flags.url, flags));
   const parsers = first && !announcedServer(flags.data) ? withHeadStart(createParsers(), first) : createParsers();
   try {
     const session = await connect(flags, parsers);
@@ -70,6 +71,13 @@ async function ownStack(flags: StackFlags, parsers: Parsers): Promise<Session> {
     model: flags.model ?? 'offline',
     close: () => stack.turnsEnded().then(stack.close),
   };
+}
+
+function deployment(baseUrl: string, { model }: StackFlags): Session {
+  const token = process.env.DOGEAR_TOKEN;
+  if (!token) throw new CommandError('usage', '--url needs your token in DOGEAR_TOKEN.');
+  if (model) throw new CommandError('usage', 'A deployment has its own models, so --url takes no --model.');
+  return { client: createClient({ baseUrl, token }), model: 'deployed', close: async () => {} };
 }
 
 async function runningServer(baseUrl: string, flags: StackFlags): Promise<Session> {

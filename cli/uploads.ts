@@ -6,12 +6,16 @@ import { startProgress } from './progress.ts';
 /** Page pictures are made last, and no command needs to wait for them. */
 const hasAllText = (upload: Upload): boolean => !upload.pagesAwaitingOcr;
 
-/** An upload for each file: the one that the conversation has of it, if that has come far enough, or else a new one. */
-export async function uploadOnce(conversation: Conversation, files: readonly LocalFile[], until = hasAllText) {
-  const known = await conversation.listUploads().catch((error) => {
-    if (error instanceof ApiError && error.code === 'not_found') return [];
+/** Nothing where the conversation has yet to come into being. */
+export const unlessNew = <Answer>(request: Promise<Answer>): Promise<Answer | undefined> =>
+  request.catch((error) => {
+    if (error instanceof ApiError && error.code === 'not_found') return undefined;
     throw error;
   });
+
+/** An upload for each file: the one that the conversation has of it, if that has come far enough, or else a new one. */
+export async function uploadOnce(conversation: Conversation, files: readonly LocalFile[], until = hasAllText) {
+  const known = (await unlessNew(conversation.listUploads())) ?? [];
   // Enrichment may have ended short of what is wanted, and would do no better a second time.
   const done = known.filter(
     (upload) => upload.status === 'ready' && (until(upload) || (upload.enriched && upload.digest)),

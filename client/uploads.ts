@@ -41,26 +41,35 @@ export function uploadCalls({ fetch, send, json }: Transport, holder: string) {
     return json<UploadForm>('POST', `${holder}/uploads`, { filename, size, encoding }, signal, headers);
   };
 
-  /** Posts a file straight to the bucket, and waits until it can be read. */
+  /** Posts the file of a form straight to the bucket. */
+  async function postFile(
+    { url, fields }: UploadForm,
+    content: Blob | Uint8Array,
+    { signal }: Abortable = {},
+  ): Promise<void> {
+    const body = new FormData();
+    for (const [name, value] of Object.entries(fields)) body.append(name, value);
+    body.append('file', new Blob([content as BlobPart]));
+    const { ok, status } = await fetch(url, { method: 'POST', body, signal });
+    if (!ok) throw new ApiError({ code: 'upload_incomplete', message: `The bucket answered ${status}.` }, status);
+  }
+
+  /** All three steps: asks for a form, posts the file, and waits until it can be read. */
   async function upload(
     filename: string,
     content: Blob | Uint8Array,
     options: WaitOptions & TextHints = {},
   ): Promise<Upload> {
-    const { signal } = options;
     const file = new Blob([content as BlobPart]);
     const form = await startUpload(filename, file.size, options);
-    const body = new FormData();
-    for (const [name, value] of Object.entries(form.fields)) body.append(name, value);
-    body.append('file', file);
-    const { ok, status } = await fetch(form.url, { method: 'POST', body, signal });
-    if (!ok) throw new ApiError({ code: 'upload_incomplete', message: `The bucket answered ${status}.` }, status);
+    await postFile(form, file, options);
     return waitForUpload(form.uploadId, options);
   }
 
   return {
     upload,
     startUpload,
+    postFile,
     waitForUpload,
     original: async (uploadId: string) => (await send('GET', `${pathOf(uploadId)}/file`)).blob(),
     picture: async (uploadId: string, page: number) =>

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { unzipSync } from 'fflate';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { main } from '../../cli/main.ts';
 import { harmless } from '../../cli/terminal.ts';
@@ -219,5 +220,53 @@ describe('control characters', () => {
       expect([printed, JSON.parse(printed)]).toEqual([expect.stringMatching(/^[ -~]*$/), text]);
     });
     fc.assert(property);
+  });
+});
+
+describe('library', () => {
+  it('adds a folder once, goes on past a bad file, replaces only when told to, and is asked by name', async () => {
+    const folder = scratch();
+    mkdirSync(join(folder, 'travel'));
+    const write = (name, text) => writeFileSync(join(folder, name), text);
+    write('travel/rates.txt', 'The mileage rate is 30 cents.');
+    write('keys.txt', 'The keys are at the gate.');
+    write('empty.txt', '');
+    const add = (...more) => dogear('library', 'add', 'Staff', folder, ...more);
+    const first = await add('--readers', 'harbour, office');
+    expect(first).toMatchObject({ code: 3, out: expect.stringMatching(/added +travel\/rates\.txt/) });
+    expect(first.out).toMatch(/refused +empty\.txt: ./);
+    expect(await client.listLibraries()).toMatchObject([{ name: 'Staff', readers: ['harbour', 'office'], files: 2 }]);
+
+    write('travel/rates.txt', 'The mileage rate is 35 cents.');
+    write('empty.txt', 'Now it has words.');
+    expect((await add()).out).toMatch(/refused +travel\/rates\.txt: .*--replace/);
+    expect(await add('--replace')).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/unchanged +keys.*replaced +travel/s),
+    });
+    const { out } = await dogear('ask', '--library', 'Staff', 'What is the mileage rate?');
+    expect(out).toMatch(/35 cents.*\(travel\/rates\.txt, part 1\)/s);
+
+    vi.stubEnv('DOGEAR_TOKEN', await server.tokenFor('colleague', ['office']));
+    expect((await run(['library', 'list', '--url', server.url])).out).toMatch(/reader +3 files +Staff/);
+    await dogear('library', 'delete', 'Staff', 'keys.txt');
+    expect((await dogear('library', 'list', 'Staff')).out).toMatch(/^(?!.*keys).*rates/s);
+    expect((await dogear('library', 'delete', 'Staff')).code).toBe(2);
+    await dogear('library', 'delete', 'Staff', '--all');
+    expect((await dogear('ask', '--library', 'Staff', 'Well?')).code).toBe(2);
+  });
+});
+
+describe('admin', () => {
+  it("shows a user's spend, exports their data, and deletes it only when told twice", async () => {
+    const [data, out] = [scratch(), scratch()];
+    const admin = (...args) => run(['admin', ...args, '--data', data]);
+    await run(['ask', note, 'Who has the keys?', '--data', data]);
+    expect(Number(/\$(\S+) .* MB +cli\n/.exec((await admin('spend', 'cli')).out)[1])).toBeGreaterThan(0);
+    expect(await admin('delete', 'cli')).toMatchObject({ code: 2, err: expect.stringContaining('--yes') });
+    const path = (await admin('export', 'cli', '--out', out)).out.trim();
+    expect(Object.keys(unzipSync(readFileSync(path))).join()).toContain('note.md');
+    expect((await admin('delete', 'cli', '--yes')).out).toBe('Deleted.\n');
+    expect((await admin('export', 'cli')).err).toContain('Nothing is stored');
   });
 });
