@@ -5,6 +5,7 @@ import { clip } from './blocks.ts';
 import { sectionsByImportance } from './key-sections.ts';
 import { type PageFlag, pagesFlagged } from './outline.ts';
 import {
+  type ColumnSummary,
   type Digest,
   notableEncoding,
   type Page,
@@ -44,11 +45,14 @@ function pagesWhere(pages: readonly Page[], flag: PageFlag): string | undefined 
   return listWithin(formatRanges(numbers).split(','), ',', TOKENS.ranges, () => `… (${numbers.length} in all)`);
 }
 
+export const columnLine = ({ name, type, values }: ColumnSummary): string =>
+  `${name} (${type}${values && `: ${values}`})`;
+
 /** The columns with their types and values, or where those do not fit, with their types, or else their names alone. */
 function sheetElement({ name, page, rows, columns, sql }: SheetSummary, tokens: number): string {
   const typed = sql?.columns.map((column) => ({ ...column, name: clip(column.name, TOKENS.column) })) ?? [];
   const described = [
-    typed.map(({ name, type, values }) => `${name} (${type}${values && `: ${values}`})`).join(' | '),
+    typed.map(columnLine).join(' | '),
     typed.map(({ name, type }) => `${name} (${type})`).join(' | '),
   ].find((list) => list && estimateTokens(list) <= tokens);
   const names = sql ? typed.map((column) => column.name) : columns.map((column) => clip(column, TOKENS.column));

@@ -1,3 +1,4 @@
+import { columnLine } from '../documents/digest.ts';
 import { pagesFlagged } from '../documents/outline.ts';
 import { isImage, notableEncoding, type ParsedDocument } from '../documents/types.ts';
 import { range } from '../numbers.ts';
@@ -20,8 +21,10 @@ function entriesOf({ pages, sections, captions, sheets }: ParsedDocument): strin
   const entries = pages.map((): string[] => []);
   const add = (name: string, page: number, attributes: object, text: string) =>
     entries[page - 1]?.push(element(name, { page, label: pages[page - 1]?.label, ...attributes }, text));
-  for (const { name, page, rows, columns } of sheets) {
-    add('sheet', page, { name, rows }, preview(columns.join(' | '), COLUMNS_CHARACTERS));
+  for (const { name, page, rows, columns, sql } of sheets) {
+    const typed = sql?.columns.map(columnLine).join(' | ');
+    const list = typed && typed.length <= COLUMNS_CHARACTERS ? typed : columns.join(' | ');
+    add('sheet', page, { name, sql: sql?.name, rows }, preview(list, COLUMNS_CHARACTERS));
   }
   for (const { title, page, level } of sections) add('section', page, { level }, preview(title, TITLE_CHARACTERS));
   for (const { title, page } of captions) add('caption', page, {}, preview(title, TITLE_CHARACTERS));

@@ -26,7 +26,7 @@ const PART_NAME =
 
 const LABEL = new RegExp(
   [
-    String.raw`^(?<marks>[ \t>*_|-]*#*[ \t*_]*)(?:(?<name>§|\p{Lu}\p{L}+)\.? ?)??(?<open>\(?)`,
+    String.raw`^(?<marks>[ \t>*_|-]{0,40}(?:#{1,6}[ \t*_]{0,4})?)(?:(?<name>§|\p{Lu}\p{L}+)\.? ?)??(?<open>\(?)`,
     String.raw`(?<number>\d{1,3}(?:\.\d{1,3})*|[ivxlc]{1,7}|[IVXLC]{1,7}|[a-zA-Z])`,
     String.raw`(?<close>[.):]?)[*_]*(?=\s[\s|*_–—-]{0,8}(?<next>[\p{L}"“‘'(\[]))`,
   ].join(''),

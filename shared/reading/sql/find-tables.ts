@@ -23,6 +23,8 @@ const TABLES_NAMED = 40;
 /** Without upload_id, a table's name is looked for in this many of the newest uploads. */
 const UPLOADS_SEARCHED = 20;
 const MOST_TABLES = 20;
+/** The engine's own catalogues and schemas, as in an unquoted temp.csv, and the names under which tables are loaded. */
+const RESERVED = /^(?:temp|system|memory|pg_catalog|information_schema)\n|#[\da-f-]{32}/i;
 
 export const namesOf = (tables: readonly StoredTable[]): string =>
   tables
@@ -124,7 +126,8 @@ export async function findTables(syntax: Syntax, uploadId: string | undefined, s
   const paths = new Map(syntax.tables.map((path) => [path.join('\n').toLowerCase(), path]));
   const found: FoundTable[] = [];
   for (const path of paths.values()) {
-    if (path.length > 2) throw new ReadError('Put a file name in double quotes, as in "book.xlsx"."Sheet1".');
+    if (path.length > 2 || RESERVED.test(path.join('\n')))
+      throw new ReadError('Put a file\'s whole name in double quotes, as in "prices.csv" or "book.xlsx"."Sheet1".');
     const match = await finder.find(path);
     if (!match) throw await finder.unknown(path.join('.'));
     if (found.push({ path, ...match }) > MOST_TABLES) throw new ReadError(`A query may use ${MOST_TABLES} tables.`);

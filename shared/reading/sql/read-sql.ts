@@ -66,6 +66,15 @@ function remarksOnColumn(column: PackedColumn, { named }: TableView): string[] {
   ];
 }
 
+/** `<= '2024-03-31'` looks as if it took in all of that day. */
+function remarksOnDays({ named }: TableView, { endsAtADay }: Syntax): string[] {
+  return [...endsAtADay].flatMap((name) => {
+    const { column, part } = named.get(name.toLowerCase()) ?? {};
+    if (part !== 'own' || column?.valueType !== 'TIMESTAMP' || column.asText) return [];
+    return `${quoted(name)} has times, and a day alone means its first moment. To compare whole days, cast it to DATE.`;
+  });
+}
+
 function remarksOnTable(view: TableView, syntax: Syntax, views: readonly TableView[]): string[] {
   const { table, siblings } = view.found;
   const { totals, overrun } = table.marked;
@@ -77,11 +86,11 @@ function remarksOnTable(view: TableView, syntax: Syntax, views: readonly TableVi
   return [
     elementOf(view),
     ...(passedOver.length ? [`Not counted, as other tables of that sheet: ${namesOf(passedOver)}.`] : []),
-    ...remarkOn(
-      totals,
-      view.keepsTotals ? (rows) => `Kept ${rows} of totals, as the query asks for such a label` : MARK_REMARKS.totals,
-    ),
+    ...(view.keepsTotals
+      ? remarkOn(totals, (rows) => `Kept ${rows} of totals, as the query asks for them`)
+      : remarkOn(totals, MARK_REMARKS.totals).map((remark) => `${remark} WHERE "${MARK_COLUMNS.totals}" gives them.`)),
     ...remarkOn(overrun, MARK_REMARKS.overrun),
+    ...remarksOnDays(view, syntax),
     ...remarks.slice(0, MOST_REMARKS),
     ...(remarks.length > MOST_REMARKS ? ['There are remarks on more columns. Select fewer to see them.'] : []),
   ];

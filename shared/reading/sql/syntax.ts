@@ -26,6 +26,8 @@ export interface Syntax {
   /** It asks for a value between two others, as a median is. */
   interpolates: boolean;
   castsToFloat: boolean;
+  /** The columns that are compared with a day in a way that would cut a timestamp off at that day's start. */
+  endsAtADay: Set<string>;
 }
 
 interface Node {
@@ -46,6 +48,9 @@ interface Node {
   cte_name?: string;
   left?: Node;
   right?: Node;
+  input?: Node;
+  upper?: Node;
+  child?: Node;
   children?: Node[];
   value?: { value?: unknown };
 }
@@ -69,6 +74,13 @@ function comparisonsIn(node: Node, isUnderNot: boolean): Comparison[] {
   if (!column) return [];
   const texts = operands.map((operand) => operand?.value?.value).filter((value) => typeof value === 'string');
   return texts.map((text) => ({ column, text, operator: how.operator, isNegated: how.isNegated !== isUnderNot }));
+}
+
+function columnEndingAtADay({ type, left, right, input, upper }: Node): string | undefined {
+  if (!/^COMPARE_(?:EQUAL|LESSTHANOREQUALTO|GREATERTHAN|BETWEEN)$/.test(String(type))) return undefined;
+  const bound = upper ?? right;
+  const isDay = /^\d{4}-\d\d-\d\d$/.test(String((bound?.child ?? bound)?.value?.value));
+  return isDay ? (input ?? left)?.column_names?.at(-1) : undefined;
 }
 
 /** Where a node stands: under which names of WITH, in lower case, and whether under NOT. */
@@ -95,6 +107,8 @@ function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place)
   if (type === 'SHOW_REF' && table_name) syntax.tables.push([table_name.replaceAll('"', '')]);
   syntax.interpolates ||= /^(?:median|mad|quantile_cont|percentile_cont)$/i.test(node.function_name ?? '');
   syntax.castsToFloat ||= node.cast_type?.id === 'FLOAT';
+  const ending = columnEndingAtADay(node);
+  if (ending) syntax.endsAtADay.add(ending);
   syntax.comparisons.push(...comparisonsIn(node, isUnderNot));
 }
 
@@ -134,6 +148,7 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
     comparisons: [],
     interpolates: false,
     castsToFloat: false,
+    endsAtADay: new Set(),
   };
   walk(statement, syntax, { defined: [], isUnderNot: false });
   syntax.hasStar ||= [...syntax.columns].some((name) => syntax.rowNames.has(name.toLowerCase()));

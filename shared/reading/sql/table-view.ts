@@ -18,7 +18,12 @@ export interface NamedColumn {
 }
 
 /** The columns that say of each row whether it has a mark. Like the companions, they exist once a query names them. */
-export const MARK_COLUMNS = { hidden: '(hidden)', struck: '(struck out)', doubtful: '(doubtful)' } as const;
+export const MARK_COLUMNS = {
+  totals: '(total)',
+  hidden: '(hidden)',
+  struck: '(struck out)',
+  doubtful: '(doubtful)',
+} as const;
 
 /** A table is loaded whole at its first query, so that no later one waits. With more cells, that one would wait too long. */
 const MOST_CELLS_LOADED_AHEAD = 5e6;
@@ -36,7 +41,7 @@ export class TableView {
   readonly named = new Map<string, NamedColumn>();
   /** The marks that the query deals with itself. */
   readonly namedMarks: (keyof typeof MARK_COLUMNS)[];
-  /** The query asks for rows by a label such as "Total". */
+  /** The query asks for rows by a label such as "Total", or deals with those rows itself. */
   readonly keepsTotals: boolean;
   /** Decimals are given as floating-point numbers. */
   isApproximate = false;
@@ -58,10 +63,12 @@ export class TableView {
       const named = exact.get(name.toLowerCase());
       if (named) this.named.set(name.toLowerCase(), named);
     }
-    this.keepsTotals = syntax.comparisons.some(
-      ({ column, text, isNegated }) =>
-        !isNegated && this.#find(column) && isTotalsLabel(text.replaceAll('%', ' ').trim()),
-    );
+    this.keepsTotals =
+      this.namedMarks.includes('totals') ||
+      syntax.comparisons.some(
+        ({ column, text, isNegated }) =>
+          !isNegated && this.#find(column) && isTotalsLabel(text.replaceAll('%', ' ').trim()),
+      );
   }
 
   #find(name: string): NamedColumn | undefined {

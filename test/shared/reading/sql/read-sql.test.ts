@@ -138,6 +138,18 @@ it.each([
     'select min(Tel), min(Due) from data',
     /^<.*\n.*text here.*\n1 row:\n.*\n\| \+1 555 123 456 \| 2024 Q2 \|$/,
   ],
+  [
+    'totals that are asked for by their mark',
+    SAVED,
+    'select Units from data where "(total)"',
+    /Kept 1 row.*1 row:.*\| 6 \|$/s,
+  ],
+  [
+    'a day that cuts off its own evening',
+    'Name,At\na,2024-03-31 18:00\nb,2024-03-02 09:00',
+    `from data where "At" between '2024-03-01' and date '2024-03-31'`,
+    /cast it to DATE.*1 row:/s,
+  ],
   ['a median', 'Name,x\na,3.5\nb,4.0', 'select median(x) from data', /\| 3\.75 \|$/],
   [
     'a product too long to be exact',
@@ -205,6 +217,7 @@ it.each([
     'select Cost from data',
     /"Cost" not found.*"Region" text, "Date" date, "Units" integer, "Unit Price \(EUR\)" decimal/s,
   ],
+  [ORDERS, 'from temp.csv', /whole name in double quotes/],
   [ORDERS, 'show tables', /"book.csv"/],
   [ORDERS, 'select `Units` from data where', /not valid in DuckDB/],
   [ORDERS, `from data where Date > '2024-02'`, /Write a date as/],

@@ -79,7 +79,8 @@ describe('numbers', () => {
       const cells = cents.map((amount) => (amount / 100).toLocaleString(locale, { minimumFractionDigits: 2 }));
       expect(lastCell(await over('sum', cells))).toBe(String(cents.reduce((a, b) => a + b) / 100));
     });
-    await fc.assert(property);
+    // Each run costs two queries in another process.
+    await fc.assert(property, { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) });
   });
 
   it('cells that are not numbers are skipped, and named', async () => {
