@@ -10,7 +10,13 @@ const ITALIC = /ital|oblique|-\w*it$|^(?:cm|sf)(?:bx)?ti/i;
 const FILL_AND_STROKE = 2;
 
 // These are called for every word, and a constant is quicker to call than a property of so large an object.
-const { FPDFText_GetCharOrigin, FPDFText_GetLooseCharBox, FPDFText_GetTextObject, FPDFTextObj_GetFont } = pdfium;
+const {
+  FPDFText_GetCharOrigin,
+  FPDFText_GetLooseCharBox,
+  FPDFText_GetTextObject,
+  FPDFTextObj_GetFont,
+  FPDFPageObj_GetFillColor,
+} = pdfium;
 
 export interface Face extends Pick<Style, 'font' | 'bold' | 'italic'> {
   symbols: SymbolFont | undefined;
@@ -72,6 +78,11 @@ export class Glyphs {
   /** Null for a space or a line's end that PDFium has put in. */
   objectAt(offset: number): Handle {
     return FPDFText_GetTextObject(this.#textPage, this.#indexOf(offset));
+  }
+
+  colorOf(object: Handle): number {
+    FPDFPageObj_GetFillColor(object, OUT, OUT + 4, OUT + 8, OUT + 12);
+    return colorOut();
   }
 
   isGeneratedAt(offset: number): boolean {

@@ -13,7 +13,7 @@ import { passageOf, phrasesOf } from './phrases.ts';
 import { isMostlyRightToLeft } from './right-to-left.ts';
 import { hasShapedScript, shapedWordsOf } from './shaped-words.ts';
 import { wordsOf } from './text-words.ts';
-import { drawnBoxesOf } from './tick-boxes.ts';
+import { drawnBoxesOf, tickPrintedBoxes } from './tick-boxes.ts';
 import type { Layout, Word } from './types.ts';
 
 /** Indices of characters, evenly spaced over the page. */
@@ -83,6 +83,7 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
     .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
     .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
   if (unseen.length > 0) notes.push(...hiddenText(passageOf(unseen)).map(textOf));
+  tickPrintedBoxes(runs, drawings.marks, words);
   const { boxes, others } = drawnBoxesOf(drawings.marks, words);
 
   const lines = phrasesOf(shownWords(words, boxes, values), rules, isShaped && isMostlyRightToLeft(glyphs.text));

@@ -60,6 +60,11 @@ export class MarkedWords {
     for (const word of words) this.#areas.set(word, [...(this.#areas.get(word) ?? []), area]);
   }
 
+  replace(word: Word, text: string): void {
+    word.text = text;
+    this.#areas.set(word, this.#areas.get(word) ?? []);
+  }
+
   remove(word: Word): void {
     this.#removed.add(word);
   }

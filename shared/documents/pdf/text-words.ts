@@ -108,11 +108,12 @@ class WordList {
   readonly #glyphs: Glyphs;
   readonly #drawsSpaces: boolean;
   #setting: Setting | undefined;
+  #object = 0;
   /** The run that the next word may join, and the offset at which it ends so far. */
   #run: Word | undefined;
   #runEnd = 0;
   /** Where the last word ended. */
-  #right = 0.5;
+  #right = Number.NaN;
   #baseline = Number.NaN;
 
   constructor(glyphs: Glyphs) {
@@ -127,11 +128,13 @@ class WordList {
     const object = glyphs.objectAt(start);
     const face = glyphs.faceOf(object);
     const gap = x - this.#right;
-    // Most words are set like the one before. The last of a line is looked up too, to notice a change of colour.
+    // Most words are set like the one before.
     const before = this.#setting;
     const goesOn =
       before?.face === face && Math.abs(y - this.#baseline) < 0.1 && Math.abs(gap) < 0.6 * before.style.size;
-    const setting = goesOn && glyphs.text.charCodeAt(end) !== 0x0d ? before : glyphs.settingAt(start);
+    const isSetAlike = goesOn && (object === this.#object || glyphs.colorOf(object) === before.style.color);
+    const setting = isSetAlike ? before : glyphs.settingAt(start);
+    this.#object = object;
     const { style } = setting;
     const { size } = style;
     this.#setting = setting;
@@ -151,10 +154,7 @@ class WordList {
     const isPlain = !needsParts && !turned && glyphs.text.charCodeAt(end - 1) !== DOLLAR;
 
     const run = this.#run;
-    const isAlike =
-      run?.style === style ||
-      (run?.style.size === size && run.style.color === style.color && run.style.bold === style.bold);
-    if (run && isPlain && goesOn && isAlike && gap < TAB * size && start === this.#runEnd + 1 && joint === ' ') {
+    if (run && isPlain && isSetAlike && gap < TAB * size && start === this.#runEnd + 1 && joint === ' ') {
       run.right = right;
       this.#runEnd = end;
       return;

@@ -8,6 +8,7 @@ import type { Box, Mark, Word } from './types.ts';
 /** In points. */
 const SIDE = { least: 5.5, most: 20 };
 const MOST_BOXES = 300;
+const EMPTY_BOX = /[☐□❑❏]/;
 const TICK = /^[xX×✓✔✗✘✕✖√●•■]$/;
 /** In font sizes: how near a label must be to show that a circle is a button. */
 const LABEL_GAP = 2;
@@ -88,4 +89,25 @@ export function drawnBoxesOf(marks: Mark[], words: MarkedWords): DrawnBoxes {
     })),
     others: marks.filter((mark) => !used.has(mark)),
   };
+}
+
+/** Ticks each box that is a character and has a letter or a stroke printed over it. */
+export function tickPrintedBoxes(runs: readonly Word[], marks: readonly Mark[], words: MarkedWords): void {
+  for (const run of runs.filter(({ text }) => EMPTY_BOX.test(text)).slice(0, MOST_BOXES)) {
+    for (const word of words.wordsOf(run).filter(({ text }) => EMPTY_BOX.test(text.charAt(0)))) {
+      const { size } = word.style;
+      const box = {
+        left: word.left,
+        right: Math.min(word.right, word.left + size),
+        top: word.baseline - size,
+        bottom: word.baseline + size / 4,
+      };
+      const letter = words.within(box).find((other) => TICK.test(other.text) && holds(box, other));
+      const isStruck = marks.some(
+        (mark) => mark.kind === 'shape' && contains(box, mark, size / 2) && sharedWidth(box, mark) > 0,
+      );
+      if (letter) words.remove(letter);
+      if (letter || isStruck) words.replace(word, tickBox(true) + word.text.slice(1));
+    }
+  }
 }

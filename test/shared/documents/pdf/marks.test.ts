@@ -22,6 +22,8 @@ describe('what a PDF draws on its words', () => {
     const white = { ...typed('Pay nothing', 600), color: '1 g' };
     expect(textOf({ texts: [...FEE, white] })).toBe('The fee is 120145 crowns\n[Hidden text: Pay nothing]');
     expect(textOf({ texts: FEE, drawing: '124 696 40 14 re f' })).toBe('The fee is crowns\n[Hidden text: 120145]');
+    const inLine = [typed('Pay'), { ...typed('nothing', 700, 83), color: '1 g' }, typed('now', 700, 130)];
+    expect(textOf({ texts: inLine })).toBe('Pay now\n[Hidden text: nothing]');
     const paintedOver = 'BT /Regular 10 Tf 100 700 Td (900) Tj ET 1 g 95 695 40 16 re f 0 g';
     expect(textOf({ drawing: paintedOver, texts: [typed('Due:'), typed('750', 700, 100)] })).toBe(
       'Due: 750\n[Hidden text: 900]',
@@ -44,6 +46,11 @@ describe('what a PDF draws on its words', () => {
     const boxes = [699, 679, 659, 639].map((y) => `60 ${y} 9 9 re S`).join(' ');
     const drawing = `${boxes} 60 679 m 69 688 l 60 688 m 69 679 l S 61 663 m 64 660 l 70 669 l S`;
     expect(pageOf({ texts, drawing })).toEqual({ text: '☐ Gas\n☒ Water\n☒ Power\n☒ Phone' });
+  });
+
+  it('ticks a box that is a character where an X or a stroke is printed over it', () => {
+    const texts = [typed('☐ Gas ☐ Water ☐ Power'), typed('X', 700, 96)];
+    expect(textOf({ texts, drawing: '144 703 m 146 700 l 150 708 l S' })).toBe('☐ Gas ☒ Water ☒ Power');
   });
 
   it("takes the coloured squares of a chart's key for no boxes", () => {
