@@ -87,7 +87,7 @@ async function candidatesIn({
       if (!opened) continue;
       const draw = (longSide: number) => {
         const side = Math.min(longSide, Math.round(MOST_ENLARGEMENT * Math.max(opened.width, opened.height)));
-        return greyOf(opened.image.clone().resize(side, side, { fit: 'inside' }));
+        return greyOf(opened.image.clone().resize(side, side, { fit: 'inside' }).rotate(opened.turn));
       };
       candidates.push({ image: number, draw });
     }
