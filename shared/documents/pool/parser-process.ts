@@ -29,12 +29,15 @@ const BLOATED = 0.5;
 const HEAP_SHARE = 0.75;
 /** Lambda sizes the young heap for one process that has all the memory, and a child would inherit that flag. */
 const YOUNG_HEAP = '--max-semi-space-size=16';
-/** Every core has a child, so whatever V8 collects or compiles on other threads only takes turns with one. */
+const NODE_VERSION = Number.parseInt(process.versions.node, 10);
+/**
+ * Every core has a child, so whatever V8 collects or compiles on other threads only takes turns with one. V8's flags
+ * come and go, and Node does not start with one that it lacks, so each goes only to versions that are known to have it.
+ */
 const FRUGAL_V8 = [
-  '--single-threaded-gc',
   '--v8-pool-size=1',
-  '--max-inlined-bytecode-size-cumulative=200',
-  '--interrupt-budget=400000',
+  ...(NODE_VERSION <= 24 ? ['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'] : []),
+  ...(NODE_VERSION <= 20 ? ['--interrupt-budget=400000'] : []),
 ];
 
 /** Counts ticks, not the clock: the time for which Lambda kept the process frozen is then a single tick. */
