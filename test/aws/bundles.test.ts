@@ -1,10 +1,15 @@
 // The real bundles, on Node 24 under Lambda's runtime client, fed by S3's events through SQS on moto.
+import { unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { checkDeployment } from '../../cli/doctor/deployment.ts';
+import { Report } from '../../cli/doctor/report.ts';
+import { createClient } from '../../client/index.ts';
 import { NAMESPACE } from '../../shared/ledger/catalogue.ts';
 import { userKeyOf } from '../../shared/store/keys.ts';
 import { makeDocx } from '../support/office.ts';
-import { makePdf, makeScannedPdf } from '../support/pdf.ts';
+import { fixture } from '../support/old-formats.ts';
+import { buildPdf, makePdf, makeScannedPdf } from '../support/pdf.ts';
 import { postForm } from '../support/storage.ts';
 import { ORIGIN } from './support/assembly.ts';
 import { startDeployment } from './support/deployment.ts';
@@ -51,6 +56,14 @@ async function ask(id: string, text: string, ...files: { filename: string; url: 
   return chunks.flatMap(({ type, delta }) => (type === 'text-delta' ? delta : [])).join('');
 }
 
+/** Delivers the queues' messages for as long as some work runs. */
+async function whileDelivering<Result>(work: Promise<Result>): Promise<Result> {
+  let hasEnded = false;
+  void Promise.allSettled([work]).then(() => (hasEnded = true));
+  while (!hasEnded) await deployment.deliverEvents();
+  return work;
+}
+
 const FACT = 'The harbour crane was inspected in November.';
 const QUESTION = 'When was the crane inspected?';
 const FILLER = 'Cargo is weighed at the gate and recorded in the ledger of the day by the clerk on duty.\n'.repeat(40);
@@ -84,12 +97,53 @@ test('a reply begins before the model has answered, and is stored though the cli
 
 test('a file inside a message goes through the queue while its turn waits', async () => {
   const url = `data:text/plain;base64,${btoa(FACT)}`;
-  let answer: string | undefined;
-  const turn = ask('inline', QUESTION, { filename: 'port.txt', url }).then((text) => {
-    answer = text;
-  });
-  while (!answer) await Promise.race([turn, deployment.deliverEvents()]);
-  expect(answer).toContain('November');
+  expect(await whileDelivering(ask('inline', QUESTION, { filename: 'port.txt', url }))).toContain('November');
+});
+
+test('the doctor finds nothing wrong', async () => {
+  const report = new Report({ print: () => {} });
+  const target = { address: deployment.url, token: await deployment.tokenFor('operator'), origins: [ORIGIN] };
+  await whileDelivering(checkDeployment(report, target));
+  expect(report.results.filter(({ status }) => status !== 'ok')).toMatchObject([{ name: 'Page', status: 'skipped' }]);
+  expect(report.results.at(-1)?.name).toBe('Deletion');
+});
+
+test.each(['terms.doc', 'deck.ppt', 'orders.xls', 'red-blue.heic'])(
+  'the reader of %s is in the bundle',
+  async (name) => {
+    expect(await upload('formats', name, fixture(name))).toMatchObject({ status: 'ready', enriched: true });
+  },
+);
+
+test('a scan in Cyrillic is read, so the other OCR languages are in the bundle', async () => {
+  const { data: pixels, info } = await sharp(fixture('russian-line.png'))
+    .greyscale()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const { width, height } = info;
+  const entries = `/MediaBox [0 0 ${width / 3} ${height / 3}]`;
+  const pdf = buildPdf([{ entries, image: { pixels, width, height, box: [0, 0, width / 3, height / 3] } }]);
+  const { path } = await upload('cyrillic', 'scan.pdf', pdf);
+  expect(await (await call('GET', `${path}/pages/1`)).text()).toMatch(/\p{Script=Cyrillic}{5}/u);
+});
+
+test("the roles allow a library's files, a user's archive and the deletion of all their data", async () => {
+  const client = createClient({ baseUrl: deployment.url, token: await deployment.tokenFor('leaver') });
+  const until = ({ enriched }) => enriched;
+  const library = client.library((await client.createLibrary({ name: 'Rules' })).id);
+  const own = await whileDelivering(client.conversation('mine').upload('port.pdf', makePdf([FACT]), { until }));
+  const added = await whileDelivering(library.upload('fees.pdf', makePdf(['Fees are due in May.']), { until }));
+  const copy = await library.copyUpload('mine', own.uploadId);
+  await deployment.deliverEvents();
+  expect(JSON.stringify(await library.page(copy.uploadId, 1))).toContain(FACT);
+
+  const archive = await (await fetch((await client.exportMyData()).url)).arrayBuffer();
+  expect(String(Object.keys(unzipSync(new Uint8Array(archive))))).toContain('port.pdf');
+  await client.deleteMyData();
+  await deployment.deliverEvents();
+  expect(String(await deployment.keys())).not.toMatch(
+    new RegExp(`${own.uploadId}|${added.uploadId}|${copy.uploadId}|exports/`),
+  );
 });
 
 test("the chat Lambda draws a page's picture, whose bytes arrive intact", async () => {

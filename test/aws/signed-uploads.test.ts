@@ -3,7 +3,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { openBucket } from '../../shared/store/bucket.ts';
 import { postForm } from '../support/storage.ts';
-import { ORIGIN, propertiesOf } from './support/assembly.ts';
+import { CORSRules, ORIGIN } from './support/assembly.ts';
 import { CREDENTIALS } from './support/servers.ts';
 
 const Bucket = 'signed';
@@ -12,9 +12,8 @@ const bucket = openBucket(Bucket, config);
 
 beforeAll(async () => {
   const s3 = new S3(config);
-  const [{ CorsConfiguration }] = propertiesOf('AWS::S3::Bucket');
   await s3.createBucket({ Bucket });
-  await s3.putBucketCors({ Bucket, CORSConfiguration: { CORSRules: CorsConfiguration.CorsRules } });
+  await s3.putBucketCors({ Bucket, CORSConfiguration: { CORSRules } });
 });
 
 test('a form takes the size that was declared, and not a byte more', async () => {
@@ -37,14 +36,15 @@ test('a download link reads its own object only', async () => {
   expect((await fetch(link.replace('data/mine', 'data/theirs'))).status).toBe(403);
 });
 
-test("the template's CORS rule lets the allowed origin post, and no other", async () => {
+test("the template's CORS rule lets the allowed origin and the page post, and no other", async () => {
   const { url } = await bucket.uploadForm('incoming/cors', 5);
   const allowed = async (origin: string) => {
     const headers = { origin, 'access-control-request-method': 'POST' };
     // Without the slash, SeaweedFS answers for itself and not for the bucket.
     return (await fetch(`${url}/`, { method: 'OPTIONS', headers })).headers.get('access-control-allow-origin');
   };
-  expect([await allowed(ORIGIN), await allowed('https://other.example.com')]).toEqual([ORIGIN, null]);
+  const page = 'https://d111111abcdef8.cloudfront.net';
+  expect(await Promise.all([ORIGIN, page, 'https://other.example.com'].map(allowed))).toEqual([ORIGIN, page, null]);
 });
 
 test("a browser may read a download after the API's redirect has hidden its origin", async () => {

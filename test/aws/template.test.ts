@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { functionOf, templatePath } from './support/assembly.ts';
+import { assetFolder, functionOf, propertiesOf, templatePath } from './support/assembly.ts';
 import { tool } from './support/tools.ts';
 
 test('cfn-lint finds nothing in the template', () => {
@@ -12,6 +12,19 @@ test('cfn-lint finds nothing in the template', () => {
   const args = ['-c', launcher, '--ignore-checks', 'W3005', '--template', templatePath];
   const { status, stdout, stderr } = spawnSync(tool('servers/bin/python'), args, { encoding: 'utf8', env: {} });
   expect({ status, output: stdout + stderr }).toEqual({ status: 0, output: '' });
+});
+
+test('the page is deployed with all that it loads, and without Metrics', () => {
+  const files = new Map<string, string>();
+  for (const { SourceObjectKeys, DestinationBucketKeyPrefix = '' } of propertiesOf('Custom::CDKBucketDeployment')) {
+    for (const folder of SourceObjectKeys.map(assetFolder)) {
+      for (const name of readdirSync(folder))
+        files.set(join('/', DestinationBucketKeyPrefix, name), join(folder, name));
+    }
+  }
+  const loaded = readFileSync(files.get('/index.html')!, 'utf8').match(/(?<=(src|href)=")[^"]+/g)!;
+  expect([...files.keys()]).toEqual(expect.arrayContaining([...loaded, '/config.json']));
+  expect(String([...files.keys()])).not.toContain('metrics');
 });
 
 test.each([

@@ -1,9 +1,11 @@
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { checkAccount } from '../../cli/doctor/account.ts';
 import { checkDeployment, type Target } from '../../cli/doctor/deployment.ts';
 import { Report, type ReportOptions } from '../../cli/doctor/report.ts';
 import { main } from '../../cli/main.ts';
+import { embedBySpelling } from '../../local/bedrock/embeddings.ts';
 import type { Reply } from '../../local/bedrock/reply.ts';
+import { listenOnLoopback } from '../../local/loopback.ts';
 import { offlineModel } from '../../local/offline/model.ts';
 import { startModel } from '../../local/stand-ins.ts';
 import { parseSettings } from '../../shared/settings.ts';
@@ -37,6 +39,7 @@ describe('before a deployment', async () => {
   let error: Reply['error'];
   const bedrock = await startModel({
     respond: (_, id) => (error && id.includes('claude') ? { error } : { text: 'Hello.' }),
+    embed: (...call) => (error?.name === 'ThrottlingException' ? { error } : embedBySpelling(...call)),
     parsers: { parse: () => Promise.reject(new Error('No PDF is sent.')) },
   });
   afterAll(bedrock.close);
@@ -82,6 +85,7 @@ describe('before a deployment', async () => {
     const models = ['us.amazon.nova-pro-v1:0', 'us.anthropic.claude-sonnet-5'];
     expect(await findingsOf((report) => checkAccount(report, process.env, { models }))).toEqual({
       [`Chat model ${models[1]}`]: failed('Too many tokens.*Service Quotas'),
+      'Embedding model amazon.titan-embed-text-v2:0': failed('Too many tokens.*Service Quotas'),
     });
   });
 });
@@ -163,6 +167,43 @@ describe('against an address', async () => {
       Download: failed('403'),
     });
     await expectNothingLeft();
+  });
+
+  const pageThatMayCall = (sources: string, config = {}) => ({
+    '/config.json': answer(200, JSON.stringify(config)),
+    'GET [^ ]*\\d/$': answer(200, 'Page', { 'content-security-policy': `connect-src ${sources}` }),
+  });
+  let original: Promise<Response> | undefined;
+  const neverDeleted: Fault = async (passOn) => {
+    original ??= passOn();
+    return (await original).clone();
+  };
+
+  it.each<[Record<string, unknown>, Record<string, Fault>]>([
+    [
+      { CORS: failed('Any origin'), Deletion: failed('still in the bucket') },
+      { OPTIONS: answer(200, '', { 'access-control-allow-origin': '*' }), 'X-Amz-Signature': neverDeleted },
+    ],
+    [
+      { Download: failed('changed'), Deletion: failed('502') },
+      { 'X-Amz-Signature': answer(200, 'Other bytes'), DELETE: (passOn) => passOn().then(answer(502)) },
+    ],
+    [{ CORS: failed("page's policy") }, pageThatMayCall("'self'")],
+    [
+      { Page: failed('403'), API: failed('got 403') },
+      { '/api/': answer(403), '/config.json': answer(403) },
+    ],
+  ])('finds the faults of storage and of the way to it (%#)', async (findings, faults) => {
+    expect(await examine({ 'POST .*/chat': answer(502), '/image': answer(502), ...faults })).toMatchObject(findings);
+  });
+
+  it("finds that the page may not call the issuer's token endpoint", async () => {
+    const issuer = await listenOnLoopback((_, response) =>
+      response.end('{"token_endpoint":"https://tokens.invalid/a"}'),
+    );
+    onTestFinished(issuer.close);
+    const findings = await examine(pageThatMayCall(issuer.url, { signIn: { issuer: issuer.url } }), { token: 'stale' });
+    expect(findings['Sign-in']).toEqual(failed('Add https://tokens.invalid to SIGN_IN_ORIGINS'));
   });
 
   it('cleans up after a refused upload, and after Ctrl+C', async () => {

@@ -11,6 +11,11 @@ export const resources: Record<string, any> = JSON.parse(readFileSync(templatePa
 export const propertiesOf = (type: string): any[] =>
   Object.values(resources).flatMap(({ Type, Properties }) => (Type === type ? Properties : []));
 
+/** The CORS rules of the bucket of files. */
+export const CORSRules = propertiesOf('AWS::S3::Bucket').flatMap((bucket) => bucket.CorsConfiguration?.CorsRules ?? []);
+
+export const assetFolder = (key: string): string => join(inject('assembly'), `asset.${key.replace('.zip', '')}`);
+
 export function functionOf(name: LambdaName) {
   const [id, { Properties }] = Object.entries(resources).find(
     ([, resource]) => resource.Properties?.Description === `Dogear ${name}`,
@@ -21,7 +26,7 @@ export function functionOf(name: LambdaName) {
   return {
     ...Properties,
     id,
-    folder: join(inject('assembly'), `asset.${Properties.Code.S3Key.replace('.zip', '')}`),
+    folder: assetFolder(Properties.Code.S3Key),
     statements: policy.PolicyDocument.Statement,
   };
 }

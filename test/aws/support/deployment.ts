@@ -3,7 +3,8 @@ import type { LambdaName } from '../../../lib/bundling/bundle.ts';
 import { startConverseEndpoint } from '../../../local/bedrock/endpoint.ts';
 import { offlineModel } from '../../../local/offline/model.ts';
 import { createParsers } from '../../../shared/documents/pool/parsers.ts';
-import { functionOf, ORIGIN } from './assembly.ts';
+import { withSight } from '../../support/sight.ts';
+import { functionOf } from './assembly.ts';
 import { startGateway } from './gateway.ts';
 import { startIssuer } from './issuer.ts';
 import { createResources } from './moto-resources.ts';
@@ -20,7 +21,7 @@ export async function startDeployment(name: string, onClose: (close: () => unkno
   const moto = inject('servers').moto!;
   const resources = await createResources(moto, name);
   const issuer = kept(await startIssuer(inject('assembly')));
-  const answer = offlineModel(functionOf('chat').Environment.Variables.DOCUMENT_DIGEST_MODEL_ID);
+  const answer = withSight(offlineModel(functionOf('chat').Environment.Variables.DOCUMENT_DIGEST_MODEL_ID));
   const requests: unknown[] = [];
   let held: Promise<void> | undefined;
   const respond: typeof answer = async (...call) => {
@@ -50,7 +51,7 @@ export async function startDeployment(name: string, onClose: (close: () => unkno
   const chat = await startFunction('chat');
   const complete = await startFunction('upload-complete');
   const enrich = await startFunction('upload-enrich');
-  const { url } = kept(await startGateway(chat, [ORIGIN]));
+  const { url } = kept(await startGateway(chat));
 
   return {
     url,

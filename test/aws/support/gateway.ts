@@ -53,9 +53,10 @@ async function relay(output: IncomingMessage, response: ServerResponse): Promise
 }
 
 /** Stands in for the REST API's streaming proxy integration. */
-export function startGateway(chat: Runtime, origins: string[]) {
+export function startGateway(chat: Runtime) {
   return listenOnLoopback(
     async (request, response) => {
+      if (!request.url!.startsWith('/api/')) return void response.writeHead(404).end();
       try {
         await relay(await chat.invoke(await proxyEventOf(request)), response);
       } catch (error) {
@@ -63,6 +64,7 @@ export function startGateway(chat: Runtime, origins: string[]) {
         else response.writeHead(502).end(String(error));
       }
     },
-    { origins },
+    // CORS is the function's affair.
+    { isOpenToAnyOrigin: () => true },
   );
 }

@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { S3 } from '@aws-sdk/client-s3';
 import { SQS } from '@aws-sdk/client-sqs';
-import { propertiesOf } from './assembly.ts';
+import { CORSRules, propertiesOf } from './assembly.ts';
 import type { Runtime } from './runtime.ts';
 import { CREDENTIALS } from './servers.ts';
 
@@ -13,6 +13,7 @@ export async function createResources(endpoint: string, name: string) {
   const [{ KeySchema, AttributeDefinitions, BillingMode }] = propertiesOf('AWS::DynamoDB::Table');
   await dynamo.createTable({ TableName: name, KeySchema, AttributeDefinitions, BillingMode });
   await s3.createBucket({ Bucket: name });
+  await s3.putBucketCors({ Bucket: name, CORSConfiguration: { CORSRules } });
 
   /** Each queue's URL, with the logical id of the function that it feeds. None has the template's delay. */
   const queues: { QueueUrl?: string; feeds: string }[] = [];

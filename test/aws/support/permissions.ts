@@ -1,11 +1,16 @@
 // moto lets every call through. This stands before it, and refuses what a function's role does not allow.
-import { request as forward, type IncomingMessage } from 'node:http';
+import { request as forward, type IncomingMessage, type RequestListener } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { listenOnLoopback } from '../../../local/loopback.ts';
 import { flatten } from '../../lib/flatten.ts';
 
-/** The action of a request, and the keys of the objects that it concerns. */
-function callOf({ method, url, headers }: IncomingMessage, body: string): { action: string; keys: string[] } {
+/** An action, and the keys of the objects that it concerns. */
+interface Call {
+  action: string;
+  keys: string[];
+}
+
+function callOf({ method, url, headers }: IncomingMessage, body: string): Call {
   const target = headers['x-amz-target'] as string | undefined;
   if (target) return { action: `dynamodb:${target.split('.')[1]}`, keys: [] };
   const { pathname, searchParams } = new URL(url!, 'http://s3');
@@ -21,14 +26,27 @@ function callOf({ method, url, headers }: IncomingMessage, body: string): { acti
   return { action: `s3:${verb}Object`, keys };
 }
 
+/** A copy also reads its source. A browser's preflight is nobody's call. */
+function callsOf(request: IncomingMessage, body: string): Call[] {
+  if (request.method === 'OPTIONS') return [];
+  const source = request.headers['x-amz-copy-source'] as string | undefined;
+  const read = source
+    ? [{ action: 's3:GetObject', keys: [decodeURIComponent(source).replace(/^\/?[^/]+\//, '')] }]
+    : [];
+  return [callOf(request, body), ...read];
+}
+
 export function enforceRole(statements: any[], upstream: string, onDenied: (call: string) => void) {
-  return listenOnLoopback(async (request, response) => {
-    const body = await buffer(request);
-    const { action, keys } = callOf(request, body.toString('latin1'));
+  function isAllowed({ action, keys }: Call): boolean {
     const granted = statements.flatMap(({ Action, Resource }) => ([Action].flat().includes(action) ? Resource : []));
     const prefixes = granted.flatMap((resource) => /\/(.*)\*$/.exec(flatten(resource))?.[1] ?? []);
-    if (granted.length === 0 || !keys.every((key) => prefixes.some((prefix) => key.startsWith(prefix)))) {
-      onDenied(`${action} ${keys}`);
+    return granted.length > 0 && keys.every((key) => prefixes.some((prefix) => key.startsWith(prefix)));
+  }
+  const relay: RequestListener = async (request, response) => {
+    const body = await buffer(request);
+    const denied = callsOf(request, body.toString('latin1')).find((call) => !isAllowed(call));
+    if (denied) {
+      onDenied(`${denied.action} ${denied.keys}`);
       return response.writeHead(403).end();
     }
     const { expect: _, ...headers } = request.headers;
@@ -37,5 +55,6 @@ export function enforceRole(statements: any[], upstream: string, onDenied: (call
     )
       .on('error', () => response.destroy())
       .end(body);
-  });
+  };
+  return listenOnLoopback(relay, { isOpenToAnyOrigin: () => true });
 }
