@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Duration, Fn, RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
 import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
 import { Certificate } from 'aws-cdk-lib/aws-certificatemanager';
@@ -13,6 +12,7 @@ import {
   HeadersReferrerPolicy,
   OriginRequestPolicy,
   ResponseHeadersPolicy,
+  S3OriginAccessControl,
   SecurityPolicyProtocol,
   ViewerProtocolPolicy,
 } from 'aws-cdk-lib/aws-cloudfront';
@@ -21,14 +21,12 @@ import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { BucketDeployment, CacheControl, Source } from 'aws-cdk-lib/aws-s3-deployment';
 import { Construct } from 'constructs';
+import { BUILT_PAGE } from '../local/page.ts';
 import { isIsolatedRegion } from '../shared/model/bedrock/regions.ts';
 import { contentSecurityPolicy, PAGE_CONFIG_FILE, type PageConfig, signInConfigOf } from '../shared/page.ts';
 import type { Settings } from '../shared/settings.ts';
 import { acknowledge } from './acknowledge.ts';
 import { STAGE } from './api.ts';
-
-// This file runs from lib/ in a checkout, and from dist/lib/ in the package.
-const BUILT_PAGE = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../dist/web' : '../web', import.meta.url));
 
 /** The longest silence that CloudFront allows an origin without a quota increase. */
 const SILENCE = Duration.seconds(120);
@@ -93,6 +91,9 @@ export class Page extends Construct {
       removalPolicy: RemovalPolicy.DESTROY,
       autoDeleteObjects: true,
     });
+    const originAccessControl = new S3OriginAccessControl(this, 'Access', {
+      originAccessControlName: this.#globalName,
+    });
     const responseHeadersPolicy = this.#securityHeaders(props);
 
     // There are no error pages, since they would replace the API's own errors. The page's routes are in the fragment.
@@ -100,7 +101,7 @@ export class Page extends Construct {
       comment: 'Dogear chat page',
       defaultRootObject: 'index.html',
       defaultBehavior: {
-        origin: S3BucketOrigin.withOriginAccessControl(bucket),
+        origin: S3BucketOrigin.withOriginAccessControl(bucket, { originAccessControl }),
         viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
         responseHeadersPolicy,
       },
@@ -125,14 +126,18 @@ export class Page extends Construct {
     });
   }
 
+  /** CloudFront's names are shared by all of an account's regions, and CDK's own would be the same in each. */
+  get #globalName(): string {
+    return `Dogear-${Stack.of(this).region}-${this.node.addr.slice(-16)}`;
+  }
+
   #securityHeaders({ files, settings, issuerOrigin }: PageProps): ResponseHeadersPolicy {
     const { JWT_ISSUER = '', SIGN_IN_ORIGINS = [] } = settings;
     const issuer = issuerOrigin ?? `https://${Fn.select(2, Fn.split('/', JWT_ISSUER))}`;
     const policy = contentSecurityPolicy(`https://${files.bucketRegionalDomainName}`, [issuer, ...SIGN_IN_ORIGINS]);
     const override = true;
     return new ResponseHeadersPolicy(this, 'Headers', {
-      // These names are shared by all of an account's regions.
-      responseHeadersPolicyName: `Dogear-${Stack.of(this).region}-${this.node.addr}`,
+      responseHeadersPolicyName: this.#globalName,
       securityHeadersBehavior: {
         contentSecurityPolicy: { contentSecurityPolicy: policy, override },
         contentTypeOptions: { override },

@@ -8,7 +8,9 @@ import { contentSecurityPolicy, PAGE_CONFIG_FILE, type PageConfig, signInConfigO
 import type { Settings } from '../shared/settings.ts';
 
 // This file runs from local/ in a checkout, and from dist/local/ in the package.
-const BUILT_PAGE = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../dist/web' : '../web', import.meta.url));
+export const BUILT_PAGE = fileURLToPath(
+  new URL(import.meta.url.endsWith('.ts') ? '../dist/web' : '../web', import.meta.url),
+);
 
 /** The chat page, under the policy that it has in a deployment. Where the settings name an issuer, it signs in there. */
 export function pageRoutes(bucketUrl: string, settings: Partial<Settings>, root = BUILT_PAGE): Hono {

@@ -5,6 +5,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { checkPage } from '../../cli/doctor/page.ts';
 import { Report } from '../../cli/doctor/report.ts';
+import { createClient } from '../../client/index.ts';
 import type { Reply } from '../../local/bedrock/reply.ts';
 import { offlineModel } from '../../local/offline/model.ts';
 import { startLocalStack } from '../../local/stack.ts';
@@ -86,6 +87,18 @@ test('a colleague signs in and gets a cited answer, which another cannot open', 
   await expectText(ben.sidebar).toMatch(/will be listed here.*Ben/s);
   expect(page.url()).toBe(ada.page.url());
   expect(await page.content()).not.toContain('deposit');
+});
+
+test("a library that is shared with a group reaches the issuer's members of it, and nobody else", async ({
+  browser,
+}) => {
+  const clientOf = async (user: string) => {
+    const { page } = await signIn(browser, user);
+    return createClient({ baseUrl: stack.url, token: (await tokensOf(page)).id_token });
+  };
+  await (await clientOf('ada')).createLibrary({ name: 'Contracts', readers: ['legal'] });
+  expect(await (await clientOf('ben')).listLibraries()).toMatchObject([{ name: 'Contracts', role: 'reader' }]);
+  expect(await (await clientOf('cleo')).listLibraries()).toEqual([]);
 });
 
 test('the stack issues no tokens of its own', async () => {
@@ -170,6 +183,28 @@ test('signing out leaves nothing in any tab, and ends the sign-in at the issuer'
   await expectValue(cleo.box).toBe('');
   await expectText(cleo.sidebar).toContain('Cleo');
   expect(await cleo.page.content()).not.toContain('private');
+});
+
+test('an issuer that cannot be signed out of still asks the next person who they are', async ({ browser }) => {
+  const page = await newTab(browser);
+  await page.route('**/openid-configuration', async (route) => {
+    const response = await route.fetch();
+    const { end_session_endpoint: _, ...json } = await response.json();
+    await route.fulfill({ response, json });
+  });
+  await page.goto(stack.url);
+  const ada = await logIn(page, 'ada');
+  await ada.button('Sign out').click();
+  await ada.button('Sign in').click();
+  await expectCount(ada.button('Log in')).toBe(1);
+});
+
+test('a token that the API refuses is explained, and leads to no loop of sign-ins', async ({ browser }) => {
+  const company = await startCompany({ JWT_AUDIENCE: 'another-api', SIGN_IN_CLIENT_ID: CLIENT_ID });
+  onTestFinished(company.close);
+  const ada = await signIn(browser, 'ada', company.stack.url);
+  await expectText(ada.alert).toContain('does not accept your sign-in');
+  expect(company.issuer.grants).toEqual(['authorization_code']);
 });
 
 test('a refused sign-in says so, and can be tried again', async ({ browser }) => {

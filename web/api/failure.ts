@@ -23,6 +23,9 @@ export function messageOf(error: unknown): string {
   if (error instanceof TypeError) {
     return `The server cannot be reached. ${setup.isLocal ? 'Is Dogear still running?' : 'Check your connection.'}`;
   }
+  if (codeOf(error) === 'unauthorized') {
+    return 'The server does not accept your sign-in. Sign out and in again, or tell your administrator.';
+  }
   const message = answerIn(error)?.message ?? (error instanceof Error ? error.message : String(error));
   // A gateway that cannot reach the API answers with nothing, or with a page or JSON of its own.
   return /^\s*([<{]|$)/.test(message) ? 'The server did not answer properly. Try again.' : message;

@@ -4,10 +4,12 @@ import { create } from 'zustand';
 import type { SignInConfig } from '../../shared/page.ts';
 import { useDrafts } from '../session/drafts.ts';
 
+const HOME = `${location.origin}/`;
+
 const USUAL_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
 
-/** A token counts as expired this much earlier, so that it does not run out on its way. */
-const MARGIN_SECONDS = 60;
+/** A token is renewed after this share of its lifetime. Some issuers date their tokens back by several minutes. */
+const RENEWAL_SHARE = 0.75;
 
 const REQUEST_SECONDS = 15;
 
@@ -55,7 +57,7 @@ export class Account {
     this.#manager = new UserManager({
       authority: config.issuer,
       client_id: config.clientId,
-      redirect_uri: `${location.origin}/`,
+      redirect_uri: HOME,
       // Tokens are shared, so that one sign-out reaches every tab, even one that is closed and later restored.
       userStore: new WebStorageStateStore({ store: localStorage }),
       stateStore: new WebStorageStateStore({ store: sessionStorage }),
@@ -69,6 +71,8 @@ export class Account {
     // Back can bring a page out of the browser's memory as it was before a sign-out.
     addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
     const isCallback = new URLSearchParams(location.search).has('state');
+    // The tab that signed out may have been closed while it waited for its turn at the tokens.
+    if (!isCallback && localStorage.getItem(SIGNED_OUT_KEY)) await this.#manager.removeUser();
     const user = isCallback ? await this.#finishSignIn() : await this.#manager.getUser();
     keepDraftsOnlyOf(user?.profile.sub);
     if (!user && localStorage.getItem(SIGNED_OUT_KEY)) return true;
@@ -121,16 +125,19 @@ export class Account {
     });
     const client = new OidcClient(this.#manager.settings, this.#manager.metadataService);
     if (user?.refresh_token) await client.revokeToken(user.refresh_token, 'refresh_token').catch(() => {});
-    const home = `${location.origin}/`;
-    const request = client.createSignoutRequest({
-      id_token_hint: user?.id_token,
-      client_id: this.#config.clientId,
-      post_logout_redirect_uri: home,
-      // Cognito has its own name for the way back.
-      extraQueryParams: /cognito-idp\./.test(this.#config.issuer) ? { logout_uri: home } : {},
-    });
     // Not every issuer can end its own session. A new load also clears what this one has in memory.
-    location.replace((await request.catch(() => undefined))?.url ?? home);
+    location.replace(await this.#signOutUrl(client, user).catch(() => HOME));
+  }
+
+  async #signOutUrl(client: OidcClient, user: User | null): Promise<string> {
+    const { issuer, clientId: client_id } = this.#config;
+    // Cognito does not follow the standard here.
+    if (/cognito-idp\./.test(issuer)) {
+      const login = await client.metadataService.getAuthorizationEndpoint();
+      return new URL(`/logout?${new URLSearchParams({ client_id, logout_uri: HOME })}`, login).href;
+    }
+    const request = { client_id, id_token_hint: user?.id_token, post_logout_redirect_uri: HOME };
+    return (await client.createSignoutRequest(request)).url;
   }
 
   async #ownUser(): Promise<User | undefined> {
@@ -171,7 +178,7 @@ export class Account {
   async #keep(user: User): Promise<User> {
     const idSeconds = user.profile.exp - user.profile.iat;
     const seconds = this.#config.token === 'id_token' ? idSeconds : (user.expires_in ?? idSeconds);
-    user.expires_in = Math.ceil(seconds - Math.min(MARGIN_SECONDS, seconds / 2));
+    user.expires_in = Math.ceil(seconds * RENEWAL_SHARE);
     await this.#manager.storeUser(user);
     return user;
   }
