@@ -93,10 +93,15 @@ export async function mailFile(
   const message = await readMessage(format, bytes);
   const read: [Attachment, number, ParsedFile][] = [];
   const listing: string[] = [];
+  // One part at least is the body's.
+  let room = LIMITS.pages - 1;
   for (const [index, file] of message.attachments.entries()) {
     if (isPlainImage(file)) continue;
     try {
-      read.push([file, index, await parseAttachment(file)]);
+      const parsed = await parseAttachment(file);
+      if (parsed.document.pages.length > room) throw tooManyPages();
+      room -= parsed.document.pages.length;
+      read.push([file, index, parsed]);
       listing.push(`Attachment: ${quotedName(file)}`);
     } catch (error) {
       // The mail is worth having without it.

@@ -1,6 +1,7 @@
 import sharp from 'sharp';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { imageSourceOf } from '../../../shared/documents/formats.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import { range } from '../../../shared/numbers.ts';
 import { makePng } from '../../support/images.ts';
 import { makeDocx } from '../../support/office.ts';
@@ -40,6 +41,15 @@ it('stops at mails that are attached one inside the other without end, and says 
   const text = await textOfFile(nested, 'a.eml');
   expect(text).toContain('past the limit of 5 levels');
   expect(text).not.toContain('Core');
+});
+
+it('leaves out an attachment that would take the mail past the limit on pages, and says so', async () => {
+  const limit = vi.spyOn(LIMITS, 'pages', 'get').mockReturnValue(3);
+  onTestFinished(() => limit.mockRestore());
+  const twoParts = 'word '.repeat(1000);
+  const { pages } = await readFile(makeEml([attached('a.txt', twoParts), attached('b.txt', twoParts)]), 'a.eml');
+  expect(pages).toHaveLength(3);
+  expect(pages[0]?.text).toMatch(/"a.txt"\nAttachment: "b.txt" \[Not read.*limit of 3 pages/);
 });
 
 it('refuses an encrypted mail', async () => {
