@@ -87,7 +87,11 @@ const reversed = (text: string) => [...text].reverse().join('');
  * letter, so that all is in order once the line is turned round.
  */
 function leftToRight(line: readonly Cluster[]): Cluster[] {
-  const letters = line.filter(({ text }) => !MARK.test(text)).sort((a, b) => middleOf(a) - middleOf(b));
+  // Some files let one glyph stand for a right-to-left word and the first letter of the Latin word after it.
+  const isLatin = ({ text }: Cluster) => Number(/^[a-z]+$/i.test(text));
+  const letters = line
+    .filter(({ text }) => !MARK.test(text))
+    .sort((a, b) => middleOf(a) - middleOf(b) || isLatin(a) - isLatin(b));
   // PDFium has turned these round already, unless it took them apart itself.
   for (const letter of letters) {
     if (/^(?:ل[آأإا]|الله|لله)$/.test(letter.text)) letter.text = reversed(letter.text);

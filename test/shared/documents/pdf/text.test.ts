@@ -105,6 +105,14 @@ describe("a PDF page's text", () => {
     expect(textOf({ texts: [{ text: seen }] })).toBe(typed);
   });
 
+  it('keeps a Latin word whole whose first glyph also stands for a right-to-left word', () => {
+    const pdf = buildPdf([{ texts: [{ text: 'ĥello' }] }]).toString('latin1');
+    const mappedToBoth = pdf
+      .replace('<0125>', '<05e905dc05d505dd00200068>')
+      .replace(/\/Length \d+( >>\nstream\nbegincmap)/, '$1');
+    expect(readPdf(Buffer.from(mappedToBoth, 'latin1')).pages[0]!.text.split(' ')).toContain('hello');
+  });
+
   it('has a syllable that the file spells out once, and no spaces within its word', () => {
     const syllable = (hex: string, glyphs: string) => `/Span << /ActualText <feff${hex}> >> BDC ${glyphs} EMC`;
     const drawing = `BT /Regular 10 Tf 60 700 Td ${syllable('0915093f', '(i) Tj 2.3 0 Td (k) Tj')} 5 0 Td ${syllable('0930093e', '(r) Tj 3.4 0 Td (a) Tj')} 5.6 0 Td ( 85) Tj ET`;
