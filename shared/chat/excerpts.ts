@@ -3,6 +3,7 @@ import { isWhole, type PromptInputs } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
 import { attachmentsOf, type Block, blocksOf, pagesShownIn, textOf } from '../conversation/turn.ts';
 import { factsOfPicture } from '../ingest/describe.ts';
+import { LIMITS } from '../limits.ts';
 import { sumOf } from '../numbers.ts';
 import { excerptQueryOf, findExcerpts } from '../reading/excerpts.ts';
 import { withinOneSearch } from '../reading/search/scope.ts';
@@ -105,7 +106,10 @@ export function prepareSearch(
   const own = live.flatMap((upload) =>
     upload.status === 'ready' && !upload.picture && !upload.libraryId ? upload : [],
   );
-  const documents = withinOneSearch([...libraryFilesIn(uploads).filter(({ picture }) => !picture), ...newestOf(own)]);
+  const documents = withinOneSearch([
+    ...libraryFilesIn(uploads).filter(({ picture, pages }) => !picture && pages <= LIMITS.pages),
+    ...newestOf(own),
+  ]);
   const filesOf = (upload: ReadyUpload) => homeOf(services, conversation, upload).files;
   // A shorter document may be whole in the prompt, and is then not searched.
   const embedded = documents.filter(

@@ -20,7 +20,9 @@ function reference() {
   ]);
   const routes = Object.entries(createRoutes().getOpenAPI31Document(API_DOCUMENT).paths).flatMap(([path, methods]) =>
     Object.entries<any>(methods).map(([method, { summary, responses }]) => [
-      code(`${method.toUpperCase()} ${path.replace('/api/conversations/{id}', 'C')}`),
+      code(
+        `${method.toUpperCase()} ${path.replace('/api/conversations/{id}', 'C').replace('/api/libraries/{id}', 'L')}`,
+      ),
       Object.keys(responses).filter(Number).join(', '),
       summary,
     ]),
@@ -44,7 +46,7 @@ ${table(['Setting', 'Default', ''], settings)}
 
 ## Routes
 
-\`C\` is \`/api/conversations/{id}\`. [The API](api.md) shows them in use, and \`GET /api/openapi.json\` has every schema.
+\`C\` is \`/api/conversations/{id}\`, and \`L\` is \`/api/libraries/{id}\`. [The API](api.md) shows them in use, and \`GET /api/openapi.json\` has every schema.
 
 ${table(['Route', 'Status', ''], routes)}
 

@@ -19,13 +19,26 @@ export type Meaning = (uploadId: string, page: number) => Nearness | undefined;
 const SECOND_PASSAGE = 0.3;
 const LOADED_AT_ONCE = 8;
 
-function similarityOfPages({ passages, values }: PassageVectors, query: Float32Array) {
-  const scored = passages.map((passage, index) => {
-    const offset = index * query.length;
-    let similarity = 0;
-    for (let at = 0; at < query.length; at++) similarity += (query[at] ?? 0) * (values[offset + at] ?? 0);
-    return { passage, similarity };
-  });
+/** A full library takes 30 million products. Four sums side by side do not wait for one another, as a single one would. */
+function dotProduct(query: Float64Array, values: Int8Array, offset: number): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  for (let at = 0; at < query.length; at += 4) {
+    a += (query[at] ?? 0) * (values[offset + at] ?? 0);
+    b += (query[at + 1] ?? 0) * (values[offset + at + 1] ?? 0);
+    c += (query[at + 2] ?? 0) * (values[offset + at + 2] ?? 0);
+    d += (query[at + 3] ?? 0) * (values[offset + at + 3] ?? 0);
+  }
+  return a + b + c + d;
+}
+
+function similarityOfPages({ passages, values }: PassageVectors, query: Float64Array) {
+  const scored = passages.map((passage, index) => ({
+    passage,
+    similarity: dotProduct(query, values, index * query.length),
+  }));
   const pages = new Map<number, { passage: Passage; similarity: number }>();
   for (const [page, onPage] of groupBy(scored, ({ passage }) => passage.page)) {
     const [first, second = first] = onPage.sort((a, b) => b.similarity - a.similarity);
@@ -38,7 +51,7 @@ function similarityOfPages({ passages, values }: PassageVectors, query: Float32A
 
 /** Compares a query with every passage. Even 20,000 pages take only some tens of milliseconds, so there is no index. */
 export function meaningOf(query: QueryVector, vectors: ReadonlyMap<string, PassageVectors | undefined>): Meaning {
-  const direction = Float32Array.from(query.values);
+  const direction = Float64Array.from(query.values);
   const uploads = new Map(
     [...vectors].flatMap(([uploadId, stored]) =>
       stored?.model === query.model && stored.values.length === stored.passages.length * direction.length
