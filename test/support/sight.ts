@@ -14,7 +14,9 @@ const NAMES: Record<string, string> = {
 export const withSight =
   (respond: Respond): Respond =>
   async (request, modelId) => {
-    const bytes = request.messages?.at(-1)?.content?.find(({ image }) => image)?.image?.source?.bytes;
+    const content = request.messages?.at(-1)?.content ?? [];
+    const isAsked = content.some(({ text }) => text?.includes('three stripes'));
+    const bytes = isAsked && content.find(({ image }) => image)?.image?.source?.bytes;
     if (!bytes) return { ...(await respond(request, modelId)), deltaLength: 1000, deltaMs: 60 };
     const pixels = await sharp(Buffer.from(bytes as any, 'base64'))
       .removeAlpha()

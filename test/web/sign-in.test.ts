@@ -199,6 +199,18 @@ test('an issuer that cannot be signed out of still asks the next person who they
   await expectCount(ada.button('Log in')).toBe(1);
 });
 
+test("signing out of Cognito goes to its login's own address for that", async ({ browser }) => {
+  const page = await newTab(browser);
+  const signIn = { issuer: `${issuer.url}/cognito-idp.test`, clientId: CLIENT_ID, token: 'id_token' };
+  const json = await (await fetch(`${issuer.url}/.well-known/openid-configuration`)).json();
+  await page.route('**/config.json', (route) => route.fulfill({ json: { isLocal: false, signIn } }));
+  await page.route('**/openid-configuration', (route) => route.fulfill({ json }));
+  await page.goto(stack.url);
+  await (await logIn(page, 'ada')).button('Sign out').click();
+  const query = new URLSearchParams({ client_id: CLIENT_ID, logout_uri: `${stack.url}/` });
+  await expect.poll(() => page.url()).toBe(`${issuer.url}/logout?${query}`);
+});
+
 test('a token that the API refuses is explained, and leads to no loop of sign-ins', async ({ browser }) => {
   const company = await startCompany({ JWT_AUDIENCE: 'another-api', SIGN_IN_CLIENT_ID: CLIENT_ID });
   onTestFinished(company.close);

@@ -1,5 +1,6 @@
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { listenOnLoopback } from '../../../local/loopback.ts';
 import { createAuthenticator } from '../../../shared/http/auth.ts';
 
 describe('a token', async () => {
@@ -15,6 +16,21 @@ describe('a token', async () => {
     for (const claims of [{ groups: ['sales'] }, { aud: undefined, client_id: 'app', groups: ['sales'] }]) {
       expect(await authenticate(await bearer(claims))).toMatchObject({ id: 'someone', claims: { groups: ['sales'] } });
     }
+  });
+
+  it.each([
+    ['at the usual place', '/pool/.well-known/jwks.json', 'someone'],
+    ['where the issuer says', '/keys', 'someone'],
+    ['nowhere, which is no fault of the token', '/lost', expect.stringContaining('answered 404')],
+  ])('is checked with keys that are %s', async (_, path, outcome) => {
+    const { url, close } = await listenOnLoopback((request, response) => {
+      const served = { [path]: jwks, '/pool/.well-known/openid-configuration': { jwks_uri: `${url}/keys` } };
+      response.writeHead(request.url! in served ? 200 : 404).end(JSON.stringify(served[request.url!]));
+    });
+    onTestFinished(close);
+    const iss = `${url}/pool`;
+    const caller = createAuthenticator({ JWT_ISSUER: iss, JWT_AUDIENCE: 'app' } as any)(await bearer({ iss }));
+    expect(await caller.then(({ id }) => id, String)).toEqual(outcome);
   });
 
   it('is refused once it has expired, although it was accepted before', async () => {
