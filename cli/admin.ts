@@ -28,7 +28,15 @@ async function withServices(flags: AdminFlags, work: (services: Services) => Pro
   }
   if (tableName || bucketName) throw new CommandError('usage', 'Give both --table and --bucket, or neither.');
   const stack = await (await import('./start.ts')).startStack(flags, { resume: false });
-  await work(stack.services.chat).then(stack.idle).finally(stack.close);
+  // This work is no invocation that a deletion's marker would wait for, so the markers are held back until it ends.
+  stack.queues.cleanup.pause();
+  try {
+    await work(stack.services.chat);
+    stack.queues.cleanup.resume();
+    await stack.idle();
+  } finally {
+    await stack.close();
+  }
 }
 
 /** Only a hash of each user's id is stored, so a row is named only where `subjects` has that id. */

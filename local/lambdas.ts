@@ -45,12 +45,13 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
   }
 
   const delivery = { bucket: wiring.bucketName, log, startInvocation };
-  const queueFor = (handler: QueueHandler) => new Queue({ ...delivery, handler: (...call) => track(handler(...call)) });
+  const queueFor = (handler: QueueHandler, delay?: () => Promise<void>) =>
+    new Queue({ ...delivery, handler: (...call) => track(handler(...call)), delay });
   const complete = createCompleteHandler(services.complete);
   const queues = {
     complete: queueFor(complete),
     enrich: queueFor(createEnrichHandler(services.enrich)),
-    cleanup: new Queue({ ...delivery, handler: complete, delay: outlastInvocations }),
+    cleanup: queueFor(complete, outlastInvocations),
   };
   const retries = setInterval(() => queues.cleanup.redrive(), CLEANUP_RETRY_MS).unref();
 

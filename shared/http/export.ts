@@ -1,6 +1,7 @@
 // All that a user has, as zip archives. They are written to the bucket, since no Lambda can return gigabytes.
 import pMap, { pMapIterable } from 'p-map';
 import { transcriptOf } from '../chat/transcript.ts';
+import { groupBy } from '../documents/collections.ts';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
@@ -16,8 +17,12 @@ import { uiMessagesOf } from './ui/messages.ts';
 /** The originals in one archive. It must be written before a gateway gives up on a silent request. */
 const PART_BYTES = 2e9;
 
-/** An original is held whole while it is packed, and may have 100 MB. */
-const HELD_AT_ONCE = 4;
+/** Each original takes a call, however small it is. */
+const PART_FILES = 20_000;
+
+/** An original is held whole while it is packed, and may have 100 MB. So only small ones are fetched many at a time. */
+const SMALL_BYTES = 4e6;
+const HELD_AT_ONCE = { small: 32, large: 2 };
 
 /** A conversation or a library. */
 interface Holding {
@@ -52,7 +57,7 @@ export async function inventoryOf({ store }: Services, user: string, partBytes =
   const parts: Original[][] = [[]];
   let room = partBytes;
   for (const original of originals.sort((a, b) => a.upload.createdAt - b.upload.createdAt)) {
-    if (original.upload.size > room && room < partBytes) {
+    if ((original.upload.size > room && room < partBytes) || parts.at(-1)?.length === PART_FILES) {
       parts.push([]);
       room = partBytes;
     }
@@ -153,9 +158,12 @@ async function* entriesOf({ now }: Services, { holdings, parts }: Inventory, par
     input: await original.holding.store.files.originalOnce(original.upload),
   });
   const missing: string[] = [];
-  for await (const { name, input } of pMapIterable(parts[part - 1] ?? [], load, { concurrency: HELD_AT_ONCE })) {
-    if (input) yield { name, input };
-    else missing.push(name);
+  const bySize = groupBy(parts[part - 1] ?? [], ({ upload }) => (upload.size > SMALL_BYTES ? 'large' : 'small'));
+  for (const [size, originals] of bySize) {
+    for await (const { name, input } of pMapIterable(originals, load, { concurrency: HELD_AT_ONCE[size] })) {
+      if (input) yield { name, input };
+      else missing.push(name);
+    }
   }
   yield jsonEntry(`export-${part}.json`, { exportedAt: isoDate(now()), part, parts: parts.length, missing });
 }

@@ -119,41 +119,49 @@ describe.each(FAULTS)('with a %s at each storage call in turn', { timeout: 300_0
     }));
 });
 
-describe.each(['fail', 'crash'])(
+/** Each of these stories takes seconds, so all their variants are left to a longer search. */
+const allOrFirst = (...variants) => (process.env.FUZZ_RUNS ? variants : variants.slice(0, 1));
+
+describe.each(allOrFirst('crash', 'fail', 'repeat'))(
   'with a %s at each storage call, text from a library',
   { timeout: 300_000 },
   (fault) => {
     const SHORT = 'The safe opens with 77-kittiwake.';
 
-    it.each(['file', 'library'])("leaves another user's conversation with its %s, while a turn is running", (what) =>
-      atEachCall(fault, async ({ product, chat, strike }) => {
-        const library = await product.library({ readers: ['*'] }, 'owner');
-        const file = await library.upload('safe.txt', SHORT);
-        const path = what === 'file' ? `/uploads/${file.uploadId}` : '';
-        const [reached, held] = [heldReply(), heldReply({ reads: [{ upload_id: file.uploadId, pages: '1' }] } as any)];
-        product.chat = () => {
-          product.chat = () => ({ text: 'Noted.' });
-          reached.release();
-          return held.promise;
-        };
-        const turn = chat.attempt('How does the safe open?', [], { libraries: [library.id] });
-        await reached.promise;
-        const { outcome, seen } = await strike(
-          async () => {
-            const { status } = await library.request('DELETE', path).finally(held.release);
-            await turn;
-            return status;
-          },
-          () => isShown(library, file),
-        );
-        if (seen) {
-          expect(outcome).toBe(500);
-          await library.call('DELETE', path);
-        }
-        expect(await product.everythingStored()).not.toContain('77-kittiwake');
-        await chat.call('DELETE', '');
-        await library.request('DELETE', '');
-      }),
+    it.each(allOrFirst('file', 'library'))(
+      "leaves another user's conversation with its %s, while a turn is running",
+      (what) =>
+        atEachCall(fault, async ({ product, chat, strike }) => {
+          const library = await product.library({ readers: ['*'] }, 'owner');
+          const file = await library.upload('safe.txt', SHORT);
+          const path = what === 'file' ? `/uploads/${file.uploadId}` : '';
+          const [reached, held] = [
+            heldReply(),
+            heldReply({ reads: [{ upload_id: file.uploadId, pages: '1' }] } as any),
+          ];
+          product.chat = () => {
+            product.chat = () => ({ text: 'Noted.' });
+            reached.release();
+            return held.promise;
+          };
+          const turn = chat.attempt('How does the safe open?', [], { libraries: [library.id] });
+          await reached.promise;
+          const { outcome, seen } = await strike(
+            async () => {
+              const { status } = await library.request('DELETE', path).finally(held.release);
+              await turn;
+              return status;
+            },
+            () => isShown(library, file),
+          );
+          if (seen) {
+            expect(outcome).toBe(500);
+            await library.call('DELETE', path);
+          }
+          expect(await product.everythingStored()).not.toContain('77-kittiwake');
+          await chat.call('DELETE', '');
+          await library.request('DELETE', '');
+        }),
     );
 
     it('is found by a deletion, however far the turn that drew on it had come', () =>
