@@ -16,7 +16,7 @@ function showsPicture(prompt: Prompt, page: number): boolean {
   const blocks = leavesOf(blocksOf(prompt));
   // A picture follows its label, or in excerpts the page that they end with.
   const introduces = (text: string) =>
-    (Number(/^Picture of page (\d+)/.exec(text)?.[1]) || placesIn(text, 'page').at(-1)?.page) === page;
+    (Number(/^\[?Picture of page (\d+)/.exec(text)?.[1]) || placesIn(text, 'page').at(-1)?.page) === page;
   return blocks.some(({ text }, index) => blocks[index + 1]?.image && text && introduces(text));
 }
 

@@ -24,7 +24,7 @@ export interface Share {
 function useOf({ text = '', image, document, toolUse, toolResult }: Block, before: Share['use']): Share['use'] {
   if (toolUse || toolResult) return 'Reads';
   if (image) return before;
-  if (text.startsWith('Picture of page ')) return 'Whole documents';
+  if (text.startsWith('[Picture of page ')) return 'Whole documents';
   if (document || text.startsWith('<page ')) return 'Whole documents';
   if (text.startsWith('<document-digest ')) return 'Digests';
   return /<(hit|page) /.test(text) ? 'Excerpts' : 'Messages';
