@@ -61,6 +61,8 @@ function wordTerm(form: string, written: string): Term {
     form.replaceAll('ß', 'ss').replaceAll('œ', 'oe').replaceAll('æ', 'ae'),
     form.replaceAll('ss', 'ß'),
     form.replace(/(?<=[aou])e/g, ''),
+    // Slavic words lose their last vowel before an ending. In longer words the stem is long enough without this.
+    form.replace(/(?<=^.{3})[eoео](?=.$)/, ''),
     form.replace(/[aou]/g, (vowel, at) => (/[äöü]/i.test(written.charAt(at)) ? `${vowel}e` : vowel)),
   ]);
   spellings.delete(form);
@@ -120,7 +122,7 @@ function caselessTerms(run: string): Term[] {
     .filter((word) => words.length === 1 || !/^\p{sc=Hiragana}{1,2}$/u.test(word))
     .map((word) => AFFIXES.reduce((stem, affix) => stem.replace(affix, ''), word))
     .map((stem) => {
-      const source = BREAKS_ANYWHERE.test(stem) ? [...stem].join('(?: *\\n *)?') : stem;
+      const source = BREAKS_ANYWHERE.test(stem) ? [...stem].join('\\s*') : stem;
       return { kind: 'pattern', stem, pattern: new RegExp(source, 'g') };
     });
 }
