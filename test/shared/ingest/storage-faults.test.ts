@@ -164,6 +164,18 @@ describe.each(allOrFirst('crash', 'fail', 'repeat'))(
         }),
     );
 
+    it.runIf(process.env.FUZZ_RUNS)('is copied from a conversation whole or not at all', () =>
+      atEachCall(fault, async ({ product, chat, strike }) => {
+        const library = await product.library();
+        const from = { conversationId: chat.id, uploadId: (await chat.upload('safe.txt', SHORT)).uploadId };
+        await strike(() => library.call('POST', '/copies', from));
+        const copy = await library.call('POST', '/copies', from);
+        await chat.call('DELETE', '');
+        expect(await isShown(library, copy)).toBe(true);
+        await library.call('DELETE', '');
+      }),
+    );
+
     it('is found by a deletion, however far the turn that drew on it had come', () =>
       atEachCall(fault, async ({ product, chat, strike }) => {
         const library = await product.library({ readers: ['*'] }, 'owner');
