@@ -1,6 +1,7 @@
 import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
+import { range } from '../numbers.ts';
 import type { Hints } from './types.ts';
 
 const DETECTION = {
@@ -40,10 +41,20 @@ const CODE_PAGES = Object.entries({
 });
 
 const WESTERN = 'cp1252';
-const LATIN = [WESTERN, 'cp1250', 'cp1254', 'cp1257', 'cp1258'];
+const OTHER_LATIN = ['cp1250', 'cp1254', 'cp1257', 'cp1258'];
 
 /** Added to the confidence in the sender's code page. The few accents of a table earn less, and a sentence more. */
 const HEAD_START = 0.05;
+/** Browsers are in English anywhere, so English counts for less, and the less the more different letters are in doubt. */
+const ENGLISH_HEAD_START = 0.015;
+
+function headStartOf(tag: string, bytes: Uint8Array): number {
+  if (new Intl.Locale(tag).language !== 'en' || isAscii(bytes)) return HEAD_START;
+  // A buffer's search is native, and far faster than an array's.
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const inDoubt = range(0x80, 0xff).filter((byte) => buffer.includes(byte));
+  return ENGLISH_HEAD_START / inDoubt.length;
+}
 
 function codePageOf(tag: string): string {
   const { script = '', language } = new Intl.Locale(tag).maximize();
@@ -54,10 +65,15 @@ function codePageOf(tag: string): string {
 export function encodingOf(bytes: Uint8Array, { encoding, language }: Hints = {}): string {
   if (encoding) return encoding;
   const expected = language && codePageOf(language);
-  // English words in a table would vote for these. A Western sender rules out none, since browsers are in English anywhere.
-  const rivals = expected && expected !== WESTERN ? LATIN.filter((name) => name !== expected) : [];
+  const headStart = language ? headStartOf(language, bytes) : 0;
+  // English words in a table would vote for every Latin code page, and say nothing of its other letters.
+  const isWestern = !expected || expected === WESTERN;
+  const rivals = isWestern ? [] : OTHER_LATIN.filter((name) => name !== expected);
   const guesses = chardet.detectAll(bytes, { ...DETECTION, excludeEncodings: [...UNKNOWN_TO_ICONV, ...rivals] });
-  const score = (guess: chardet.DetectionResult) => guess.confidence + (guess.encoding === expected ? HEAD_START : 0);
+  const score = (guess: chardet.DetectionResult) => {
+    if (guess.encoding === expected) return guess.confidence + headStart;
+    return !isWestern && guess.encoding === WESTERN && guess.language === 'en' ? 0 : guess.confidence;
+  };
   const best = guesses.sort((a, b) => score(b) - score(a))[0]?.encoding ?? 'utf-8';
   // Plain ASCII fits every code page, so naming one would suggest a doubt where there is none.
   return best.startsWith('utf') || !isAscii(bytes) ? best : 'utf-8';

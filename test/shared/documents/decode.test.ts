@@ -77,3 +77,21 @@ it.each([
 ])('knows prose in %s from an English sender', (encoding, sentence) => {
   expect(encodingOf(iconv.encode(sentence, encoding), { language: 'en-US' })).toBe(encoding);
 });
+
+it.each([
+  ['cp1250', 'Łódź Kraków Wałęsa Gdańsk Żak Wiśniewski Dąbrowski Poznań Śląsk'],
+  ['cp1254', 'İstanbul Yılmaz Şahin Çelik Öztürk Doğan Iğdır Muğla Aydın'],
+  ['cp1253', 'Αθήνα Πάτρα Βόλος Χανιά'],
+  ['cp1252', 'Peña Brown '.repeat(20)],
+  ['cp1252', '£35'],
+])('reads a table in %s from an English sender: %s', (encoding, words) => {
+  const rows = words.split(' ').map((word, index) => `${index},${word},Lamp,${index * 31.5}`);
+  expect(encodingOf(iconv.encode(`id,name,item,amount\n${rows.join('\n')}`, encoding), { language: 'en' })).toBe(
+    encoding,
+  );
+});
+
+it('knows French prose from a Russian sender', () => {
+  const sentence = 'Le locataire paiera le loyer à la fin de chaque mois, dès réception de la quittance, même en été.';
+  expect(encodingOf(iconv.encode(sentence, 'cp1252'), { language: 'ru' })).toBe('cp1252');
+});
