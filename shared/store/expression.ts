@@ -42,7 +42,9 @@ export function updateOf({ set = {}, setIfAbsent = {}, add = {}, subtract = {} }
   const clauses = {
     SET: [
       ...present.map((name) => `#${name} = :new_${name}`),
-      ...Object.keys(setIfAbsent).map((name) => `#${name} = if_not_exists(#${name}, :new_${name})`),
+      ...Object.keys(setIfAbsent)
+        .filter((name) => !(name in set))
+        .map((name) => `#${name} = if_not_exists(#${name}, :new_${name})`),
     ],
     REMOVE: Object.keys(set).flatMap((name) => (set[name] === undefined ? `#${name}` : [])),
     ADD: Object.keys(add).map((name) => `#${name} :new_${name}`),
@@ -51,7 +53,7 @@ export function updateOf({ set = {}, setIfAbsent = {}, add = {}, subtract = {} }
   const UpdateExpression = Object.entries(clauses)
     .flatMap(([action, parts]) => (parts.length ? `${action} ${parts.join(', ')}` : []))
     .join(' ');
-  const changed = Object.entries({ ...set, ...setIfAbsent, ...add, ...subtract });
+  const changed = Object.entries({ ...setIfAbsent, ...set, ...add, ...subtract });
   const values = {
     ...condition?.values,
     ...Object.fromEntries(changed.map(([name, value]) => [`new_${name}`, value])),

@@ -5,7 +5,7 @@ import type { PassageVectors } from '../documents/passages.ts';
 import type { PackedTable, StoredTable } from '../documents/tables/packed-table.ts';
 import type { ParsedDocument, Picture } from '../documents/types.ts';
 import { decodeJson } from './bucket.ts';
-import { VERSIONS } from './format.ts';
+import { VERSIONS, versionFor } from './format.ts';
 import { folderOf, sha256Of } from './keys.ts';
 import type { Scope } from './scope.ts';
 import type { ReadyUpload } from './uploads.ts';
@@ -48,7 +48,7 @@ export function fileStore({ address, bucket }: Scope) {
     async putDocument(file: FileId, document: ParsedDocument): Promise<string> {
       const json = Buffer.from(JSON.stringify(document));
       const revision = sha256Of(json).slice(0, 16);
-      await bucket.put(keyOf(file, `pages-${revision}.json`), json);
+      await bucket.put(keyOf(file, `pages-${revision}.json`), json, versionFor(document.format));
       return revision;
     },
     async document(upload: ReadyUpload): Promise<ParsedDocument> {

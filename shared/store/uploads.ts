@@ -7,6 +7,7 @@ import { LIMITS } from '../limits.ts';
 import type { TextSize } from '../text/room.ts';
 import { FORM_SECONDS } from './bucket.ts';
 import type { Condition } from './expression.ts';
+import { versionFor } from './format.ts';
 import { conversationPartition, isLibraryFile } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect } from './table.ts';
@@ -178,7 +179,11 @@ export function uploadStore({ address, table, expiry }: Scope) {
       table.update<Upload>(keyOf(uploadId), { set: { pages } }, UNSETTLED),
 
     markReady: (uploadId: string, facts: Omit<ReadyUpload, 'status' | 'uploadId' | 'filename' | 'createdAt'>) =>
-      table.update<ReadyUpload>(keyOf(uploadId), { set: { ...facts, status: 'ready', attempts: 0 } }, UNSETTLED),
+      table.update<ReadyUpload>(
+        keyOf(uploadId),
+        { set: { ...facts, status: 'ready', attempts: 0, v: versionFor(facts.format) } },
+        UNSETTLED,
+      ),
 
     markFailed: (uploadId: string, error: Failure) =>
       table.update<Upload>(keyOf(uploadId), { set: { status: 'failed', error } }, UNSETTLED),

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
+import { DynamoDBClient, PutItemCommand, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { expect, it } from 'vitest';
 import { startProduct } from '../support/product.ts';
@@ -53,4 +53,15 @@ it('a workbook that format 2 stored keeps its units', async () => {
   const chat = await restored(2);
   const table = { where: [{ column: 'Rate', op: '>', value: '5%' }], aggregates: [{ fn: 'sum', column: 'Fee' }] };
   expect((await chat.read({ upload_id: 'fees.xlsx', table })).text).toMatch(/\b70\b/);
+});
+
+it('an upload of a format that version 2 did not know is stored as version 3', async () => {
+  const { product } = await startProduct();
+  const chat = product.conversation();
+  await chat.upload('terms.rtf', Buffer.from(String.raw`{\rtf1 The fee is 9.\par}`));
+  await chat.upload('terms.txt', Buffer.from('The fee is 9.'));
+  const { clients, tableName: TableName } = product.stack;
+  const { Items = [] } = await new DynamoDBClient(clients.dynamo).send(new ScanCommand({ TableName }));
+  const versions = Items.flatMap(({ format, v }) => (format ? `${format.S} ${v?.N}` : []));
+  expect(versions.sort()).toEqual(['rtf 3', 'txt 1']);
 });
