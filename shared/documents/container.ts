@@ -45,6 +45,7 @@ export async function openContainer(bytes: Uint8Array): Promise<Container> {
 
 export interface Zip {
   names: string[];
+  bytes(name: string): Uint8Array | undefined;
   text(name: string): string | undefined;
   /** The zip with these entries replaced. */
   saveWith(texts: Record<string, string>): Uint8Array;
@@ -62,6 +63,7 @@ export function openZip(bytes: Uint8Array): Zip {
   const entries = orDamaged(() => unzipSync(bytes));
   return {
     names: Object.keys(entries),
+    bytes: (name) => entries[name],
     text: (name) => entries[name] && new TextDecoder().decode(entries[name]),
     saveWith(texts) {
       const replaced = Object.entries(texts).map(([name, text]) => [name, Buffer.from(text)]);

@@ -1,12 +1,16 @@
 import { decode, encodingOf } from './decode.ts';
 import { detectFormat } from './detect.ts';
 import type { Attachment } from './mail/message.ts';
+import { withColourNotices } from './not-kept.ts';
 import { ImageList, type ImageSource } from './page-images.ts';
 import { mailTooDeep, nothingToRead } from './refusals.ts';
 import { type Format, type Hints, isImage, type ParsedFile } from './types.ts';
 
 /** How many mails may be attached one inside the other. */
 const MAIL_DEPTH = 5;
+
+/** They have no colours to lose, or their pages can be shown whole. */
+const WITHOUT_COLOUR_NOTICES: readonly Format[] = ['txt', 'md', 'csv', 'ipynb', 'pdf'];
 
 interface Source extends Hints {
   bytes: Uint8Array;
@@ -80,7 +84,7 @@ export async function parseFormat(
 ): Promise<ParsedFile> {
   const parsed = await read(format, { ...hints, bytes, filename, depth: 0 });
   if (parsed.document.pages.length === 0) throw nothingToRead();
-  return parsed;
+  return WITHOUT_COLOUR_NOTICES.includes(format) ? parsed : { ...parsed, document: withColourNotices(parsed.document) };
 }
 
 const imagesInAttachment = async ({ bytes, filename }: Attachment) =>

@@ -130,6 +130,10 @@ export interface Table {
   hiddenRows?: number[];
   /** The indexes in `rows` of those that are struck out, whole or in any cell. */
   struckRows?: number[];
+  /** The indexes in `columns` of those that the sheet hides. */
+  hiddenColumns?: number[];
+  /** What every result over it must say, as sentences. */
+  notes?: string[];
 }
 
 /** Upright, and within what Bedrock accepts. */

@@ -64,10 +64,8 @@ export function labelledPages({ uploadId, document }: OpenUpload, label: string)
   const [first, ...others] = pagesPrinting(label, document.pages);
   if (!first) {
     const outline = callOf({ upload_id: uploadId });
-    throw new ReadError(
-      `No page prints that number. Use page_range, which counts from 1, or see the labels: ${outline}`,
-    );
+    throw new ReadError(`No page prints that number. Use pages, which counts from 1, or see the labels: ${outline}`);
   }
   const also = formatRanges(others.slice(0, OTHER_PAGES_NAMED));
-  return { numbers: [first], notice: also && `That number may also mean page ${also} of page_range.` };
+  return { numbers: [first], notice: also && `That number may also mean page ${also}, as pages counts them.` };
 }

@@ -4,6 +4,7 @@ import { aside, type Block, heading, oneLine, paragraph, textOf } from '../block
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
 import { linkNote, struckOut, tickBox } from '../marks.ts';
 import { spellCounter } from '../office/counters.ts';
+import { ASIDE } from './prepared.ts';
 
 interface Options {
   /** Gives the marker of an asset, or nothing if it is no image that can be drawn. */
@@ -15,13 +16,18 @@ interface Options {
 /** A document without heading styles sets its headings in bold, on a short line of their own. */
 const LONGEST_BOLD_HEADING = 80;
 
+const ASIDE_NOTE = new RegExp(`^${ASIDE}([\\w ]+):(.*)`);
+
 const isBoldLine = (content: readonly Anydoc.Inline[] = [], text: string) =>
   text.length <= LONGEST_BOLD_HEADING &&
   /^\S*\s?\p{L}.*[^.,:;]$/u.test(text) &&
-  content.every((inline) => inline.style?.bold || inline.kind === 'anchor');
+  content.every((inline) => inline.style?.bold || inline.kind === 'anchor' || inline.kind === 'noteRef');
 
 export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Options): Block[] {
-  const notes = new Map(document.notes.map((note, index) => [note.id, { ...note, number: index + 1 }]));
+  const notes = new Map(document.notes.map((note) => [note.id, note]));
+  let footnotes = 0;
+  /** A header is given once, though each section of the document may repeat it. */
+  const margins = new Set<string>();
   const placedAssets = new Set<number | undefined>();
   const hasHeadings = isDeck || document.blocks.some(({ kind }) => kind === 'heading');
   /** What follows the paragraph that is being read: its links and notes. */
@@ -44,8 +50,16 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
     const outer = trailing;
     trailing = [];
     const text = flat(note.blocks);
-    trailing = [...outer, paragraph(`[^${note.number}]: ${text}`)];
-    return `[^${note.number}]`;
+    const [, label, words = ''] = ASIDE_NOTE.exec(text) ?? [];
+    if (label) {
+      const isIdle = label !== 'Comment' && (margins.has(text) || !/\p{L}/u.test(words));
+      margins.add(text);
+      trailing = isIdle ? outer : [...outer, ...aside(label, words)];
+      return '';
+    }
+    const mark = `[^${++footnotes}]`;
+    trailing = [...outer, paragraph(`${mark}: ${text}`)];
+    return mark;
   }
 
   function inlineText(inline: Anydoc.Inline): string {

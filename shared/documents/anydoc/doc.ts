@@ -3,7 +3,10 @@
 import WordExtractor from 'word-extractor';
 import { range } from '../../numbers.ts';
 import { aside } from '../blocks.ts';
+import { colourOf, isWarningRed } from '../colours.ts';
 import { openContainer } from '../container.ts';
+import { decode } from '../decode.ts';
+import { hiddenText, quoted } from '../marks.ts';
 import { damaged, locked, tooOld } from '../refusals.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
 import type { Prepared } from './prepared.ts';
@@ -18,6 +21,9 @@ const PROPERTY = {
   inserted: 0x0801,
   struck: 0x0837,
   hidden: 0x083c,
+  highlight: 0x2a0c,
+  colour: 0x6870,
+  shading: 0xca71,
   raised: 0x2a48,
   shifted: 0x4845,
   struckTwice: 0x2a53,
@@ -28,8 +34,12 @@ const PROPERTY = {
 const OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3];
 const RAISED = new Map(Array.from('0123456789+-−', (plain, index) => [plain, '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'[index]]));
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: These characters enclose a field's code.
+const FIELD_CODE = /\x13[^\x14\x15]*/g;
+
 const TRACKED =
   '[This .doc has tracked changes, not yet accepted. What they delete is struck out, and what they add is not marked.]';
+const HIGHLIGHTED = '[What this .doc highlights or sets in red is not marked here, but listed at its end.]';
 const NOT_MENDED =
   '[Some symbols or raised figures of this .doc read as ordinary characters: 10⁶ may read 106. A .docx would keep them.]';
 
@@ -84,6 +94,23 @@ function fontsOf(table: Buffer): string[] {
 
 const isOn = ({ properties }: Run, code: number) => ((properties.get(code)?.[2] ?? 0) & 1) === 1;
 
+function isHighlighted({ properties }: Run): boolean {
+  const rgbAt = (code: number, offset: number) => properties.get(code)?.toString('hex', offset, offset + 3);
+  return (
+    Boolean(properties.get(PROPERTY.highlight)?.[2] || colourOf(rgbAt(PROPERTY.shading, 7))) ||
+    isWarningRed(rgbAt(PROPERTY.colour, 2))
+  );
+}
+
+/** The text of each stretch of these runs, without the codes of its fields. */
+function passagesOf(runs: readonly Run[], textOf: (run: Run) => string): string[] {
+  const joined = runs.map((run, index) => (runs[index - 1]?.end === run.start ? '' : '\0') + textOf(run)).join('');
+  return joined
+    .split('\0')
+    .map((passage) => passage.replace(FIELD_CODE, '').replace(/\p{Cc}/gu, ' '))
+    .filter((passage) => passage.trim());
+}
+
 /** What a person sees in place of each character of a run, where that is another. */
 function lookOf(run: Run, fonts: readonly string[]): ((character: string) => string) | undefined {
   const symbol = run.properties.get(PROPERTY.symbol);
@@ -123,7 +150,15 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
   const widthAt = widthsOf(tableAt(HEADER.pieces));
   let isTracked = false;
   let isMended = true;
-  for (const run of runsOf(main, tableAt(HEADER.runPages))) {
+  const runs = [...runsOf(main, tableAt(HEADER.runPages))];
+  const textOf = ({ start, end }: Run) =>
+    decode(main.subarray(start, end), widthAt(start) === 1 ? 'cp1252' : 'utf16le');
+  // Hidden text is about to be blanked, and highlighted text to get its symbols.
+  const hidden = passagesOf(
+    runs.filter((run) => isOn(run, PROPERTY.hidden)),
+    textOf,
+  );
+  for (const run of runs) {
     isTracked ||= isOn(run, PROPERTY.deleted) || isOn(run, PROPERTY.inserted);
     for (const code of [PROPERTY.deleted, PROPERTY.struckTwice]) {
       if (isOn(run, code)) run.properties.get(code)?.writeUInt16LE(PROPERTY.struck);
@@ -131,6 +166,8 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
     const look = lookOf(run, fonts);
     if (look && !overwrite(main.subarray(run.start, run.end), widthAt(run.start), look)) isMended = false;
   }
+
+  const highlighted = passagesOf(runs.filter(isHighlighted), textOf);
 
   const mended = container.save();
   // anydoc reads only the running text and its footnotes.
@@ -141,7 +178,11 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
       ...aside('Text boxes', others.getTextboxes()),
       ...aside('Comments', others.getAnnotations()),
       ...aside('Headers and footers', others.getHeaders()),
+      ...highlighted.flatMap((passage) => aside('Highlighted', quoted(passage))),
+      ...hidden.flatMap(hiddenText),
     ],
-    notice: [...(isTracked ? [TRACKED] : []), ...(isMended ? [] : [NOT_MENDED])].join('\n'),
+    notice: [isTracked && TRACKED, !isMended && NOT_MENDED, highlighted.length > 0 && HIGHLIGHTED]
+      .filter(Boolean)
+      .join('\n'),
   };
 }

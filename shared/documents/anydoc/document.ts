@@ -8,6 +8,7 @@ import { sumOf } from '../../numbers.ts';
 import { type Block, textOf } from '../blocks.ts';
 import { inchesOf } from '../image.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
+import { withNotice } from '../not-kept.ts';
 import { outlineTitle } from '../outline.ts';
 import { ImageList, type ImageSource } from '../page-images.ts';
 import { flowingDocument } from '../parts.ts';
@@ -82,9 +83,7 @@ export async function anydocDocument(format: AnydocFormat, file: Uint8Array): Pr
   const blocks = blocksOf(converted, { addImage, isDeck: format === 'ppt' || format === 'odp' });
   if (format === 'odp') return deckOf(blocks, images);
 
-  const document = flowingDocument(format, [...before, ...blocks, ...after], images);
-  if (!notice) return document;
-  return { ...document, pages: document.pages.map((page) => ({ ...page, text: `${page.text}\n\n${notice}` })) };
+  return withNotice(flowingDocument(format, [...before, ...blocks, ...after], images), notice);
 }
 
 /** An image is named by its place among the file's assets. */

@@ -1,9 +1,10 @@
 // Writes an OpenDocument text or deck anew, with what anydoc would drop or run together spelled out as text.
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { type Block, oneLine, textOf } from '../blocks.ts';
+import { aside, type Block, oneLine, textOf } from '../blocks.ts';
 import { colourOf } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
 import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
+import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import { inColour } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
@@ -14,6 +15,8 @@ type Node = Tag['children'][number];
 type Properties = Record<string, string | undefined>;
 
 const CENTIMETRES: Record<string, number> = { cm: 1, mm: 0.1, in: 2.54, pt: 2.54 / 72 };
+
+const SHAPE = /^draw:(?:custom-shape|rect|ellipse|circle|polygon|path)$/;
 
 const parse = (xml = '') => parseDocument(xml, { xmlMode: true }).children;
 const isTag = (node: Node): node is Tag => 'attribs' in node;
@@ -76,6 +79,13 @@ function inReadingOrder(shapes: readonly Tag[]): Tag[] {
   return [...new Set([...placed, ...shapes])];
 }
 
+/** Each different header or footer once. They hold letterheads, and notices such as "Draft". */
+function marginBlocks(styles: Node[], type: 'header' | 'footer'): Block[] {
+  const margins = DomUtils.findAll(({ name }) => name.replace(/-(?:first|left)$/, '') === `style:${type}`, styles);
+  const texts = new Set(margins.filter(({ attribs }) => attribs['style:display'] !== 'false').map(wordsIn));
+  return [...texts].filter((text) => /\p{L}/u.test(text)).flatMap((text) => aside(`Page ${type}`, text));
+}
+
 export function prepareOpenDocument(bytes: Uint8Array): Prepared {
   const { zip, content } = openOpenDocument(bytes);
   const tree = parse(content);
@@ -132,16 +142,26 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
 
     const properties = { ...inherited, ...styleOf(attribs['text:style-name']) };
     const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
-    const element = (children: readonly Node[], first = '') =>
-      `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}</${name}>`;
+    const element = (children: readonly Node[], first = '', last = '') =>
+      `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}${last}</${name}>`;
     if (name !== 'draw:page') return element(node.children);
     const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
-    const slide = element(inReadingOrder(node.children.filter(isTag)), isHidden ? note(hiddenMark('slide')) : '');
+    const bare = DomUtils.findAll((tag) => SHAPE.test(tag.name) && !wordsIn(tag), node.children);
+    const slide = element(
+      inReadingOrder(node.children.filter(isTag)),
+      isHidden ? note(hiddenMark('slide')) : '',
+      bare.length >= FEWEST_SHAPES ? note(SHAPES_NOT_KEPT) : '',
+    );
     return `<draw:page>${note(SLIDE_BREAK)}</draw:page>${slide}`;
   }
 
+  const styles = parse(zip.text('styles.xml'));
   return {
     bytes: zip.saveWith({ 'content.xml': tree.map((node) => write(node, {})).join('') }),
-    before: all('text:changed-region', tree).length > 0 ? [TRACKED_CHANGES] : [],
+    before: [
+      ...(all('text:changed-region', tree).length > 0 ? [TRACKED_CHANGES] : []),
+      ...marginBlocks(styles, 'header'),
+    ],
+    after: marginBlocks(styles, 'footer'),
   };
 }

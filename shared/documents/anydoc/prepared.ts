@@ -12,6 +12,9 @@ export interface Prepared {
 /** anydoc runs slides together, so each is announced by a paragraph of this. No document uses the character. */
 export const SLIDE_BREAK = '\u{10FFFD}';
 
+/** Starts a footnote that stands in for what anydoc would drop, and is followed by its label: "~aside~Comment: …". */
+export const ASIDE = '~aside~';
+
 export const TRACKED_CHANGES = paragraph(
   '[This file has tracked changes, not yet accepted. What they delete is struck out.]',
 );

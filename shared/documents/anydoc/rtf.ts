@@ -1,6 +1,6 @@
 import { damaged } from '../refusals.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
-import { type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
+import { ASIDE, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
 
 const WORD_END = '(?![a-z\\d-]) ?';
 /** Control words that format a run. Those in the lookahead are characters, or end the run. */
@@ -35,14 +35,15 @@ function withSymbols(rtf: string): string {
   return mapped;
 }
 
-/** Deletions become struck text, comments footnotes, and symbols, raised figures and hidden text get their marks. */
+/** Deletions become struck text, comments, headers and footers asides, and symbols, raised figures and hidden text get their marks. */
 export function prepareRtf(bytes: Uint8Array): Prepared {
   const original = Buffer.from(bytes).toString('latin1');
   // anydoc would read a file that was cut short as if it were whole.
   if (!/\}[\s\0]*$/.test(original.slice(-4096))) throw damaged();
   let rtf = withSymbols(original)
     .replace(/(?<!\\)\\(?:deleted|striked)(?![a-z])/g, '\\strike')
-    .replaceAll('{\\*\\annotation', '{\\footnote Comment: ');
+    .replaceAll('{\\*\\annotation', `{\\footnote ${ASIDE}Comment: `)
+    .replace(/\{\\(header|footer)[lrf]?(?![a-z])/g, `{\\footnote ${ASIDE}Page $1: `);
   rtf = mapRuns(rtf, '(?:super|up[1-9]\\d*)', raised);
   rtf = mapRuns(rtf, 'revised', (text) => `\\{++${text}++\\}`);
   rtf = mapRuns(rtf, 'highlight[1-9]\\d*', (text) => `==${text}==`);

@@ -1,11 +1,13 @@
 // The shapes of a slide, or of a canvas in Word, read in the order of their layout and followed by their arrows.
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
+import { groupBy } from '../collections.ts';
 import { colourOf } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
+import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import type { ImageInFile } from '../page-images.ts';
 import { type Arrow, describeArrows, type Node } from './arrows.ts';
-import { type Box, overlaps, type Point } from './boxes.ts';
+import { areaOf, type Box, holds, overlaps, type Point } from './boxes.ts';
 import { inReadingOrder } from './reading-order.ts';
 import { isTrue } from './run-text.ts';
 
@@ -22,6 +24,9 @@ export interface DrawingOptions {
 const SHAPES = ['sp', 'pic', 'graphicFrame', 'cxnSp', 'wsp', 'grpSp', 'wgp'];
 const GROUPS = new Set(['grpSp', 'wgp']);
 const LARGEST_DOT_INCHES = 0.7;
+/** Anything thinner is a rule. */
+const THINNEST_SHAPE_INCHES = 0.08;
+const MOST_SHAPES_COMPARED = 200;
 const LINE = /^line$|Connector\d$/;
 /** Where each block arrow points before it is turned, in degrees clockwise from the right. */
 const BLOCK_ARROWS = new Map(
@@ -135,8 +140,49 @@ function lightOf(shape: Element, box: Box | undefined): Block[] {
   return colour && colour !== '🟦' && colour !== '🟪' ? [paragraph(colour)] : [];
 }
 
+/** It is seen for itself, as a text box or a placeholder is not. */
+function isDrawn(shape: Element, box: Box): boolean {
+  const properties = childAt(shape, 'spPr');
+  const isFilled =
+    ['solidFill', 'gradFill', 'pattFill'].some((fill) => childAt(properties, fill)) ||
+    (Number(childAt(shape, 'style', 'fillRef')?.attributes.idx) > 0 && !childAt(properties, 'noFill'));
+  return (
+    shape.name !== 'pic' && isFilled && Math.min(box.right - box.left, box.bottom - box.top) >= THINNEST_SHAPE_INCHES
+  );
+}
+
+/** Whether several are equally thick, lie side by side, and all differ in length. */
+function hasBars(boxes: readonly Box[]): boolean {
+  const tenths = (inches: number) => Math.round(10 * inches);
+  const lying = boxes.map(({ left, top, right, bottom }) => ({
+    at: top,
+    thickness: bottom - top,
+    length: right - left,
+  }));
+  const upright = boxes.map(({ left, top, right, bottom }) => ({
+    at: left,
+    thickness: right - left,
+    length: bottom - top,
+  }));
+  return [lying, upright].some((bars) =>
+    [...groupBy(bars, ({ thickness }) => tenths(thickness)).values()].some((alike) =>
+      (['at', 'length'] as const).every((key) => new Set(alike.map((bar) => tenths(bar[key]))).size >= FEWEST_SHAPES),
+    ),
+  );
+}
+
+/** Whether shapes say something by their look. A panel behind words does not, nor does a row of like ornaments. */
+function isDiagram(drawn: readonly (Node & { box: Box })[], nodes: readonly Node[]): boolean {
+  if (drawn.length > MOST_SHAPES_COMPARED) return true;
+  const isPanel = (outer: Box) => nodes.some(({ box, text }) => text && box && holds(outer, box));
+  const bare = drawn.filter(({ box, blocks }) => blocks.length === 0 && !isPanel(box));
+  const sizes = new Set(bare.map(({ box }) => areaOf(box).toFixed(2)));
+  return (bare.length >= FEWEST_SHAPES && sizes.size > 1) || hasBars(drawn.map(({ box }) => box));
+}
+
 export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
   const nodes: Node[] = [];
+  const drawn: (Node & { box: Box })[] = [];
   const arrows: Arrow[] = [];
   const unseen: Block[] = [];
   const inInches: Transform = ({ x, y }) => ({ x: x / EMU_PER_INCH, y: y / EMU_PER_INCH });
@@ -153,11 +199,16 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
     else if (isSized && options.area && !overlaps(box, options.area)) unseen.push(...aside('Outside the slide', text));
     // A chevron with words in it is a step of a process, and not the arrow between two.
     else if (arrow && !(text && presetOf(shape.element) === 'chevron')) arrows.push({ ...arrow, label: text, box });
-    else nodes.push({ id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box), text });
+    else {
+      const node = { id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box), text };
+      nodes.push(node);
+      if (box && isDrawn(shape.element, box)) drawn.push({ ...node, box });
+    }
   }
   const { lines, joined, loose } = describeArrows(arrows, nodes);
   const items = [...nodes, ...loose].map((node) => ({ ...node, isJoined: joined.has(node) }));
   const list =
     lines.length > 0 ? [paragraph(['[Arrows and lines]', ...lines.map((line) => `- ${line}`)].join('\n'))] : [];
-  return [...inReadingOrder(items), ...list, ...unseen];
+  const notice = isDiagram(drawn, nodes) ? [paragraph(SHAPES_NOT_KEPT)] : [];
+  return [...inReadingOrder(items), ...list, ...notice, ...unseen];
 }

@@ -1,5 +1,6 @@
 import { captionsOf } from './captions.ts';
 import { figuresOf } from './figures.ts';
+import { FORMULA_NOT_KEPT, hasDisplayFormula } from './formulas.ts';
 import { candidatesOf } from './outline/candidates.ts';
 import { commonestStyle } from './outline/styles.ts';
 import { arrange } from './reading-order.ts';
@@ -21,13 +22,14 @@ export const EMPTY_LAYOUT: Layout = { width: 1, height: 1, lines: [], marks: [] 
 export function readingOf(layout: Layout, additions: readonly string[] = []): PageReading {
   const { lines, text, unsure } = arrange(layout);
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
+  const hasFormula = hasDisplayFormula(layout.lines);
   return {
-    text: [text, ...additions].filter(Boolean).join('\n'),
+    text: [text, hasFormula && FORMULA_NOT_KEPT, ...additions].filter(Boolean).join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
     landscape: layout.width > layout.height,
     candidates: candidatesOf(lines, layout.height),
     body: commonestStyle(lines.map(({ style, text }) => ({ style, characters: text.length }))),
     captions: captionsOf(lines),
-    figures: figuresOf({ ...layout, unsure: unsure || layout.unsure }, text),
+    figures: figuresOf({ ...layout, unsure: unsure || hasFormula || layout.unsure }, text),
   };
 }

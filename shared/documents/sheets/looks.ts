@@ -1,7 +1,8 @@
 // What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out or hidden.
 import { range } from '../../numbers.ts';
 import { openOpenDocument, stylesIn } from '../anydoc/open-document.ts';
-import { openContainer } from '../container.ts';
+import { colourOf } from '../colours.ts';
+import { openContainer, openZip } from '../container.ts';
 import { createLengthMeter } from '../length-limit.ts';
 import { locked } from '../refusals.ts';
 
@@ -16,27 +17,82 @@ export interface SheetLook {
   hiddenColumns?: number[];
 }
 
+export interface WorkbookLook {
+  sheets: SheetLook[];
+  /** Some of its text is struck out, or may be, that `struck` does not list. */
+  strikesMore: boolean;
+  /** The RGB of its cells' fills, where SheetJS does not report them. */
+  fills: string[];
+}
+
+/** Blue and purple are nearly always design. */
+export const isSignalColour = (rgb: string | undefined) => !['🟦', '🟪', undefined].includes(colourOf(rgb));
+
+const capturesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, found = '']) => found);
+
 type AddressOf = (row: number, column: number) => string;
 
 /** The record types of [MS-XLS]. */
-const RECORD = { password: 0x2f, font: 0x31, style: 0xe0, sheetEntry: 0x85, numbers: 0xbd, object: 0x5d };
+const RECORD = {
+  password: 0x2f,
+  font: 0x31,
+  style: 0xe0,
+  sheetEntry: 0x85,
+  numbers: 0xbd,
+  object: 0x5d,
+  strings: 0xfc,
+  more: 0x3c,
+};
 const CELL_RECORDS = [0x06, 0xfd, 0x203, 0x204, 0x205, 0x27e];
 const STRUCK = 0x08;
 /** Every comment is an object, and so is the button of every filter. */
 const PLAIN_OBJECTS = [0x19, 0x14];
 
-export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise<SheetLook[]> {
-  // SheetJS also reads older and XML workbooks, which have no such stream.
-  const container = bytes[0] === 0xd0 ? await openContainer(bytes) : undefined;
-  const stream = container?.stream('Workbook') ?? Buffer.alloc(0);
+const STRING = { wide: 1, phonetic: 4, rich: 8 };
+
+/** Whether any shared string changes its font part way. A string may go on in the next record, after a byte of flags. */
+function hasRichString(records: readonly Buffer[]): boolean {
+  let [characters, extra] = [0, 8];
+  for (const record of records) {
+    let at = characters > 0 ? 1 : 0;
+    let flags = record[0] ?? 0;
+    for (;;) {
+      const width = flags & STRING.wide ? 2 : 1;
+      const taken = Math.min(characters, Math.max(0, Math.floor((record.length - at) / width)));
+      const skipped = taken < characters ? 0 : Math.min(extra, record.length - at - taken * width);
+      [characters, extra, at] = [characters - taken, extra - skipped, at + taken * width + skipped];
+      if (characters > 0 || at + 3 > record.length) break;
+      [characters, flags] = [record.readUInt16LE(at), record.readUInt8(at + 2)];
+      if (flags & STRING.rich) return true;
+      const isPhonetic = flags & STRING.phonetic && at + 7 <= record.length;
+      [extra, at] = isPhonetic ? [record.readUInt32LE(at + 3), at + 7] : [0, at + 3];
+    }
+  }
+  return false;
+}
+
+export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise<WorkbookLook> {
+  // SheetJS also reads Excel's XML.
+  if (bytes[0] !== 0xd0) {
+    const xml = Buffer.from(bytes).toString('latin1');
+    const fills = capturesOf(xml, /<(?:\w+:)?Interior [^<>]{0,200}?:Color="([^"]*)"/g);
+    return { sheets: [], strikesMore: /StrikeThrough="1"|<(?:html:)?S>/.test(xml), fills };
+  }
+  const container = await openContainer(bytes);
+  // Excel 95 has the second name.
+  const stream = container.stream('Workbook') ?? container.stream('Book') ?? Buffer.alloc(0);
   const fonts: boolean[] = [];
   const styles: boolean[] = [];
   const sheetAt = new Map<number, SheetLook>();
+  const strings: Buffer[] = [];
   let sheet: SheetLook | undefined;
+  let isInStrings = false;
   for (let at = 0; at + 4 <= stream.length; at += 4 + stream.readUInt16LE(at + 2)) {
     const word = (index: number) => stream.readUInt16LE(at + 4 + 2 * index);
     const type = stream.readUInt16LE(at);
     sheet = sheetAt.get(at) ?? sheet;
+    isInStrings = type === RECORD.strings || (isInStrings && type === RECORD.more);
+    if (isInStrings) strings.push(stream.subarray(at + 4, at + 4 + word(-1)));
     if (type === RECORD.password) throw locked();
     if (type === RECORD.font) fonts.push((word(1) & STRUCK) !== 0);
     // No font has the number 4.
@@ -48,7 +104,33 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
       if (styles[word(2 + 3 * cell)]) sheet?.struck.add(addressOf(word(0), word(1) + cell));
     }
   }
-  return [...sheetAt.values()];
+  return { sheets: [...sheetAt.values()], strikesMore: fonts.includes(true) && hasRichString(strings), fills: [] };
+}
+
+/** The record types of [MS-XLSB]. */
+const BINARY_RECORD = { font: 43, fill: 45 };
+
+export function xlsbLooks(file: Uint8Array): WorkbookLook {
+  // SheetJS sets no limit on what a zip unfolds into, and this does.
+  const styles = Buffer.from(openZip(file).bytes('xl/styles.bin') ?? []);
+  const look: WorkbookLook = { sheets: [], strikesMore: false, fills: [] };
+  let at = 0;
+  /** Seven bits a byte, the lowest first. */
+  const nextNumber = () => {
+    let number = 0;
+    for (let shift = 0, byte = 0x80; byte & 0x80 && shift < 28; shift += 7) {
+      byte = styles[at++] ?? 0;
+      number |= (byte & 0x7f) << shift;
+    }
+    return number;
+  };
+  while (at < styles.length) {
+    const [type, length] = [nextNumber(), nextNumber()];
+    if (type === BINARY_RECORD.font && (styles[at + 2] ?? 0) & STRUCK) look.strikesMore = true;
+    if (type === BINARY_RECORD.fill) look.fills.push(styles.toString('hex', at + 8, at + 11));
+    at += length;
+  }
+  return look;
 }
 
 const SHEET_TAG = /<table:(table|table-column|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>/g;
@@ -56,9 +138,10 @@ const SHEET_TAG = /<table:(table|table-column|table-row|table-cell|covered-table
 const LONGEST_REPEAT = 1000;
 
 /** Also gives each cell its column's style and a paragraph, or SheetJS would miss its number format or its value. */
-export function odsLooks(file: Uint8Array, addressOf: AddressOf): { bytes: Uint8Array; looks: SheetLook[] } {
+export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook & { bytes: Uint8Array } {
   const { zip, content } = openOpenDocument(file);
   const styleOf = stylesIn(zip.text('styles.xml'), content);
+  const isStruck = (style?: string) => (styleOf(style)['style:text-line-through-style'] ?? 'none') !== 'none';
   const measure = createLengthMeter();
   const hasDrawings = /<draw:(?:frame|custom-shape|control)\b/.test(content);
   const looks: Required<SheetLook>[] = [];
@@ -87,7 +170,7 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): { bytes: Uint8
       if (!attributes.includes('office:value-type')) return tag;
       measure(count * rowCount);
       const style = get('style-name') ?? columnStyles[first];
-      if ((styleOf(style)['style:text-line-through-style'] ?? 'none') !== 'none') {
+      if (isStruck(style)) {
         for (const at of range(row, row + rowCount - 1))
           for (const cell of from(first)) look?.struck.add(addressOf(at, cell));
       }
@@ -96,5 +179,10 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): { bytes: Uint8
     }
     return tag;
   });
-  return { bytes: zip.saveWith({ 'content.xml': styled }), looks };
+  return {
+    bytes: zip.saveWith({ 'content.xml': styled }),
+    sheets: looks,
+    strikesMore: capturesOf(content, /<text:span text:style-name="([^"]*)"/g).some(isStruck),
+    fills: capturesOf(content, /<style:table-cell-properties [^<>]*?fo:background-color="([^"]*)"/g),
+  };
 }

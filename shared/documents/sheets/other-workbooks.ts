@@ -2,14 +2,24 @@
 import type { WorkBook } from '@e965/xlsx';
 import { openZip } from '../container.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
+import { withNotice } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
-import { odsLooks, type SheetLook, xlsLooks } from './looks.ts';
+import { isSignalColour, odsLooks, type SheetLook, type WorkbookLook, xlsbLooks, xlsLooks } from './looks.ts';
 import { xlsxFile } from './xlsx.ts';
 
 export type OtherWorkbook = 'xls' | 'xlsb' | 'ods';
 
-const DRAWINGS_NOTICE = '[This workbook also has pictures, charts or boxes, which are read only from an .xlsx file.]';
+/** A sentence on what the file has and its text lacks, if there is any such thing. */
+function notKept(things: readonly (string | false)[]): string | undefined {
+  const listed = things.filter(Boolean).join('; ');
+  return listed ? `Not kept of this workbook: ${listed}. An .xlsx would keep that.` : undefined;
+}
+
+const hasSignalFill = ({ Sheets }: WorkBook) =>
+  Object.values(Sheets).some((sheet) =>
+    sheet['!data']?.some((row) => row.some((cell) => cell?.s?.patternType && isSignalColour(cell.s.fgColor?.rgb))),
+  );
 
 async function loadSheetJs() {
   const sheetJs = await import('@e965/xlsx');
@@ -54,10 +64,9 @@ function withStruckCells(xlsx: Uint8Array, looks: readonly SheetLook[]): Uint8Ar
 export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array): Promise<ParsedFile> {
   const { read, write, utils } = await loadSheetJs();
   const addressOf = (row: number, column: number) => utils.encode_cell({ r: row, c: column });
-  // SheetJS sets no limit on what a zip unfolds into, and this does.
-  if (format === 'xlsb') openZip(file);
   const ods = format === 'ods' ? odsLooks(file, addressOf) : undefined;
-  const looks = ods?.looks ?? (format === 'xls' ? await xlsLooks(file, addressOf) : []);
+  const look: WorkbookLook = ods ?? (format === 'xls' ? await xlsLooks(file, addressOf) : xlsbLooks(file));
+  const looks = look.sheets;
   let workbook: WorkBook;
   try {
     const wanted = { cellNF: true, cellStyles: true, cellFormula: false, cellText: false, cellHTML: false };
@@ -77,7 +86,16 @@ export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array)
   // "unsafe" allows sheet names that Excel would not.
   const options = { type: 'buffer', bookType: 'xlsx', unsafe: true } as const;
   const parsed = await xlsxFile(withStruckCells(write(workbook, options), looks));
-  const [first] = parsed.document.pages;
-  if (first && looks.some(({ hasDrawings }) => hasDrawings)) first.text += `\n\n${DRAWINGS_NOTICE}`;
-  return { ...parsed, document: { ...parsed.document, format } };
+  const striking =
+    look.strikesMore && (looks.length > 0 ? 'any striking of part of a cell' : 'which text is struck out');
+  const notice = notKept([
+    striking,
+    (look.fills.some(isSignalColour) || hasSignalFill(workbook)) && 'the colours of cells',
+    looks.some(({ hasDrawings }) => hasDrawings) && 'pictures, charts or boxes',
+  ]);
+  const onTotals = notKept([striking]);
+  return {
+    document: withNotice({ ...parsed.document, format }, notice && `[${notice}]`),
+    tables: parsed.tables?.map((table) => (onTotals ? { ...table, notes: [...(table.notes ?? []), onTotals] } : table)),
+  };
 }

@@ -48,12 +48,15 @@ export class SheetMarks {
     return this.hiddenRows.has(row) ? shown.with(0, `${hiddenMark('row')} ${shown[0]}`.trim()) : shown;
   }
 
+  hidesColumn(place: number): boolean {
+    return this.hiddenColumns.some(([first, last]) => place >= first && place <= last);
+  }
+
   /** The names of the columns as the page shows them, where `row` is the header's. */
   shownNames(row: number, names: readonly string[], places: readonly number[]): string[] {
     return places.map((place, column) => {
       const { text, notes } = this.cells.get(row)?.[place] ?? {};
-      const isHidden = this.hiddenColumns.some(([first, last]) => place >= first && place <= last);
-      return [isHidden && hiddenMark('column'), text ?? names[column], notes].filter(Boolean).join(' ');
+      return [this.hidesColumn(place) && hiddenMark('column'), text ?? names[column], notes].filter(Boolean).join(' ');
     });
   }
 }

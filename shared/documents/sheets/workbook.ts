@@ -115,6 +115,7 @@ function layOut(sheet: Sheet, marks: SheetMarks, top: number, bottom: number, pl
   const [hiddenRows, struckRows] = [marks.hiddenRows, marks.struckRows].map((marked) =>
     marked.size ? among(marked) : [],
   );
+  const hiddenColumns = places.flatMap((place, column) => (marks.hidesColumn(place) ? column : []));
   return {
     title: prose(sliceOf(rows, 0, firstRow))
       .map(textOf)
@@ -125,6 +126,8 @@ function layOut(sheet: Sheet, marks: SheetMarks, top: number, bottom: number, pl
       rows: keptRows(view.cellsAt),
       ...(hiddenRows?.length && { hiddenRows }),
       ...(struckRows?.length && { struckRows }),
+      ...(hiddenColumns.length > 0 && { hiddenColumns }),
+      ...(marks.isHidden && { notes: ['The workbook hides this sheet.'] }),
     },
   };
 }

@@ -133,8 +133,25 @@ export class Grid {
     if (note) this.addNote(place, note);
   }
 
-  /** Leaves only the colours that single a cell out. */
+  /** A legend's line is an empty coloured cell and then a label, alone in their row. Each label gets its colour. */
+  private readLegend(): Set<Colour> {
+    const explained = new Set<Colour>();
+    for (const [index, cells] of this.marks.cells) {
+      const texts = this.texts[index] ?? [];
+      const column = texts.findIndex(Boolean);
+      const colour = cells[column - 1]?.colour;
+      if (!colour || cells[column]?.colour || column < texts.length - 1) continue;
+      const label = this.marks.at(index, column);
+      label.text = `${colour} ${label.text ?? texts[column]}`;
+      this.marks.at(index, column - 1).colour = undefined;
+      explained.add(colour);
+    }
+    return explained;
+  }
+
+  /** Leaves only the colours that single a cell out, or that a legend explains. */
   private dropDesignColours(): void {
+    const explained = this.readLegend();
     const counts = new Map<string, number>();
     for (const cells of this.marks.cells.values()) {
       cells.forEach(({ colour }, column) => {
@@ -147,7 +164,7 @@ export class Grid {
       const band = cells[texts.findIndex(Boolean)]?.colour;
       cells.forEach((marks, column) => {
         const { colour } = marks;
-        if (!colour) return;
+        if (!colour || explained.has(colour)) return;
         const count = counts.get(colour + column) ?? 0;
         const share = count / ((this.filledInColumn[column] ?? 0) - 1);
         const fillsColumn =

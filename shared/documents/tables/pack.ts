@@ -68,7 +68,7 @@ function sqlNames(names: readonly string[]): string[] {
 }
 
 export function packTable(table: Table): PackedTable {
-  const { name, rows, separator } = table;
+  const { name, rows, separator, notes, hiddenColumns = [] } = table;
   const size = Math.min(GROUP.rows, Math.ceil(GROUP.cells / table.columns.length));
   const starts = Array.from({ length: Math.ceil(rows.length / size) }, (_, group) => group * size);
   const groupAt = (start: number) => sliceOf(rows, start, start + size);
@@ -97,9 +97,18 @@ export function packTable(table: Table): PackedTable {
 
   const names = sqlNames(table.columns);
   const columns = packers.map((packer, column) => packer.finish(names[column] ?? ''));
+  for (const column of hiddenColumns) columns[column]?.notes.push('the sheet hides this column.');
   const hash = createHash('sha256').update(JSON.stringify([groups, marks.fields]));
   for (const { fields } of columns) hash.update(JSON.stringify(fields));
-  return { id: hash.digest('hex').slice(0, 32), name, groups, columns, marked: marks.marked, fields: marks.fields };
+  return {
+    id: hash.digest('hex').slice(0, 32),
+    name,
+    groups,
+    columns,
+    marked: marks.marked,
+    notes,
+    fields: marks.fields,
+  };
 }
 
 /** A file as it is stored. The summaries of its sheets then say what each column is in SQL. */

@@ -68,6 +68,8 @@ export interface PackedTable {
   groups: number[];
   columns: PackedColumn[];
   marked: Partial<Record<Mark, RowSample>>;
+  /** What every result over it must say, as sentences. */
+  notes?: string[];
   /** Where any row is marked: each row's marks, and the start of each marked row as text. */
   fields?: { marks: Segment[]; rowText: Segment[] };
 }

@@ -85,6 +85,7 @@ function remarksOnTable(view: TableView, syntax: Syntax, views: readonly TableVi
   const remarks = columnsUsed(view, syntax).flatMap((column) => remarksOnColumn(column, view));
   return [
     elementOf(view),
+    ...(table.notes ?? []),
     ...(passedOver.length ? [`Not counted, as other tables of that sheet: ${namesOf(passedOver)}.`] : []),
     ...(view.keepsTotals
       ? remarkOn(totals, (rows) => `Kept ${rows} of totals, as the query asks for them`)

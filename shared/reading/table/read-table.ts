@@ -45,6 +45,7 @@ export async function readTable(input: ReadInput, context: ReadContext): Promise
     const passedOver = query.sheet ? [] : tables.filter((other) => other !== chosen);
     const head = [
       uploadElement(uploadId, filename, { sheet: format !== 'csv' || tables.length > 1 ? chosen.name : undefined }),
+      ...(chosen.notes ?? []),
       passedOver.length > 0 ? `Not counted, as tables with other columns: ${namesOf(passedOver)}.` : undefined,
     ];
     const table = await packed(chosen);

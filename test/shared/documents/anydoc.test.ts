@@ -41,7 +41,7 @@ describe('what anydoc would misread is marked or mended', () => {
     const { text, sections } = await readFile(RTF);
     expect(text).toContain('The fee is ~~120~~ 145, due within ~~30~~{++75++} days.');
     expect(text).toContain('Add 50 μg to 10^6 cells[Hidden text:  and stir].');
-    expect(text).toMatch(/tracked changes.*☑ Signed\[\^1\]\s+\[\^1\]: Comment: Too soon\?/s);
+    expect(text).toMatch(/tracked changes.*☑ Signed\s+\[Comment: Too soon\?\]/s);
     expect(sections.map(({ title }) => title)).toEqual(['Terms']);
   });
 
@@ -49,6 +49,8 @@ describe('what anydoc would misread is marked or mended', () => {
     const text = await textOfFile(fixture('terms.doc'));
     expect(text).toContain('The fee is ~~120~~ 145, due within ~~30~~75 days.');
     expect(text).toMatch(/Add 50 µg to 10⁶ cells +\./);
+    expect(text).toContain('[Hidden text: and stir]');
+    expect(text).not.toContain('Highlighted');
     expect(text).toMatch(/☑ Signed.*\[Comments: Too soon\?\].*has tracked changes/s);
   });
 
@@ -68,6 +70,37 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(text).toContain('Within ~~30~~{++75++} days [Comment by Ada: A & B?]\n\n50 μg < 10^6\n\n[Image 1]');
     expect(pages[0]?.visual).toBe(true);
     expect(Buffer.from((await (await imageSourceOf('odt', file))(pages[0]!.images![0]!.name))!)).toEqual(PNG);
+  });
+
+  it('in a .doc that highlights', async () => {
+    const container = await openContainer(fixture('terms.doc'));
+    const main = container.stream('WordDocument')!;
+    // The property that strikes 120 out becomes the one that highlights.
+    main.set([0x0c, 0x2a, 7], main.indexOf(Buffer.from([0x37, 0x08, 1])));
+    expect(await textOfFile(container.save())).toMatch(/\[Highlighted: "120"\].*listed at its end/s);
+  });
+
+  it('in the headers of RTF and OpenDocument text', async () => {
+    expect(
+      await textOfFile(
+        String.raw`{\rtf1{\header\pard Draft\par}{\footerl\pard\par}\pard The fee is 9.{\footnote Net}\par}`,
+      ),
+    ).toBe('The fee is 9.[^1]\n\n[Page header: Draft]\n\n[^1]: Net');
+    const styles =
+      '<office:document-styles><style:header><text:p>Draft</text:p></style:header></office:document-styles>';
+    const file = openDocument('text', '<text:p>The fee is 9.</text:p>', '', { 'styles.xml': styles });
+    expect(await textOfFile(file)).toBe('[Page header: Draft]\n\nThe fee is 9.');
+  });
+
+  it('in an EPUB with a style sheet', async () => {
+    const body = '<p><mark>R&amp;D</mark> is <span class="late">late</span> by <span class="old">9</span> days.</p>';
+    const text = await textOfFile(
+      book({
+        'c.xhtml': `<html xmlns="http://www.w3.org/1999/xhtml"><head><link rel="stylesheet" href="s.css"/></head><body>${body}</body></html>`,
+        's.css': '.late { background: #f00 } .old { text-decoration: line-through }',
+      }),
+    );
+    expect(text).toBe('==R&D== is ==late==🟥 by ~~9~~ days.');
   });
 
   it('in an EPUB', async () => {

@@ -62,3 +62,12 @@ it('refuses an .xls that needs a password', async () => {
   container.stream('Workbook')?.writeUInt16LE(0x2f, 20);
   await expect(readFile(container.save())).rejects.toMatchObject({ code: 'password_protected' });
 });
+
+it('says that an .xls may strike part of a cell, once a string changes its font', async () => {
+  const container = await openContainer(fixture('orders.xls'));
+  const stream = container.stream('Workbook')!;
+  // This string gives up its six letters for a count and one run.
+  const at = stream.indexOf('Anchor');
+  stream.set([0, 0, 8, 1, 0, 0, 0, 5, 0], at - 3);
+  expect((await readFile(container.save())).text).toContain('striking of part of a cell');
+});

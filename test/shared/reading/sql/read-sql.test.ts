@@ -277,3 +277,20 @@ it('a digest says what a query needs to know', async () => {
       'Units (integer: 1 to 3) | Unit Price (EUR) (decimal in €: 0.10 to 1200)</sheet>',
   );
 });
+
+it('names a hidden sheet, and a hidden column where it is used', async () => {
+  const rows = [
+    ['Item', 'Cost', 'Old'],
+    ['Rope', 5, 4],
+    ['Chain', 7, 6],
+  ];
+  const xml = '<cols><col min="3" max="3" hidden="1"/></cols>';
+  const book = [await file('book.xlsx', makeXlsx([{ name: 'Costs', rows, xml, hidden: true }]))];
+  for (const input of [
+    { sql: 'select sum(Old) from data' },
+    { table: { aggregates: [{ fn: 'sum', column: 'Old' }] } },
+  ]) {
+    expect((await read(book, input)).text).toMatch(/hides this sheet.*"Old": the sheet hides this column/s);
+  }
+  expect((await read(book, { sql: 'select sum(Cost) from data' })).text).not.toContain('this column');
+});
