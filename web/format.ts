@@ -22,7 +22,18 @@ export const formatUsd = formatter({
 
 export const formatDuration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${formatCompact(ms / 1000)} s`);
 
-export const formatBytes = (bytes: number) =>
-  bytes < 999_500 ? `${Math.max(1, Math.round(bytes / 1e3))} kB` : `${formatCompact(bytes / 1e6)} MB`;
+export function formatBytes(bytes: number): string {
+  if (bytes < 999_500) return `${bytes && Math.max(1, Math.round(bytes / 1e3))} kB`;
+  return bytes < 999.5e6 ? `${formatCompact(bytes / 1e6)} MB` : `${formatCompact(bytes / 1e9)} GB`;
+}
+
+const dateFormat = new Intl.DateTimeFormat('en', {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: 'numeric',
+});
+
+export const formatDate = (iso: string) => dateFormat.format(new Date(iso));
 
 export const counted = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -2,6 +2,7 @@ import './no-eval.ts';
 import './ui/theme.css';
 import './ui/controls.css';
 import './ui/readouts.css';
+import './ui/manage.css';
 import { type ReactNode, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';

@@ -3,15 +3,23 @@ import { useSyncExternalStore } from 'react';
 import { useDrafts } from './session/drafts.ts';
 import { setup } from './sign-in/setup.ts';
 
-export type Route = { view: 'chat'; id: string } | { view: 'metrics'; dashboard?: string };
+export type Route =
+  | { view: 'chat'; id: string }
+  | { view: 'libraries'; id?: string }
+  | { view: 'data' }
+  | { view: 'metrics'; dashboard?: string };
 
 export const NEW_CONVERSATION = '#/';
 export const conversationLink = (id: string) => `#/c/${id}`;
+export const libraryLink = (id = '') => `#/libraries/${id}`;
+export const MY_DATA = '#/data';
 export const metricsLink = (dashboard = '') => `#/metrics/${dashboard}`;
 
 function routeOf(hash: string, newId: string): Route {
   const [, view, name] = /^#\/(\w+)\/?([\w-]{1,100})?$/.exec(hash) ?? [];
   if (view === 'metrics' && setup.isLocal) return { view, dashboard: name };
+  if (view === 'libraries') return { view, id: name };
+  if (view === 'data') return { view };
   return { view: 'chat', id: view === 'c' && name ? name : newId };
 }
 

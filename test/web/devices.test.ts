@@ -47,14 +47,14 @@ test('a long list of conversations shows the open one, and is a short way for th
   await button('Skip to the message box').press('Enter');
   await expectFocus(box);
   await button('Skip to the message box').focus();
-  for (const _ of range(1, 2)) await page.keyboard.press('Tab');
+  for (const _ of range(1, 3)) await page.keyboard.press('Tab');
   await expectFocus(open);
   for (const key of ['Home', 'ArrowDown', 'Tab', 'Enter']) await page.keyboard.press(key);
   await confirm();
   await expectCount(links).toBe(32);
   await expectFocus(links.nth(1));
   for (const _ of range(1, 2)) await page.keyboard.press('Tab');
-  await expectFocus(sidebar.getByRole('link', { name: 'Metrics' }));
+  await expectFocus(sidebar.getByRole('link', { name: 'Libraries' }));
 });
 
 test('no view has a serious fault of accessibility, in either scheme', async ({ visitor }) => {

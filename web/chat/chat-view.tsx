@@ -4,10 +4,12 @@ import { useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DropZone } from '../files/drop-zone.tsx';
 import { useAttachments } from '../files/use-attachments.ts';
+import { useLibraryFiles } from '../libraries/use-libraries.ts';
 import { Panel } from '../panel/panel.tsx';
 import { PanelButton } from '../panel/panel-button.tsx';
 import { usePanel } from '../panel/use-panel.ts';
 import type { Session } from '../session/session.ts';
+import { RenameButton } from '../ui/rename-button.tsx';
 import { TopBar } from '../ui/top-bar.tsx';
 import { useFocusFallback } from '../ui/use-focus-fallback.ts';
 import { Composer } from './composer.tsx';
@@ -17,14 +19,27 @@ import { Thread } from './thread.tsx';
 import { useTurns } from './use-turns.ts';
 import { Welcome } from './welcome.tsx';
 
-export function ChatView({ session, title }: { session: Session; title?: string }) {
+interface Props {
+  session: Session;
+  title?: string;
+  onRenamed(): Promise<unknown>;
+}
+
+export function ChatView({ session, title: listedTitle, onRenamed }: Props) {
   const { subject, show, close } = usePanel();
   const turns = useTurns(session);
   const { messages } = turns;
   const replyId = messages.findLast(({ role }) => role === 'assistant')?.id;
   const attachments = useAttachments(session.uploads, messages);
   const uploads = useStore(session.uploads.state, ({ byId }) => byId);
-  const scope = useMemo(() => ({ session, uploads, show }), [session, uploads, show]);
+  const revision = turns.isBusy ? 'busy' : replyId;
+  const { data: libraryFiles, mutate: refreshLibraryFiles } = useLibraryFiles(turns, revision);
+  const scope = useMemo(() => {
+    const refresh = async () => void (await Promise.all([session.refresh(), refreshLibraryFiles()]));
+    return { session, holder: { ...session, refresh }, uploads: new Map([...uploads, ...(libraryFiles ?? [])]), show };
+  }, [session, uploads, libraryFiles, refreshLibraryFiles, show]);
+  const title = listedTitle ?? turns.title;
+  const rename = (name: string) => session.turns.rename(name || undefined).then(onRenamed);
 
   const main = useRef<HTMLElement>(null);
   useFocusFallback(main, () => (hasKeyboard() ? focusMessageBox() : main.current?.focus()));
@@ -37,15 +52,23 @@ export function ChatView({ session, title }: { session: Session; title?: string 
   return (
     <ScopeContext value={scope}>
       <main ref={main} className="chat" tabIndex={-1}>
-        <TopBar title={title ?? turns.title ?? (replyId ? 'Untitled' : 'New conversation')}>
+        <TopBar title={title ?? (replyId ? 'Untitled' : 'New conversation')}>
+          {(replyId || uploads.size > 0) && (
+            <RenameButton
+              what="conversation"
+              name={title}
+              ifEmpty="Left empty, it is named after its first message."
+              onRename={rename}
+            />
+          )}
           {uploads.size > 0 && <PanelButton icon={Paperclip} label="Files" count={uploads.size} {...toggle('files')} />}
           {replyId && <PanelButton icon={Layers} label="What the model sees" {...toggle('context')} />}
         </TopBar>
         {messages.length > 0 ? <Thread turns={turns} /> : <Welcome onFiles={attachments.add} />}
         <Composer turns={turns} attachments={attachments} />
       </main>
-      {subject && <Panel subject={subject} revision={turns.isBusy ? 'busy' : replyId} onClose={close} />}
-      <DropZone onFiles={attachments.add} />
+      {subject && <Panel subject={subject} revision={revision} onClose={close} />}
+      <DropZone label="Drop to attach" onFiles={attachments.add} />
     </ScopeContext>
   );
 }

@@ -10,7 +10,7 @@ export function Citation({ uploadId, page, children }: Place & { children: React
   const upload = uploads.get(uploadId);
   if (!upload || page < 1 || page > (upload.pages ?? 0)) {
     return (
-      <span className="citation missing" title="This conversation has no such page.">
+      <span className="citation missing" title="This conversation and its libraries have no such page.">
         {children}
       </span>
     );

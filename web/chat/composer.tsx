@@ -4,6 +4,7 @@ import { type SyntheticEvent, useEffect } from 'react';
 import { AttachmentTray } from '../files/attachment-tray.tsx';
 import { FilePicker } from '../files/file-picker.tsx';
 import type { Attachments } from '../files/use-attachments.ts';
+import { LibraryPicker } from '../libraries/library-picker.tsx';
 import { changeDraft, useDraft } from '../session/drafts.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { ModelNotice } from '../ui/offline.tsx';
@@ -42,7 +43,7 @@ export function Composer({ turns, attachments }: { turns: TurnsView; attachments
     <div className="composer">
       {problem && <Problem>{problem}</Problem>}
       <form className="field" onSubmit={submit}>
-        <AttachmentTray attachments={attachments.all} />
+        <AttachmentTray label="Attached files" attachments={attachments.all} />
         <div className="composer-row">
           <FilePicker className="icon-button" label="Attach files" onFiles={attachments.add}>
             <Paperclip />
@@ -64,6 +65,7 @@ export function Composer({ turns, attachments }: { turns: TurnsView; attachments
       </form>
       <div className="under-composer">
         <ModelPicker id={id} current={turns.model} />
+        <LibraryPicker id={id} current={turns.libraries} />
         <ModelNotice />
       </div>
     </div>

@@ -1,10 +1,11 @@
 import { useState } from 'react';
-import useSWR, { SWRConfig } from 'swr';
+import useSWR from 'swr';
 import { useStore } from 'zustand';
 import { NEW_CONVERSATION } from '../route.ts';
 import { changeDraft, draftOf, joinTexts, useDraft, useDrafts } from '../session/drafts.ts';
 import { endSession, sessionOf } from '../session/session.ts';
 import { LoadFailed, Loading } from '../ui/loaded.tsx';
+import { OwnCache } from '../ui/own-cache.tsx';
 import { Screen } from '../ui/top-bar.tsx';
 import { ChatView } from './chat-view.tsx';
 
@@ -12,20 +13,18 @@ interface Props {
   id: string;
   /** As the list of conversations has it. */
   title?: string;
+  onRenamed(): Promise<unknown>;
 }
-
-/** Each visit has a cache of its own, so it never opens on a stale history, and its pictures go when it ends. */
-const OWN_CACHE = { provider: () => new Map() };
 
 export function ConversationPage(props: Props) {
   return (
-    <SWRConfig value={OWN_CACHE}>
+    <OwnCache>
       <Visit {...props} />
-    </SWRConfig>
+    </OwnCache>
   );
 }
 
-function Visit({ id, title }: Props) {
+function Visit({ id, title, onRenamed }: Props) {
   const [session] = useState(() => sessionOf(id));
   const isGone = useStore(session.turns.state, (state) => state.isGone);
   const { data, error, mutate } = useSWR('conversation', () => session.refresh().then(() => 'loaded'), {
@@ -33,7 +32,7 @@ function Visit({ id, title }: Props) {
     revalidateOnReconnect: false,
   });
 
-  if (data) return isGone ? <Gone id={id} /> : <ChatView session={session} title={title} />;
+  if (data) return isGone ? <Gone id={id} /> : <ChatView session={session} title={title} onRenamed={onRenamed} />;
   return (
     <Screen title={title ?? 'Conversation'}>
       {error ? <LoadFailed error={error} onRetry={mutate} /> : <Loading />}

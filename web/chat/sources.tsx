@@ -12,7 +12,8 @@ export function Sources({ parts }: { parts: Part[] }) {
     const pages = places.filter(({ uploadId }) => uploadId === upload.uploadId).map(({ page }) => page);
     return pages.length > 0 ? { upload, pages } : [];
   });
-  if (uploads.size < 2 || cited.length === 0) return null;
+  const isObvious = uploads.size < 2 && !cited[0]?.upload.libraryId;
+  if (isObvious || cited.length === 0) return null;
   return (
     <ul className="sources" aria-label="Sources">
       {cited.map(({ upload: { uploadId, filename, unit }, pages }) => (

@@ -1,13 +1,13 @@
 import { X } from 'lucide-react';
-import { useScope } from '../chat/scope.ts';
+import { useFileScope } from '../chat/scope.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { FileChip } from './file-chip.tsx';
 import type { Attachment } from './use-attachments.ts';
 
-export function AttachmentTray({ attachments }: { attachments: Attachment[] }) {
-  const { uploads } = useScope().session;
+export function AttachmentTray({ label, attachments }: { label: string; attachments: Attachment[] }) {
+  const { uploads } = useFileScope().holder;
   return (
-    <ul className="chips tray" aria-label="Attached files" aria-live="polite">
+    <ul className="chips tray" aria-label={label} aria-live="polite">
       {attachments.map((attachment) => {
         const { key, filename, upload, status, transfer } = attachment;
         return (

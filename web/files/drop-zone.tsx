@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 const holdsFiles = (data: DataTransfer | null): data is DataTransfer => data?.types.includes('Files') ?? false;
 
 /** Takes the files that are dropped or pasted anywhere in the window. */
-export function DropZone({ onFiles }: { onFiles(files: File[], folders: string[]): void }) {
+export function DropZone({ label, onFiles }: { label: string; onFiles(files: File[], folders: string[]): void }) {
   const [isDragging, setDragging] = useState(false);
   const take = useEffectEvent((event: Event, data: DataTransfer | null) => {
     setDragging(false);
@@ -40,7 +40,7 @@ export function DropZone({ onFiles }: { onFiles(files: File[], folders: string[]
   return (
     isDragging && (
       <div className="drop-zone">
-        <FileUp /> Drop to attach
+        <FileUp /> {label}
       </div>
     )
   );

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { Upload } from '../../client/index.ts';
 import { isImage, isSheet } from '../../shared/documents/types.ts';
-import { useScope } from '../chat/scope.ts';
+import { useFileScope } from '../chat/scope.ts';
 import { Spinner } from '../ui/loaded.tsx';
 import { type FileStatus, statusOf } from './status.ts';
 
@@ -27,8 +27,8 @@ interface Props {
 
 /** A file and how far it has come. Once it is ready, it opens its digest and outline. */
 export function FileChip({ filename, upload, status: given, children }: Props) {
-  const { session, show } = useScope();
-  const isOverdue = useStore(session.uploads.state, ({ overdue }) => overdue.includes(upload?.uploadId ?? ''));
+  const { holder, show } = useFileScope();
+  const isOverdue = useStore(holder.uploads.state, ({ overdue }) => overdue.includes(upload?.uploadId ?? ''));
   const status = given ?? statusOf(upload, isOverdue);
   const Icon = iconOf(status, upload);
   return (

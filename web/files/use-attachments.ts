@@ -21,13 +21,15 @@ export interface Attachment {
 
 export type Attachments = ReturnType<typeof useAttachments>;
 
-function transferStatus({ problem, hasArrived, share }: Transfer, upload?: Upload): FileStatus {
+function transferStatus({ problem, isQueued, hasArrived, share }: Transfer, upload?: Upload): FileStatus {
   if (problem) return { state: 'failed', text: problem };
+  if (isQueued) return WAITING;
   if (!hasArrived) return { state: 'working', text: `Uploading… ${formatShare(share)}`, share };
   return upload ? statusOf(upload) : WAITING;
 }
 
-function attachmentsIn({ byId, transfers, overdue }: UploadsState): Attachment[] {
+/** The drafts, and the files that this tab is uploading. */
+export function attachmentsIn({ byId, transfers, overdue }: UploadsState): Attachment[] {
   const earlier = [...byId.values()]
     .filter(({ uploadId, draft }) => draft && !transfers.some((transfer) => transfer.uploadId === uploadId))
     .map((upload) => {
@@ -45,11 +47,17 @@ function attachmentsIn({ byId, transfers, overdue }: UploadsState): Attachment[]
 const isOnItsWay = ({ transfer, upload, status }: Attachment) =>
   transfer ? isUnderWay(transfer) : upload?.status === 'pending' && status.state === 'working';
 
+/** Asks the server again for as long as it is at work on a file. */
+export function usePolledUploads(uploads: Uploads): UploadsState {
+  const state = useStore(uploads.state);
+  useRefresh(async () => state.pollMs && uploads.refresh(), state.pollMs);
+  return state;
+}
+
 /** The files of the message that is being written. Those of a message that is on its way come back if it fails. */
 export function useAttachments(uploads: Uploads, messages: Message[]) {
-  const state = useStore(uploads.state);
+  const state = usePolledUploads(uploads);
   const [problem, setProblem] = useState<string>();
-  useRefresh(async () => state.pollMs && uploads.refresh(), state.pollMs);
 
   const sent = new Set(messages.flatMap(filesOf).map(({ uploadId }) => uploadId));
   const all = attachmentsIn(state).filter(({ uploadId = '' }) => !sent.has(uploadId));

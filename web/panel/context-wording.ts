@@ -8,6 +8,7 @@ export const GROUPS = ['Files', 'Reads and tools', 'Messages', 'Summary and note
 const GROUP_OF_KIND: Record<string, (typeof GROUPS)[number]> = {
   system: 'Instructions',
   attachment: 'Files',
+  catalogue: 'Files',
   excerpts: 'Reads and tools',
   tool_call: 'Reads and tools',
   tool_result: 'Reads and tools',
@@ -53,7 +54,7 @@ export function describeForm({ form = '', reason = '' }: Block): { name: string;
 const COLD_CAUSES: Record<string, string> = {
   first_turn: 'nothing has been sent yet',
   idle: 'the conversation has been idle',
-  prompt_changed: 'the model, its tools or its instructions changed',
+  prompt_changed: 'the model, its tools, its instructions or the libraries changed',
   file_deleted: 'a file was deleted',
   rewritten: 'earlier content changed',
 };

@@ -1,12 +1,14 @@
-import type { Upload } from '../../client/index.ts';
-import { useScope } from '../chat/scope.ts';
+import { type FileInReach, useFileScope } from '../chat/scope.ts';
 import { DeleteButton } from '../ui/delete-button.tsx';
 
-export function DeleteFile({ upload: { uploadId, filename } }: { upload: Upload }) {
-  const { session, show } = useScope();
+/** A library's file is deleted in its library, and only by the owner. */
+export function DeleteFile({ upload: { uploadId, filename, libraryId } }: { upload: FileInReach }) {
+  const { holder, session, isReadOnly, show } = useFileScope();
+  if (isReadOnly || libraryId) return null;
   return (
-    <DeleteButton name={filename} onDelete={() => session.uploads.delete(uploadId).then(() => show({ kind: 'files' }))}>
-      The file is removed for good, with all that was read from it. What you and the model wrote stays.
+    <DeleteButton name={filename} onDelete={() => holder.uploads.delete(uploadId).then(() => show({ kind: 'files' }))}>
+      The file is removed for good, with all that was read from it{!session && ' in any conversation'}. What you and the
+      model wrote stays.
     </DeleteButton>
   );
 }

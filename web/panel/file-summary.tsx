@@ -1,7 +1,7 @@
 import type { Outline, Upload } from '../../client/index.ts';
 import { isSheet } from '../../shared/documents/types.ts';
 import { formatPages } from '../../shared/text/ranges.ts';
-import { useScope } from '../chat/scope.ts';
+import { useFileScope } from '../chat/scope.ts';
 import { counted } from '../format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { useOutline } from './use-file.ts';
@@ -56,7 +56,7 @@ interface EntriesProps {
 }
 
 function Entries({ heading, uploadId, entries }: EntriesProps) {
-  const { show } = useScope();
+  const { show } = useFileScope();
   if (entries.length === 0) return null;
   return (
     <section>

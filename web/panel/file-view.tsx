@@ -1,8 +1,8 @@
 import { BookOpen, Download } from 'lucide-react';
-import type { Upload } from '../../client/index.ts';
 import { isImage } from '../../shared/documents/types.ts';
-import { useScope } from '../chat/scope.ts';
+import { type FileInReach, useFileScope } from '../chat/scope.ts';
 import { statusOf } from '../files/status.ts';
+import { AddToLibrary } from '../libraries/add-to-library.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';
@@ -19,10 +19,10 @@ function save(blob: Blob, filename: string): void {
   URL.revokeObjectURL(href);
 }
 
-export function FileView({ upload }: { upload: Upload }) {
+export function FileView({ upload }: { upload: FileInReach }) {
   const { uploadId, filename, format } = upload;
-  const { show } = useScope();
-  const call = useFileCall();
+  const { session, show } = useFileScope();
+  const call = useFileCall(uploadId);
   const { run, isRunning, problem } = useAction();
   const download = async () => save(await call((api) => api.original(uploadId)), filename);
   return (
@@ -30,6 +30,7 @@ export function FileView({ upload }: { upload: Upload }) {
       <div className="toolbar">
         <p className="muted truncated">{statusOf(upload).text}</p>
         <DeleteFile upload={upload} />
+        {session && !upload.libraryId && <AddToLibrary conversationId={session.api.id} upload={upload} />}
         <IconButton icon={Download} label="Download" aria-disabled={isRunning} onClick={() => run(download)} />
         {!isImage(format) && (
           <button type="button" className="button quiet" onClick={() => show({ kind: 'page', uploadId, page: 1 })}>

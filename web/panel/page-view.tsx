@@ -3,7 +3,7 @@ import { ListTree } from 'lucide-react';
 import { useState } from 'react';
 import type { PageView as Page, Upload } from '../../client/index.ts';
 import { isImage } from '../../shared/documents/types.ts';
-import { useScope } from '../chat/scope.ts';
+import { useFileScope } from '../chat/scope.ts';
 import { Choice } from '../ui/choice.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { PagePicture } from './page-picture.tsx';
@@ -24,7 +24,7 @@ function formsOf({ format, unit }: Upload, { hasPicture, text }: Partial<Page> =
 
 export function PageView({ upload, page, claim }: { upload: Upload; page: number; claim?: string }) {
   const { uploadId, pages = 1, unit = 'page' } = upload;
-  const { show } = useScope();
+  const { show } = useFileScope();
   const forms = formsOf(upload, usePage(upload, page).data);
   const [chosen, choose] = useState<Form>();
   const form = forms.find((each) => each === chosen) ?? forms[0];

@@ -2,7 +2,7 @@ import './panel.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { goOnTyping } from '../chat/message-box.tsx';
-import { type PanelSubject, type Scope, useScope } from '../chat/scope.ts';
+import { type FileScope, type PanelSubject, useFileScope } from '../chat/scope.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { useFocusFallback } from '../ui/use-focus-fallback.ts';
 import { ContextView } from './context-view.tsx';
@@ -19,7 +19,7 @@ interface Props {
 
 const DELETED = <p className="placeholder">This file has been deleted.</p>;
 
-function viewOf({ subject, revision }: Props, uploads: Scope['uploads']): [title: string, body: ReactNode] {
+function viewOf({ subject, revision }: Props, uploads: FileScope['uploads']): [title: string, body: ReactNode] {
   if (subject.kind === 'context') return ['What the model sees', <ContextView key="context" revision={revision} />];
   if (subject.kind === 'files') return ['Files', <FileList key="files" />];
   const upload = uploads.get(subject.uploadId);
@@ -43,7 +43,7 @@ export function Panel(props: Props) {
   const { subject, onClose } = props;
   const panel = useRef<HTMLElement>(null);
   const opener = useRef<HTMLElement>(null);
-  const [title, body] = viewOf(props, useScope().uploads);
+  const [title, body] = viewOf(props, useFileScope().uploads);
 
   useEffect(() => {
     const focused = document.activeElement;

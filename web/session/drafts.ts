@@ -9,10 +9,12 @@ export interface Draft {
   edits?: Record<string, string>;
   /** The model that was picked for the next message. */
   model?: string;
+  /** The libraries that were picked for the next message. */
+  libraries?: string[];
   /** A message that was sent, until the server is known to have it. */
   unconfirmed?: Unconfirmed;
   /** What failed here while the user was looking at something else. */
-  unseenFailure?: 'message' | 'file';
+  unseenFailure?: 'message' | 'file' | 'libraryFile';
 }
 
 export interface Unconfirmed {
@@ -88,6 +90,10 @@ export function changeEdit(id: string, messageId: string, text?: string): void {
 
 export function forgetDraft(id: string): void {
   useDrafts.setState(({ byId }) => ({ byId: { ...byId, [id]: undefined } }));
+}
+
+export function forgetAllDrafts(): void {
+  useDrafts.setState({ newId: crypto.randomUUID(), byId: {} });
 }
 
 export const isNewConversation = (id: string): boolean => useDrafts.getState().newId === id;

@@ -24,10 +24,12 @@ const STOP_GIVES_UP_MS = 15_000;
 const CHECK_MS = 1500;
 
 const CHANGED_ELSEWHERE = 'This conversation went on in another tab. It is up to date now, and nothing was changed.';
+const LIBRARY_GONE = 'A library that you picked was deleted or is no longer shared. Pick again, and send.';
 
 interface History {
   title?: string;
   model?: string;
+  libraries?: string[];
   messages: Message[];
   nextCursor?: string;
 }
@@ -153,6 +155,13 @@ export class Turns {
     this.#changeMetadata(messageId, { feedback });
   }
 
+  /** Without a title, it is that of the first message again. */
+  async rename(title?: string): Promise<void> {
+    await this.#api.rename(title ?? null);
+    this.state.setState({ title });
+    await this.refresh();
+  }
+
   async loadOlder(): Promise<void> {
     const { nextCursor: cursor } = this.state.getState();
     const { messages, nextCursor } = await this.#load(cursor);
@@ -186,11 +195,11 @@ export class Turns {
     }
   }
 
-  #show({ messages: stored, title, model, nextCursor }: History): void {
+  #show({ messages: stored, title, model, libraries, nextCursor }: History): void {
     const shown = this.chat.messages;
     const older = shown.slice(0, Math.max(0, indexOf(shown, stored[0]?.id)));
     this.chat.messages = [...older, ...stored.map((message) => newerOf(message, shown.at(-1)))];
-    this.state.setState({ title, model, ...(older.length === 0 && { nextCursor }) });
+    this.state.setState({ title, model, libraries, ...(older.length === 0 && { nextCursor }) });
 
     if (indexOf(stored, draftOf(this.#api.id).unconfirmed?.id) >= 0) this.#confirm();
     this.#rescueEdits(shown);
@@ -228,7 +237,7 @@ export class Turns {
   ): Promise<boolean> {
     const { chat, state } = this;
     const { id } = this.#api;
-    const { model } = draftOf(id);
+    const { model, libraries } = draftOf(id);
     let wasTaken = false;
     this.#onStart = () => {
       wasTaken = true;
@@ -236,12 +245,14 @@ export class Turns {
       this.#rescueEdits(before);
       if (model) state.setState({ model });
       if (model === draftOf(id).model) changeDraft(id, { model: undefined });
+      if (libraries) state.setState({ libraries });
+      if (libraries === draftOf(id).libraries) changeDraft(id, { libraries: undefined });
       this.#onChange(true);
     };
     this.#outdateRefreshes();
     state.setState({ isSending: true, hasLostReply: false, problem: undefined, outage: undefined });
     const lastMessageId = before.findLast(({ role }) => role === 'user')?.id ?? null;
-    await post({ body: { lastMessageId, model } });
+    await post({ body: { lastMessageId, model, libraries } });
 
     if (wasTaken) state.setState({ hasLostReply: chat.messages.slice(-1).some(isUnfinished) });
     else {
@@ -266,6 +277,10 @@ export class Turns {
     changeDraft(this.#api.id, { unseenFailure: 'message' });
     // The application may have withdrawn the model since it was picked.
     if (codeOf(error) === 'bad_request') changeDraft(this.#api.id, { model: undefined });
+    if (codeOf(error) === 'not_found' && draftOf(this.#api.id).libraries) {
+      this.state.setState({ problem: LIBRARY_GONE });
+      changeDraft(this.#api.id, { libraries: undefined });
+    }
   }
 
   async #stop(): Promise<void> {

@@ -1,7 +1,7 @@
-// A conversation's uploads, and the files on their way to it. The server says which uploads are drafts, and those are
-// the files of the next message in every tab and after any reload.
+// The uploads of a conversation or a library, and the files on their way to it. The server says which of a conversation's
+// uploads are drafts, and those are the files of the next message in every tab and after any reload.
 import { createStore } from 'zustand';
-import { ApiError, type Conversation, type Upload } from '../../client/index.ts';
+import { ApiError, type Conversation, type Library, type Upload } from '../../client/index.ts';
 import { codeOf, ignoreNotFound, messageOf } from '../api/failure.ts';
 import { postFile } from '../api/post-file.ts';
 import { changeDraft } from './drafts.ts';
@@ -13,6 +13,8 @@ const GIVEN_UP_MS = 120_000;
 /** The list is polled quickly until it has stayed the same for this long. */
 const LIVELY_MS = 10_000;
 const [QUICK_POLL_MS, SLOW_POLL_MS] = [400, 3000];
+/** A form lasts only so long, so a file of a large batch asks for its own when its turn comes. */
+const TRANSFERS_AT_ONCE = 6;
 
 export interface Transfer {
   key: string;
@@ -21,6 +23,7 @@ export interface Transfer {
   uploadId?: string;
   /** How much has gone, from 0 to 1. */
   share: number;
+  isQueued?: boolean;
   hasArrived?: boolean;
   /** Why the bytes never arrived. A fault that the server finds in them is on the upload. */
   problem?: string;
@@ -43,7 +46,8 @@ const isWorthRetrying = (error: unknown) => !(error instanceof ApiError && [400,
 
 export class Uploads {
   readonly state = createStore<UploadsState>(() => ({ byId: new Map(), transfers: [], overdue: [] }));
-  readonly #api: Conversation;
+  readonly #api: Conversation | Library;
+  readonly #isLibrary: boolean;
   readonly #onStored: () => void;
   /** Removed drafts are hidden at once, and their deletion is repeated for as long as the server lists them. */
   readonly #discarded = new Set<string>();
@@ -52,20 +56,22 @@ export class Uploads {
   #changedAt = 0;
   #refreshes = { begun: 0, shown: 0 };
 
-  constructor(api: Conversation, onStored: () => void) {
+  /** `onStored` is called when the server has gained or lost an upload. */
+  constructor(api: Conversation | Library, onStored = () => {}) {
     this.#api = api;
+    this.#isLibrary = 'copyUpload' in api;
     this.#onStored = onStored;
   }
 
   add(file: File): void {
-    const transfer = { key: crypto.randomUUID(), file, controller: new AbortController(), share: 0 };
+    const transfer = { key: crypto.randomUUID(), file, controller: new AbortController(), share: 0, isQueued: true };
     this.state.setState(({ transfers }) => ({ transfers: [...transfers, transfer] }));
-    this.#post(transfer);
+    this.#startQueued();
   }
 
   retry(transfer: Transfer): void {
-    this.#change(transfer, { share: 0, uploadId: undefined, problem: undefined, canRetry: false });
-    this.#post(transfer);
+    this.#change(transfer, { share: 0, uploadId: undefined, problem: undefined, canRetry: false, isQueued: true });
+    this.#startQueued();
   }
 
   /** Takes a file off the next message. The server keeps one that another tab has sent in the meantime. */
@@ -78,11 +84,13 @@ export class Uploads {
   /** Deletes a file for good, whether it was sent or not. */
   async delete(uploadId: string): Promise<void> {
     await this.#api.deleteUpload(uploadId).catch(ignoreNotFound);
+    this.#onStored();
     await this.refresh();
   }
 
   abortAll(): void {
     for (const { controller } of this.state.getState().transfers) controller.abort();
+    this.state.setState({ transfers: [] });
   }
 
   async refresh(): Promise<void> {
@@ -95,13 +103,23 @@ export class Uploads {
     if (JSON.stringify(listed) !== JSON.stringify(this.#listed)) [this.#listed, this.#changedAt] = [listed, Date.now()];
     const drafts = new Set(listed.flatMap(({ uploadId, draft }) => (draft ? uploadId : [])));
     for (const uploadId of this.#discarded) {
-      if (drafts.has(uploadId)) this.#deleteDraft(uploadId);
+      const isLeft = this.#isLibrary ? listed.some((upload) => upload.uploadId === uploadId) : drafts.has(uploadId);
+      if (isLeft) this.#deleteDraft(uploadId);
       else this.#discarded.delete(uploadId);
     }
     // A transfer holds its file's place in the tray until that file has been sent or deleted.
     const ended = arrived.filter(({ uploadId = '' }) => !drafts.has(uploadId)).map(({ key }) => key);
     this.state.setState(({ transfers }) => ({ transfers: transfers.filter(({ key }) => !ended.includes(key)) }));
     this.#publish();
+  }
+
+  #startQueued(): void {
+    const { transfers } = this.state.getState();
+    const running = transfers.filter((transfer) => isUnderWay(transfer) && !transfer.isQueued).length;
+    for (const transfer of transfers.filter(({ isQueued }) => isQueued).slice(0, TRANSFERS_AT_ONCE - running)) {
+      this.#change(transfer, { isQueued: false });
+      void this.#post(transfer).then(() => this.#startQueued());
+    }
   }
 
   async #post(transfer: Transfer): Promise<void> {
@@ -122,7 +140,7 @@ export class Uploads {
       if (uploadId) this.#discard(uploadId);
       if (controller.signal.aborted) return;
       this.#change(transfer, { problem: messageOf(error), canRetry: isWorthRetrying(error) });
-      changeDraft(this.#api.id, { unseenFailure: 'file' });
+      changeDraft(this.#api.id, { unseenFailure: this.#isLibrary ? 'libraryFile' : 'file' });
     }
   }
 
@@ -141,7 +159,8 @@ export class Uploads {
   /** A failure needs no notice, since the next poll tries again. */
   #deleteDraft(uploadId: string): void {
     this.#api
-      .deleteUpload(uploadId, { draft: true })
+      .deleteUpload(uploadId, { draft: !this.#isLibrary })
+      .then(this.#onStored)
       .catch((error) => (codeOf(error) === 'upload_sent' ? this.refresh() : undefined))
       .catch(() => {});
   }

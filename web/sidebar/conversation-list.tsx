@@ -1,18 +1,13 @@
+import { Paperclip } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useState } from 'react';
 import { client } from '../api/client.ts';
 import { ignoreNotFound } from '../api/failure.ts';
+import { formatDate } from '../format.ts';
 import { conversationLink, NEW_CONVERSATION } from '../route.ts';
 import { endSession } from '../session/session.ts';
 import { DeleteButton } from '../ui/delete-button.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import type { Conversations } from './use-conversations.ts';
-
-const dateFormat = new Intl.DateTimeFormat('en', {
-  month: 'short',
-  day: 'numeric',
-  hour: 'numeric',
-  minute: 'numeric',
-});
 
 interface Props {
   conversations: Conversations;
@@ -34,7 +29,11 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** Tab stops at one conversation only, however many there are, and the arrow keys lead to the others. */
-export function ConversationList({ conversations: { request, refresh, loadMore }, openId, onOpen }: Props) {
+export function ConversationList({
+  conversations: { request, isSearching, refresh, loadMore },
+  openId,
+  onOpen,
+}: Props) {
   const all = request.data ?? [];
   const openIndex = all.findIndex(({ id }) => id === openId);
   // An index and not an id, so that the next conversation takes the place of one that is deleted.
@@ -58,8 +57,12 @@ export function ConversationList({ conversations: { request, refresh, loadMore }
       <Loaded request={request}>
         {(conversations) => (
           <ul onKeyDown={moveFocus}>
-            {conversations.length === 0 && <li className="muted none">Your conversations will be listed here.</li>}
-            {conversations.map(({ id, title = 'Untitled', updatedAt }, index) => (
+            {conversations.length === 0 && (
+              <li className="muted none" aria-live="polite">
+                {isSearching ? 'No title or file name has these words.' : 'Your conversations will be listed here.'}
+              </li>
+            )}
+            {conversations.map(({ id, title = 'Untitled', updatedAt, files, firstFile, matchingFile }, index) => (
               <li key={id} onFocus={() => setFocusedIndex(index)}>
                 <a
                   className="sidebar-link"
@@ -69,7 +72,13 @@ export function ConversationList({ conversations: { request, refresh, loadMore }
                   onClick={onOpen}
                 >
                   <bdi className="truncated">{title}</bdi>
-                  <time dateTime={updatedAt}>{dateFormat.format(new Date(updatedAt))}</time>
+                  {firstFile && (
+                    <span className="row-file">
+                      <Paperclip /> <bdi className="truncated">{matchingFile ?? firstFile}</bdi>
+                      {files > 1 && <span>+{files - 1}</span>}
+                    </span>
+                  )}
+                  <time dateTime={updatedAt}>{formatDate(updatedAt)}</time>
                 </a>
                 <DeleteButton name={title} tabIndex={index === tabStop ? 0 : -1} onDelete={() => remove(id)}>
                   Its messages and files are removed for good.

@@ -1,6 +1,7 @@
 import { Menu } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { IconButton } from './icon-button.tsx';
+import { useFocusFallback } from './use-focus-fallback.ts';
 
 export const SIDEBAR_ID = 'sidebar';
 
@@ -23,6 +24,27 @@ export function Screen({ title, children }: { title: string; children: ReactNode
     <main>
       <TopBar title={title} />
       {children}
+    </main>
+  );
+}
+
+/** A view of one scrolling column. It takes the focus when it opens, so that the keyboard need not cross the sidebar. */
+export function ManageScreen({
+  title,
+  buttons,
+  children,
+}: {
+  title: string;
+  buttons?: ReactNode;
+  children: ReactNode;
+}) {
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => main.current?.focus(), []);
+  useFocusFallback(main, () => main.current?.focus());
+  return (
+    <main ref={main} className="manage" tabIndex={-1}>
+      <TopBar title={title}>{buttons}</TopBar>
+      <div className="manage-body">{children}</div>
     </main>
   );
 }
