@@ -15,6 +15,14 @@ test('an owner makes, fills, renames, shares, asks and deletes a library', async
   await page.keyboard.type('Harbour\n');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(/^Choose files/).click()]);
 
+  // A file that waits its turn on the server is not taken for lost, and can be removed.
+  await (await visitor.hold(BUCKET, () => chooser.setFiles(PRICES))).fulfill({ status: 204 });
+  await expectText(main).toContain('Waiting…');
+  await page.waitForResponse('**/uploads');
+  await page.clock.setSystemTime(Date.now() + 60_000);
+  await page.waitForResponse('**/uploads');
+  await button('Remove Prices.csv').click();
+
   // An upload that breaks off leaves nothing behind, and can be tried again.
   await (await visitor.hold(BUCKET, () => chooser.setFiles(MANUAL))).abort();
   await button('Try again').click();
@@ -32,7 +40,9 @@ test('an owner makes, fills, renames, shares, asks and deletes a library', async
   await expectAccessible(page);
   await button('Save').click();
   await expectText(main).toContain('Shared with pilots');
-  expect(await client.listLibraries()).toMatchObject([{ name: 'Port', readers: ['pilots', 'CN=Crew, OU=Port'] }]);
+  expect(await client.listLibraries()).toMatchObject([
+    { name: 'Port', files: 7, readers: ['pilots', 'CN=Crew, OU=Port'] },
+  ]);
   await expectAccessible(page);
 
   await main.getByRole('link', { name: 'Ask' }).click();
@@ -70,6 +80,11 @@ describe('on a phone', () => {
       await button('Close').tap();
       await expectText(page.getByRole('main')).toContain('Shared with you to read');
       await expectCount(button(/^(Rename|Share|Delete|Choose)/)).toBe(0);
+      await expectAccessible(page);
+      await button('Menu').tap();
+      await open('My data');
+      await button('Export my data').waitFor();
+      expect(await page.locator('.manage-body').evaluate((body) => body.scrollWidth)).toBe(360);
 
       await button('Menu').tap();
       await open('New conversation');

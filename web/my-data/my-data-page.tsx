@@ -58,9 +58,7 @@ export function MyDataPage({ onDeleted }: { onDeleted(): Promise<unknown> }) {
             </p>
           </DialogButton>
         </div>
-        <p role="status">
-          {isDeleted && 'Your data is being deleted. Anything that is still listed will go by itself.'}
-        </p>
+        <p role="status">{isDeleted && 'Deleted. If anything is still listed, it will go by itself.'}</p>
       </section>
     </ManageScreen>
   );

@@ -41,6 +41,7 @@ export interface UploadsState {
 
 export const isUnderWay = ({ hasArrived, problem }: Transfer): boolean => !hasArrived && !problem;
 
+const isAmong = (uploads: Upload[], id?: string) => uploads.some(({ uploadId }) => uploadId === id);
 const isInProgress = ({ status, enriched }: Upload) => status !== 'failed' && !enriched;
 const isWorthRetrying = (error: unknown) => !(error instanceof ApiError && [400, 413, 415].includes(error.status ?? 0));
 
@@ -101,14 +102,15 @@ export class Uploads {
     this.#refreshes.shown = number;
 
     if (JSON.stringify(listed) !== JSON.stringify(this.#listed)) [this.#listed, this.#changedAt] = [listed, Date.now()];
-    const drafts = new Set(listed.flatMap(({ uploadId, draft }) => (draft ? uploadId : [])));
+    // A library has no drafts, and keeps each file that arrives.
+    const removable = listed.filter(({ draft }) => draft || this.#isLibrary);
     for (const uploadId of this.#discarded) {
-      const isLeft = this.#isLibrary ? listed.some((upload) => upload.uploadId === uploadId) : drafts.has(uploadId);
-      if (isLeft) this.#deleteDraft(uploadId);
+      if (isAmong(removable, uploadId)) this.#deleteDraft(uploadId);
       else this.#discarded.delete(uploadId);
     }
-    // A transfer holds its file's place in the tray until that file has been sent or deleted.
-    const ended = arrived.filter(({ uploadId = '' }) => !drafts.has(uploadId)).map(({ key }) => key);
+    // A transfer holds its file's place in the tray until that file has been sent or deleted, or a library has taken it up.
+    const inTray = removable.filter(({ draft, status }) => draft || status === 'pending');
+    const ended = arrived.filter(({ uploadId }) => !isAmong(inTray, uploadId)).map(({ key }) => key);
     this.state.setState(({ transfers }) => ({ transfers: transfers.filter(({ key }) => !ended.includes(key)) }));
     this.#publish();
   }

@@ -10,6 +10,7 @@ export function NameField(input: ComponentProps<'input'>) {
         name="name"
         dir="auto"
         autoComplete="off"
+        maxLength={100}
         onFocus={({ target }) => target.select()}
         {...input}
       />
