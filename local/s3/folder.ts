@@ -15,7 +15,10 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { S3Error } from './errors.ts';
 
-const NAME_BYTES = 250;
+const KEY_BYTES = 1024;
+
+/** A file system takes names of 255 bytes, so a longer one is cut into pieces. */
+const PIECES = /.{1,250}/g;
 
 /** The `x-amz-meta-` headers. */
 export type Metadata = Record<string, string>;
@@ -31,15 +34,15 @@ function encode(segment: string): string {
   const name = segment
     .replace(/[^A-Za-z0-9_-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'))
     .replace(/[A-Z]/g, (capital) => `+${capital.toLowerCase()}`);
-  if (name.length > NAME_BYTES) throw new S3Error('KeyTooLongError', 'Your key is too long');
-  return name;
+  return name.match(PIECES)?.join(`.c${sep}`) ?? '';
 }
 
 const decode = (name: string) => decodeURIComponent(name.replace(/\+(.)/g, (_, letter) => letter.toUpperCase()));
 
 /**
  * A bucket's objects as files, each a line of metadata and then the bytes.
- * Folders end in `.d` and objects in `.o`, since `a` and `a/b` may both be keys.
+ * Folders end in `.d` and objects in `.o`, since `a` and `a/b` may both be keys. A folder that ends in `.c`
+ * is a piece of a long name.
  * Changes to the tree are synchronous, so that a write never meets the removal of its empty folder.
  */
 export class ObjectFolder {
@@ -99,7 +102,11 @@ export class ObjectFolder {
     const folderKey = prefix.slice(0, prefix.lastIndexOf('/') + 1);
     const folder = dirname(this.#pathOf(folderKey));
     if (!existsSync(folder)) return [];
-    const keyOf = (path: string) => path.split(sep).map((name) => decode(name.slice(0, -2)));
+    const keyOf = (path: string) =>
+      path
+        .replaceAll(`.c${sep}`, '')
+        .split(sep)
+        .map((name) => decode(name.slice(0, -2)));
     return readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .filter((path) => path.endsWith('.o'))
       .map((path) => folderKey + keyOf(path).join('/'))
@@ -108,6 +115,7 @@ export class ObjectFolder {
   }
 
   #pathOf(key: string): string {
+    if (Buffer.byteLength(key) > KEY_BYTES) throw new S3Error('KeyTooLongError', 'Your key is too long');
     const names = key.split('/').map(encode);
     return join(this.#objects, `${names.join(`.d${sep}`)}.o`);
   }

@@ -69,3 +69,13 @@ describe('stored objects', () => {
     expect(String(await fresh.conversation(sibling).frozen.get(texts[1]))).toBe('b');
   });
 });
+
+it('frozen content that names as many uploads as a key can is stored, and goes with the last of them', async () => {
+  const address = { ...newAddress(), conversationId: 'C'.repeat(100) };
+  const frozenIn = () => open().conversation(address).frozen;
+  const sources = Array.from({ length: 60 }, (_, index) => `k${String(index).padStart(9, '0')}`);
+  const summary = await frozenIn().freeze('A summary.', sources);
+  expect(String(await frozenIn().get(summary))).toBe('A summary.');
+  await frozenIn().removeDrawnFrom(sources[59], { withUnnamed: false });
+  expect(await frozenIn().get(summary)).toBeUndefined();
+});
