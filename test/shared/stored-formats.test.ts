@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { DynamoDBClient, PutItemCommand, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { tool } from 'ai';
 import { expect, it } from 'vitest';
+import { z } from 'zod';
 import { startProduct } from '../support/product.ts';
 import { imagesIn, promptText } from '../support/prompts.ts';
 
 /** The fixture is what a release really wrote. It is never regenerated: a new format gets a new one beside it. */
-async function restored(version) {
+async function restored(version, options = {}) {
   const { items, objects } = JSON.parse(readFileSync(new URL(`format-${version}.json`, import.meta.url), 'utf8'));
-  const { product } = await startProduct();
+  const { product } = await startProduct({}, options);
   const { clients, tableName: TableName, bucketName: Bucket } = product.stack;
   const [dynamo, s3] = [new DynamoDBClient(clients.dynamo), new S3Client(clients.s3)];
   for (const Item of items) await dynamo.send(new PutItemCommand({ TableName, Item }));
@@ -64,4 +66,30 @@ it('an upload of a format that version 2 did not know is stored as version 3', a
   const { Items = [] } = await new DynamoDBClient(clients.dynamo).send(new ScanCommand({ TableName }));
   const versions = Items.flatMap(({ format, v }) => (format ? `${format.S} ${v?.N}` : []));
   expect(versions.sort()).toEqual(['rtf 3', 'txt 1']);
+});
+
+it('a conversation that format 3 stored opens whole with its library, and runs the call that was waiting', async () => {
+  const close = tool({ inputSchema: z.object({ id: z.number() }), execute: ({ id }) => `Closed ${id}.` });
+  const chat = await restored(3, { application: { tools: { close } } });
+  const { messages, libraries } = await chat.call('GET', '');
+  expect([messages.length, libraries.length]).toEqual([12, 1]);
+  expect(messages.flatMap(({ parts }) => parts.filter(({ toolCallId }) => toolCallId))).toMatchObject([
+    { type: 'tool-ticket', output: { id: 7, title: 'The winch is stuck' } },
+    { type: 'tool-close', state: 'approval-requested' },
+  ]);
+  expect((await chat.read({ sql: 'SELECT sum(Calls) FROM "calls.csv"' })).text).toMatch(/\b7\b/);
+  expect((await chat.read({ pattern: 'mileage' })).text).toContain('77 pence');
+  expect((await chat.read({ upload_id: 'conversation', pattern: 'locker' })).text).toContain('5521');
+
+  const { approval } = messages.at(-1).parts.at(-1);
+  const parts = [{ type: 'tool-close', state: 'approval-responded', approval: { ...approval, approved: true } }];
+  const { first } = await chat.say('', [], { messages: [{ ...messages.at(-1), parts }] });
+  expect(promptText(first)).toMatch(
+    /handbook\.md.*<document-digest name="calls.csv".*They spoke of a locker.*Berth 12 is free.*winch is stuck.*Closed 7/s,
+  );
+
+  const shown = () => chat.product.stack.objects.keys('data/').filter((key) => key.includes('/shown/k'));
+  expect(shown()).toHaveLength(1);
+  await chat.call('DELETE', `/api/libraries/${libraries[0]}`);
+  expect(shown(), 'what was drawn from the library goes with it').toEqual([]);
 });
