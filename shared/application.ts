@@ -54,6 +54,7 @@ const modelSchema = z
     thinks: z.boolean(),
     sees: z.boolean(),
     takesPdfResults: z.boolean(),
+    takesRichResults: z.boolean(),
     caching: z.enum(['messages', 'system', 'none']),
     cacheSeconds: count,
     cacheMinimumTokens: count,

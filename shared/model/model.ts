@@ -53,6 +53,25 @@ export interface ToolResultPart<Content = ContentPart> {
 
 export type PromptPart = ContentPart | Reasoning | ToolCall | ToolResultPart;
 
+export const textsIn = (parts: readonly PromptPart[]): string[] =>
+  parts.flatMap((part) => (part.kind === 'toolResult' ? textsIn(part.parts) : part.kind === 'text' ? part.text : []));
+
+/** For a model that takes only text in a tool's result. Each picture follows with the number that its result gives it. */
+export function withFilesAfterResults(parts: readonly PromptPart[]): PromptPart[] {
+  const following: ContentPart[] = [];
+  let files = 0;
+  function moved(part: ContentPart): TextPart {
+    if (part.kind === 'text') return part;
+    const label = `${part.kind === 'pdf' ? 'PDF' : 'Picture'} ${++files}`;
+    following.push({ kind: 'text', text: `[${label} of the results above:]` }, part);
+    return { kind: 'text', text: `[${label} follows the results.]` };
+  }
+  const results = parts.flatMap((part) =>
+    part.kind === 'toolResult' ? { ...part, parts: part.parts.map(moved) } : [],
+  );
+  return [...results, ...following, ...parts.filter(({ kind }) => kind !== 'toolResult')];
+}
+
 export interface PromptMessage {
   role: 'user' | 'assistant';
   parts: PromptPart[];

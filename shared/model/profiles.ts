@@ -27,6 +27,8 @@ export interface ModelProfile extends ReadProfile {
   maxOutputTokens: number;
   /** It reasons before it answers, unasked, and out of the same output tokens. */
   thinks: boolean;
+  /** On Bedrock, a tool's result may have a status and pictures. Only Claude and Nova take those. */
+  takesRichResults: boolean;
   /** How much of a prompt the provider can cache. */
   caching: 'messages' | 'system' | 'none';
   /** How long the cache keeps a prompt that is not used. */
@@ -73,6 +75,7 @@ const PLAIN: Traits = {
   cacheMinimumTokens: 1024,
   sees: false,
   takesPdfResults: false,
+  takesRichResults: false,
 };
 
 /** As high as the dearest Claude's, so that the daily limit errs on the safe side. */
@@ -87,12 +90,19 @@ const CLAUDE: Partial<Traits> = {
   caching: 'messages',
   sees: true,
   takesPdfResults: true,
+  takesRichResults: true,
 };
 
 /** These count more tokens for the same input. */
 const NEWER_CLAUDE = { ...CLAUDE, textRate: 1.4, pictureTokens: 2500, maxOutputTokens: 16_384 };
 
-const NOVA: Partial<Traits> = { maxOutputTokens: 5000, textRate: 1, caching: 'system', sees: true };
+const NOVA: Partial<Traits> = {
+  maxOutputTokens: 5000,
+  textRate: 1,
+  caching: 'system',
+  sees: true,
+  takesRichResults: true,
+};
 
 /** What the price list does not say. The first pattern that matches a model's name wins. */
 const FAMILIES: [RegExp, Partial<Traits>][] = [
@@ -125,6 +135,12 @@ function lookUpName(name: string, providerId?: string): PriceCalculation | null 
 
 export const isKnownModel = (name: string): boolean => lookUpName(name) !== null;
 
+/** The list has no names for Claude on Bedrock, but has them for the same models at Anthropic. */
+function nameOf(listed: PriceCalculation | null): string | undefined {
+  const claude = /claude-.*?(?=-v\d|$)/.exec(listed?.model.id ?? '')?.[0];
+  return listed?.model.name ?? (claude && lookUp(claude, 'anthropic')?.model.name);
+}
+
 function pricesOf(listed: ModelPrice): Pick<ModelProfile, 'prices' | 'longContext'> {
   const at = (tier: 'base' | 'long'): Prices => {
     const price = (name: string) => {
@@ -151,17 +167,22 @@ export function profileOf(entry: ModelEntry, host: Host): ModelProfile {
   const traits = { ...PLAIN, ...host.defaults, ...family };
   const contextTokens = own.contextTokens ?? listed?.model.context_window ?? traits.contextTokens;
   const { prices, longContext } = listed ? pricesOf(listed.model_price) : { prices: GUESSED_PRICES };
-  // A cache that has no price of its own costs what other input does.
-  const ownCache = ownPrices?.input === undefined ? {} : { cacheRead: ownPrices.input, cacheWrite: ownPrices.input };
+  // The cache's prices follow an entry's price of input: in the list's proportions, or else as the same price.
+  const input = ownPrices?.input ?? prices.input;
+  const following = (price: number) => (listed && prices.input ? price * (input / prices.input) : input);
+  const ownCache =
+    ownPrices?.input === undefined
+      ? {}
+      : { cacheRead: following(prices.cacheRead), cacheWrite: following(prices.cacheWrite) };
   const isDescribed = listed || (ownPrices && own.contextTokens);
   return {
     ...traits,
     id,
-    name: listed?.model.name ?? id,
+    name: nameOf(listed) ?? id,
     contextTokens,
     maxOutputTokens: Math.min(traits.maxOutputTokens, Math.floor(contextTokens / 8)),
     limits: { ...host.limits, ...limits },
-    prices: { ...prices, ...(!listed && ownCache), ...ownPrices },
+    prices: { ...prices, ...ownCache, ...ownPrices },
     longContext: ownPrices ? undefined : longContext,
     ...(!isDescribed && { warning: unknownModel(id, Boolean(ownPrices)) }),
     ...own,

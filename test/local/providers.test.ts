@@ -98,6 +98,7 @@ describe('a provider', () => {
     const server = await serve(llama(8192, () => completion({ content: 'Sure.' }, 2048)));
     const model = (await connect('openai', { OPENAI_BASE_URL: `${server.url}/v1` })).model({ id: 'small.gguf' });
     expect((await ask(model, prose(8000))).failure).toBeUndefined();
+    expect((await ask(model, 'किताबें '.repeat(2000))).failure, 'each of these words may be one token').toBeUndefined();
     expect((await ask(model, prose(30_000))).failure.message).toMatch(/read only 2048 tokens.*OLLAMA_CONTEXT_LENGTH/);
     await server.close();
     expect((await ask(model)).failure.message).toMatch(/does not answer/);

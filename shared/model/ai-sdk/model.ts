@@ -6,9 +6,9 @@ import {
   type Model,
   ModelError,
   type Prompt,
-  type PromptPart,
   type ReplyPart,
   refusalKindOf,
+  textsIn,
 } from '../model.ts';
 import type { ModelEntry } from '../profiles.ts';
 import { promptTokensOf, type Usage } from '../usage.ts';
@@ -79,11 +79,8 @@ function usageOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage | u
   return { inputTokens: uncached, cacheReadTokens, cacheWriteTokens, outputTokens: outputTokens.total ?? 0 };
 }
 
-/** No tokenizer makes fewer tokens of a text than this, short of a few contractions. */
-const leastTokensOf = (text: string): number => 0.9 * (text.match(/\p{L}+|\p{N}{1,3}/gu)?.length ?? 0);
-
-const textsIn = (parts: readonly PromptPart[]): string[] =>
-  parts.flatMap((part) => (part.kind === 'toolResult' ? textsIn(part.parts) : part.kind === 'text' ? part.text : []));
+/** No tokenizer makes fewer tokens of a text than this, short of a few contractions. Vowel signs belong to their word. */
+const leastTokensOf = (text: string): number => 0.9 * (text.match(/\p{L}[\p{L}\p{M}]*|\p{N}{1,3}/gu)?.length ?? 0);
 
 /** A few words may go to a chat template's own rules, such as one that has no place for a system prompt. */
 const UNNOTICED_TOKENS = 500;

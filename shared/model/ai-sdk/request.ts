@@ -7,7 +7,15 @@ import type {
   LanguageModelV3ToolResultPart,
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
-import type { ContentPart, Prompt, PromptMessage, PromptPart, ToolResultPart } from '../model.ts';
+import {
+  type ContentPart,
+  type Prompt,
+  type PromptMessage,
+  type PromptPart,
+  type ToolResultPart,
+  textsIn,
+  withFilesAfterResults,
+} from '../model.ts';
 import { type ModelEntry, type ModelProfile, profileOf } from '../profiles.ts';
 
 /** Within what Anthropic, OpenAI and the usual local servers all accept. */
@@ -66,29 +74,20 @@ function assistantMessageOf(parts: readonly PromptPart[]): LanguageModelV3Messag
   return { role: 'assistant', content };
 }
 
-/**
- * Most servers take only text in a tool's result, and the SDK would send them a picture as its base64. So the pictures
- * of the results follow in a user message, each with the number by which its result refers to it.
- */
-function userMessagesOf(parts: readonly PromptPart[]): LanguageModelV3Message[] {
-  const following: ContentPart[] = [];
-  let files = 0;
-  const textOf = (part: ContentPart): string => {
-    if (part.kind === 'text') return part.text;
-    const label = `${part.kind === 'pdf' ? 'PDF' : 'Picture'} ${++files}`;
-    following.push({ kind: 'text', text: `[${label} of the results above:]` }, part);
-    return `[${label} follows in the next message.]`;
-  };
-  const resultOf = ({ id, name, status, parts: inner }: ToolResultPart): LanguageModelV3ToolResultPart => ({
+/** Most servers take only text in a tool's result, and the SDK would send them a picture as its base64. */
+function userMessagesOf(given: readonly PromptPart[]): LanguageModelV3Message[] {
+  const resultOf = ({ id, name, status, parts }: ToolResultPart): LanguageModelV3ToolResultPart => ({
     type: 'tool-result',
     toolCallId: id,
     toolName: name,
-    output: { type: status === 'error' ? 'error-text' : 'text', value: inner.map(textOf).join('\n') },
+    output: { type: status === 'error' ? 'error-text' : 'text', value: textsIn(parts).join('\n') },
   });
 
+  const parts = withFilesAfterResults(given);
   const results = parts.filter((part) => part.kind === 'toolResult').map(resultOf);
-  const own = parts.filter((part) => part.kind === 'text' || part.kind === 'image' || part.kind === 'pdf');
-  const content = [...following, ...own].map(contentOf);
+  const content = parts
+    .filter((part) => part.kind === 'text' || part.kind === 'image' || part.kind === 'pdf')
+    .map(contentOf);
   return [
     ...(results.length > 0 ? [{ role: 'tool' as const, content: results }] : []),
     ...(content.length > 0 ? [{ role: 'user' as const, content }] : []),

@@ -1,5 +1,5 @@
 import type { ContentBlock, ConverseStreamRequest, ToolResultContentBlock } from '@aws-sdk/client-bedrock-runtime';
-import type { ContentPart, Prompt, PromptPart } from '../model.ts';
+import { type ContentPart, type Prompt, type PromptPart, withFilesAfterResults } from '../model.ts';
 import { type ModelEntry, type ModelProfile, profileOf } from '../profiles.ts';
 
 /** The body must stay under 20 MB, with the JSON around its base64. */
@@ -28,7 +28,7 @@ export function converseRequestOf(prompt: Prompt, profile: ModelProfile): Conver
     system: [{ text: prompt.system }, ...(prompt.cacheSystem ? [CACHE_POINT] : [])],
     messages: prompt.messages.map(({ role, parts, cachePoint }) => ({
       role,
-      content: [...parts.map(blockOf), ...(cachePoint ? [CACHE_POINT] : [])],
+      content: [...blocksOf(parts, profile), ...(cachePoint ? [CACHE_POINT] : [])],
     })),
     toolConfig: tools.length > 0 ? { tools } : undefined,
     inferenceConfig: { maxTokens: prompt.maxOutputTokens },
@@ -36,7 +36,10 @@ export function converseRequestOf(prompt: Prompt, profile: ModelProfile): Conver
   };
 }
 
-function blockOf(part: PromptPart): ContentBlock {
+const blocksOf = (parts: readonly PromptPart[], profile: ModelProfile): ContentBlock[] =>
+  (profile.takesRichResults ? parts : withFilesAfterResults(parts)).map((part) => blockOf(part, profile));
+
+function blockOf(part: PromptPart, { takesRichResults }: ModelProfile): ContentBlock {
   switch (part.kind) {
     case 'reasoning': {
       const { signature, redactedContent } = part.providerData as Signature;
@@ -47,7 +50,8 @@ function blockOf(part: PromptPart): ContentBlock {
       return { toolUse: { toolUseId: part.id, name: part.name, input: part.input as Record<string, never> } };
     case 'toolResult': {
       const { id: toolUseId, status, parts } = part;
-      return { toolResult: { toolUseId, content: parts.map(contentOf), ...(status === 'error' && { status }) } };
+      const isMarked = status === 'error' && takesRichResults;
+      return { toolResult: { toolUseId, content: parts.map(contentOf), ...(isMarked && { status }) } };
     }
     default:
       return contentOf(part);

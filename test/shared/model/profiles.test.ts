@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { bedrockProfile } from '../../../shared/model/bedrock/request.ts';
+import { bedrockProfile, converseRequestOf } from '../../../shared/model/bedrock/request.ts';
 import { costOf } from '../../../shared/model/usage.ts';
 
 const profileOf = (id, more = {}) => bedrockProfile({ id, ...more });
@@ -62,6 +62,37 @@ describe("a model's profile", () => {
   ])('of an ARN is that of %s, which it is said to be like', (like, expected) => {
     expect(profileOf(ARN, { like })).toMatchObject({ ...expected, id: ARN });
     expect(profileOf(ARN, { like }).warning).toBeUndefined();
+  });
+
+  it.each([
+    ['global.anthropic.claude-sonnet-4-6', 'Claude Sonnet 4.6'],
+    ['eu.anthropic.claude-haiku-4-5-20251001-v1:0', 'Claude Haiku 4.5'],
+    ['global.anthropic.claude-opus-5-5', 'Claude Opus 5.5'],
+    ['us.amazon.nova-pro-v1:0', 'Nova Pro'],
+    [ARN, ARN],
+  ])('of %s has the name %s', (id, name) => {
+    expect(profileOf(id).name).toBe(name);
+  });
+
+  it("has the cache's prices follow an entry's price of input", () => {
+    const { prices } = profileOf(ARN, { like: 'claude-haiku-4-5', prices: { input: 2 } });
+    expect(prices).toEqual({ input: 2, output: 5, cacheRead: 0.2, cacheWrite: 2.5 });
+  });
+
+  it("keeps a status and pictures out of a tool's result on Bedrock, except for Claude and Nova", () => {
+    const parts = [{ kind: 'image', format: 'png', bytes: new Uint8Array(1) }];
+    const messages = [{ role: 'user', parts: [{ kind: 'toolResult', id: 'a', status: 'error', parts }] }];
+    const sent = (id) =>
+      converseRequestOf({ system: 'S', tools: [], messages } as any, profileOf(id)).messages[0].content;
+    const picture = { image: expect.anything() };
+    for (const id of ['us.amazon.nova-pro-v1:0', 'global.anthropic.claude-sonnet-4-6']) {
+      expect(sent(id)).toEqual([{ toolResult: { toolUseId: 'a', status: 'error', content: [picture] } }]);
+    }
+    expect(sent('qwen.qwen3-vl-235b-a22b')).toEqual([
+      { toolResult: { toolUseId: 'a', content: [{ text: '[Picture 1 follows the results.]' }] } },
+      { text: '[Picture 1 of the results above:]' },
+      picture,
+    ]);
   });
 
   it("takes an entry's own fields over all others", () => {
