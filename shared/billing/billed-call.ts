@@ -1,6 +1,7 @@
 import { DogearError } from '../errors.ts';
 import type { CallRecord, Purpose } from '../ledger/records.ts';
 import { type Model, ModelError, type Prompt, type Reply, type StreamOptions } from '../model/model.ts';
+import type { ModelProfile } from '../model/profiles.ts';
 import { costOf, NO_USAGE, type Usage } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
 import type { Services } from '../services.ts';
@@ -28,9 +29,10 @@ const SHORT_REPLY_TOKENS = 1000;
 
 const microUsd = (usd: number) => Math.ceil(usd * 1e6);
 
-const uncached = (cacheWriteTokens: number, outputTokens: number): Usage => ({
+/** A prompt that reads nothing from the cache, at the higher of its two prices. Some providers write a cache for free. */
+const uncached = (tokens: number, outputTokens: number, { prices }: ModelProfile): Usage => ({
   ...NO_USAGE,
-  cacheWriteTokens,
+  [prices.cacheWrite < prices.input ? 'inputTokens' : 'cacheWriteTokens']: tokens,
   outputTokens,
 });
 
@@ -52,7 +54,7 @@ export async function reserveSpend(
 /** Reserves the most that a call can cost, so that calls side by side cannot pass the daily limit together. */
 export async function reserveCall(services: Services, intent: CallIntent): Promise<Reservation> {
   const { user, model, promptTokens, marginTokens, maxOutputTokens } = intent;
-  const usd = costOf(uncached(promptTokens + marginTokens, maxOutputTokens), model.profile);
+  const usd = costOf(uncached(promptTokens + marginTokens, maxOutputTokens, model.profile), model.profile);
   try {
     return { maxOutputTokens, settle: await reserveSpend(services, user, usd) };
   } catch (error) {
@@ -141,7 +143,7 @@ async function send(
     reply.parts,
     (part) => textLoad(part.kind === 'toolUse' ? part.json : part.text, profile).tokens,
   );
-  const usage = reply.usage ?? uncached(promptTokens, written);
+  const usage = reply.usage ?? uncached(promptTokens, written, profile);
   const estimated = reply.usage ? undefined : true;
   const costUsd = costOf(usage, profile);
   return { reply, call: { purpose, modelId: profile.id, at, ms: now() - at, ...usage, costUsd, estimated } };

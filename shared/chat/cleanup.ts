@@ -1,10 +1,12 @@
 // What a turn removes: the traces of a refused message, the turns that it replaces, and its writes after a deletion.
 import pMap from 'p-map';
+import type { PromptInputs } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
-import { attachmentsOf, type Frozen } from '../conversation/turn.ts';
+import { attachmentsOf, type Frozen, type Turn, toolCallsOf } from '../conversation/turn.ts';
 import { deleteUpload } from '../ingest/deletion.ts';
+import { CONVERSATION_ID } from '../reading/types.ts';
 import type { StoredTurn } from '../store/turns.ts';
-import { isIntact, liveUploads, type UploadRow, type Uploads } from '../store/uploads.ts';
+import { isIntact, liveUploads, type UploadRow } from '../store/uploads.ts';
 import type { History } from './history.ts';
 import { uploadsInReach } from './libraries.ts';
 import type { TurnContext } from './types.ts';
@@ -24,26 +26,34 @@ export async function removeRefused(
 const writtenIn = ({ compaction, notes }: Partial<Checkpoint>): Frozen[] =>
   [compaction?.summary, compaction?.notes, notes?.frozen].flatMap((frozen) => frozen ?? []);
 
-const writtenBy = ({ saved, capture }: StoredTurn): Frozen[] => [
+const readBackIn = ({ messages }: Pick<Turn, 'messages'>): Frozen[] =>
+  toolCallsOf(messages)
+    .filter(({ use }) => use.input.upload_id === CONVERSATION_ID)
+    .flatMap(({ result }) => result.blocks.flatMap((block) => (block.kind === 'readText' ? block.frozen : [])));
+
+const writtenBy = ({ saved, capture, messages }: StoredTurn): Frozen[] => [
+  ...readBackIn({ messages }),
   ...writtenIn('whole' in saved ? saved.whole : saved.changes),
   ...writtenIn({ notes: capture?.notes }),
 ];
 
 /**
- * Words that were edited away leave storage too: the replaced turns' messages, the summaries and notes that were made
- * of them, and the uploads that the server had made of their long messages and results.
+ * Words that were edited away leave storage too: the replaced turns' messages, the summaries, notes and reads that were
+ * made of them, and the uploads that the server had made of their long messages and results.
  */
 export async function eraseReplaced(
   { services, conversation, lease }: Holder,
   history: History,
   checkpoint: Checkpoint,
-  uploads: Uploads,
+  { past, running, uploads }: PromptInputs,
 ): Promise<void> {
   const { replaced } = history;
-  const keptTexts = new Set(
-    [history.inherited, history.checkpoint, checkpoint].flatMap(writtenIn).map(({ hash }) => hash),
-  );
-  const texts = new Map(replaced.flatMap(writtenBy).map((frozen) => [frozen.hash, frozen]));
+  if (replaced.length === 0) return;
+  const kept = [
+    ...[history.inherited, history.checkpoint, checkpoint].flatMap(writtenIn),
+    ...[...past, running].flatMap(readBackIn),
+  ];
+  const keptTexts = new Set(kept.map(({ hash }) => hash));
   const keptFiles = new Set(checkpoint.files.map(({ uploadId }) => uploadId));
   const made = attachmentsOf(replaced.flatMap(({ messages }) => messages)).filter(
     ({ uploadId, origin }) => (origin === 'paste' || origin === 'result') && !keptFiles.has(uploadId),
@@ -54,15 +64,14 @@ export async function eraseReplaced(
   );
 
   const turns = conversation.turns(lease.head.epoch);
+  async function erase(turn: StoredTurn): Promise<void> {
+    // Its notes may have been captured since the history was loaded.
+    const capture = await turns.erase(turn.number);
+    const texts = writtenBy({ ...turn, capture }).filter(({ hash }) => !keptTexts.has(hash));
+    await Promise.all(texts.map(conversation.frozen.remove));
+  }
   const removals: (() => Promise<unknown>)[] = [
-    ...replaced.map(
-      ({ number }) =>
-        () =>
-          turns.erase(number),
-    ),
-    ...[...texts.values()].flatMap((frozen) =>
-      keptTexts.has(frozen.hash) ? [] : () => conversation.frozen.remove(frozen),
-    ),
+    ...replaced.map((turn) => () => erase(turn)),
     ...rows.map((row) => () => deleteUpload(services, conversation, row)),
   ];
   await pMap(removals, (remove) => remove(), { concurrency: 16, stopOnError: false });

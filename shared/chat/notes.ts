@@ -80,7 +80,10 @@ export async function captureNotes(
     ? ({ kind: 'notes_captured', messages: 2 * batch.length } as const)
     : ({ kind: 'notes_failed' } as const);
   const capture = { notes, calls, events: [event] };
-  await turns.annotate(inputs.running.number, { capture });
+  const stands = await turns.annotate(inputs.running.number, { capture });
+  // An edit that came during the capture could not erase notes that were not yet there.
+  const isNew = notes?.frozen?.hash !== checkpoint.notes.frozen?.hash;
+  if (!stands && isNew && notes?.frozen) await conversation.frozen.remove(notes.frozen);
   await services.metrics.emit(measurementsOf(capture));
 }
 

@@ -29,9 +29,9 @@ export async function openTurn(
   remainingMs: () => number,
 ): Promise<OpenTurn> {
   const receivedAt = services.now();
-  const loading = Promise.all([conversation.uploads.all(), services.tools()]);
-  // Its failure is met below, where there is a lease to release.
-  loading.catch(() => {});
+  const [loadingUploads, loadingTools] = [conversation.uploads.all(), services.tools()];
+  // Their failures are met below, where there is a lease to release.
+  void Promise.allSettled([loadingUploads, loadingTools]);
   const lease = await takeLease(services, conversation, remainingMs());
   const model = services.chatModel(request.modelId ?? lease.head.modelId);
   const queries = new QueryEmbedder(services, conversation.address.user);
@@ -42,21 +42,25 @@ export async function openTurn(
   let composer: Composer | undefined;
   let running: RunningTurn | undefined;
   try {
-    const [own, tools] = await loading;
-    const reaching = libraries();
-    const searching = reaching.then((open) => prepareSearch(context, withLibraries(own, open), request));
-    [history] = await Promise.all([openHistory(context, request), searching]);
-    const open = await reaching;
+    const reaching = Promise.all([loadingUploads, libraries()]);
+    const searching = reaching.then(([own, open]) => prepareSearch(context, withLibraries(own, open), request));
+    // The history comes before any other failure, since it tells whether a refusal leaves an empty conversation.
+    [history] = await Promise.all([openHistory(context, request), searching.catch(() => {})]);
+    const [[own, open], tools] = await Promise.all([reaching, loadingTools]);
     if (open.length < (request.libraryIds?.length ?? 0))
       throw new DogearError('not_found', 'There is no such library.');
     let uploads = withLibraries(own, open);
     const [replaced] = history.replaced;
     const message = 'message' in request ? prepareMessage(context, request.message, replaced?.messages[0]) : undefined;
-    if (replaced && 'message' in request && message?.isUnchanged && isRetry(request, history)) {
+    const isRetry = 'message' in request && !request.replaces && message?.isUnchanged;
+    // A retry changes nothing, unless its message is the last one and is still without a whole reply.
+    if (isRetry && replaced && (replaced !== history.last || replaced.status === 'complete')) {
       await lease.release();
       return replayOf(replaced, uploads);
     }
-    if (request.lastMessageId !== undefined && request.lastMessageId !== (history.last?.messageId ?? null)) {
+    // A client that retries may not know that its message was stored.
+    const mayBeLast = [history.last, ...(isRetry ? [history.parent] : [])].map((turn) => turn?.messageId ?? null);
+    if (request.lastMessageId !== undefined && !mayBeLast.includes(request.lastMessageId)) {
       throw changed('The conversation has gone on elsewhere.');
     }
 
@@ -103,10 +107,6 @@ async function openHistory({ conversation, lease }: TurnContext, request: TurnRe
   await turns.seal(history.last.number);
   return load();
 }
-
-/** A message that comes again changes nothing, unless it is the last one and is still without a whole reply. */
-const isRetry = ({ replaces }: MessageRequest, { replaced }: History): boolean =>
-  !replaces && (replaced.length > 1 || replaced[0]?.status === 'complete');
 
 /** Tells the client of a stored turn as if it ran now. */
 function replayOf(turn: Turn, uploads: Uploads): OpenTurn {

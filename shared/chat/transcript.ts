@@ -1,6 +1,6 @@
 import type { PromptInputs, PromptTurn } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
-import { type Block, blocksOf, textOf, uploadIdsIn } from '../conversation/turn.ts';
+import { type Block, isForModelAlone, textOf, uploadIdsIn } from '../conversation/turn.ts';
 import { sumOf } from '../numbers.ts';
 import { isLibraryFile } from '../store/keys.ts';
 import { isRemoved, readyIn, type Uploads } from '../store/uploads.ts';
@@ -15,8 +15,12 @@ const OVERHEAD_TOKENS = 24;
 /** A message cut shorter than this says nothing, so the oldest go instead. */
 const LEAST_TOKENS = 40;
 
-/** What the user, the model and its tools wrote. Text from documents stays out, since it can be read again or deleted. */
+/**
+ * What the user, the model and its tools wrote, as far as the user may see it. Text from documents stays out, since it
+ * can be read again or deleted.
+ */
 function wordsOf(block: Block): string[] {
+  if (block.kind === 'toolResult') return isForModelAlone(block) ? [`${block.output}`] : block.blocks.flatMap(wordsOf);
   if (block.kind === 'attachment') return [`[Attached ${block.name} as ${block.uploadId}]`];
   return block.kind === 'text' && block.text.trim() ? [block.text] : [];
 }
@@ -28,9 +32,11 @@ interface Utterance {
 
 /** Two for each turn: the user's, and all of the reply. */
 function utterancesOf(turns: readonly SpokenTurn[]): Utterance[] {
+  const said = (messages: SpokenTurn['messages']) =>
+    messages.flatMap(({ blocks }) => blocks.flatMap(wordsOf)).join('\n');
   return turns.flatMap(({ number, messages }) => [
-    { heading: `Turn ${number}, user`, text: blocksOf(messages.slice(0, 1)).flatMap(wordsOf).join('\n') },
-    { heading: `Turn ${number}, assistant`, text: blocksOf(messages.slice(1)).flatMap(wordsOf).join('\n') },
+    { heading: `Turn ${number}, user`, text: said(messages.slice(0, 1)) },
+    { heading: `Turn ${number}, assistant`, text: said(messages.slice(1)) },
   ]);
 }
 

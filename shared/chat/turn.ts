@@ -161,7 +161,7 @@ export class RunningTurn implements OpenTurn {
       );
       throw error;
     }
-    lease.inBackground(eraseReplaced(context, this.#setting.history, this.#checkpoint, this.#uploads));
+    lease.inBackground(eraseReplaced(context, this.#setting.history, this.#checkpoint, this.#inputs));
     const fields = this.#changedHeadFields;
     // The release writes them if this fails, so the turn goes on.
     if (fields) await lease.update(fields).catch((error) => services.log.error('head_update_failed', error));
@@ -324,6 +324,8 @@ export class RunningTurn implements OpenTurn {
 
     let planned = this.#layout();
     for (const use of uses) {
+      // The turn may have ended while the last result was being stored.
+      lease.signal.throwIfAborted();
       const tool = this.#toolNamed(use.name);
       const running = tool?.run(use, this.#toolContext(planned)).catch((error) => {
         services.log.error('tool_failed', error, { tool: use.name });

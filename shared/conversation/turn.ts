@@ -164,6 +164,9 @@ export function toolCallsOf(messages: readonly Message[]): { use: ToolUse; resul
   );
 }
 
+/** The text is a thrown error's message, which may hold an address or a key. A user gets only the `output`. */
+export const isForModelAlone = ({ status, output }: ToolResult): boolean => status === 'error' && output !== undefined;
+
 export const awaitsApproval = ({ approval }: ToolResult): boolean =>
   approval !== undefined && approval.approved === undefined;
 

@@ -101,8 +101,8 @@ export function turnStore({ address, table, bucket, now, expiry }: Scope, epoch:
     for await (const { number } of rowsOfLineage(['number', 'parent'], {})) if (number <= most) return number;
   }
 
-  const amend = async (number: number, set: Record<string, unknown>, when = 'attribute_exists(#pk)') =>
-    Boolean(await table.update(keyOf(number), { set }, { when, values: { running: 'running' } }));
+  const amend = (number: number, set: Record<string, unknown>, when = 'attribute_exists(#pk)') =>
+    table.update<Row>(keyOf(number), { set }, { when, values: { running: 'running' } });
 
   return {
     /** The conversation as it stands, newest first. `upTo` is a cursor, and can never lead to a replaced turn. */
@@ -149,15 +149,20 @@ export function turnStore({ address, table, bucket, now, expiry }: Scope, epoch:
     },
 
     /** Ends a turn whose lease has lapsed, so that its worker can change nothing. False where it ended by itself. */
-    seal: (number: number) => amend(number, { status: 'interrupted', writer: undefined }, '#status = :running'),
+    seal: async (number: number) =>
+      Boolean(await amend(number, { status: 'interrupted', writer: undefined }, '#status = :running')),
 
-    annotate: (number: number, fields: Pick<Turn, 'capture' | 'feedback'>) => amend(number, fields),
+    /** False where the turn has been deleted, or its words erased. */
+    async annotate(number: number, fields: Pick<Turn, 'capture' | 'feedback'>): Promise<boolean> {
+      const row = await amend(number, fields);
+      return Boolean(row?.body ?? row?.bodyKey);
+    },
 
-    /** Removes the words of a turn that has been replaced. Its ledger stays, since what was spent stays spent. */
-    async erase(number: number): Promise<void> {
+    /** Removes the words of a replaced turn, and gives its capture. Its ledger stays, since what was spent stays spent. */
+    async erase(number: number): Promise<Turn['capture']> {
       const row = await table.get<Row>(keyOf(number));
       if (row?.bodyKey) await Promise.all([bucket.deleteUnder(row.bodyKey), bucket.deleteUnder(`${folder}${number}/`)]);
-      await amend(number, { body: undefined, bodyKey: undefined });
+      return (await amend(number, { body: undefined, bodyKey: undefined }))?.capture;
     },
 
     saveAll: async (turns: readonly TurnToStore[]) => table.putAll(await pMap(turns, rowOf, { concurrency: 16 })),

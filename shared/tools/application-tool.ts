@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { asSchema, executeTool, type ModelMessage, type Tool as SdkTool } from '@ai-sdk/provider-utils';
-import { type ToolResult, type ToolUse, textOf } from '../conversation/turn.ts';
+import { isForModelAlone, type ToolResult, type ToolUse, textOf } from '../conversation/turn.ts';
 import type { Log } from '../log.ts';
 import type { ToolSpec } from '../reading/tool-spec.ts';
 import { CONVERSATION_ID } from '../reading/types.ts';
@@ -88,7 +88,8 @@ function shrunk(result: ToolResult): string | undefined {
   if (result.blocks.some(({ kind }) => kind === 'readText'))
     return '[No longer shown. The whole result is this upload:]';
   const text = textOf(result);
-  if (estimateTokens(text) < WORTH_SHRINKING_TOKENS) return undefined;
+  // What is for the model alone is in no transcript, and so cannot be read back.
+  if (estimateTokens(text) < WORTH_SHRINKING_TOKENS || isForModelAlone(result)) return undefined;
   return `${headWithin(text, SHRUNK_TOKENS)}\n${HOW_TO_READ_BACK}`;
 }
 

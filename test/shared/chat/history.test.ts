@@ -31,7 +31,10 @@ describe('a message that is sent again unchanged', () => {
     product.replyNext(MODEL_ERROR);
     const { id } = await chat.attempt('First.');
     await chat.say('First.', [], { id });
-    expect(await wordsOf(chat)).toEqual(['First.', 'Noted.']);
+    product.replyNext(MODEL_ERROR);
+    const second = await chat.attempt('Second.', [], { lastMessageId: id });
+    await chat.say('Second.', [], { id: second.id, lastMessageId: id });
+    expect(await wordsOf(chat)).toEqual(['First.', 'Noted.', 'Second.', 'Noted.']);
   });
 });
 
@@ -69,10 +72,25 @@ describe('an edit', () => {
     });
     const { id } = await chat.say(`My password is hunter2. ${prose(12_000)}`);
     await compact(chat);
+    product.readNext({ upload_id: 'conversation', pattern: 'password' });
+    expect(promptText((await chat.say('What was it?')).last)).toMatch(/<hit [^<]*hunter2/);
     await chat.say('Hello.', [], { id });
     await product.stack.idle();
     expect([await wordsOf(chat), (await chat.call('GET', '')).title]).toEqual([['Hello.', 'Noted.'], 'Hello.']);
     expect((await chat.call('GET', '?cursor=1')).messages).toEqual([]);
+    expect(await product.everythingStored()).not.toContain('hunter2');
+  });
+
+  it('takes its words out of notes that were still being captured', async () => {
+    const { product, chat } = await startProduct();
+    const notes = heldReply({ text: '- It is hunter2.' });
+    product.small = (request) => (promptText(request).includes('hunter2') ? notes.promise : { text: '- Nothing.' });
+    for (const text of ['One.', 'Two.', 'Three.']) await chat.say(text);
+    const { id } = await chat.attempt('My password is hunter2.');
+    await chat.attempt('Four.', [], { id });
+    notes.release();
+    await product.stack.turnsEnded();
+    expect(await chat.events('notes_captured')).toHaveLength(2);
     expect(await product.everythingStored()).not.toContain('hunter2');
   });
 });

@@ -10,7 +10,7 @@ import { z } from 'zod';
 import { createClient } from '../../../client/index.ts';
 import { collect } from '../../../shared/store/table.ts';
 import { makePng } from '../../support/images.ts';
-import { heldReply, startProduct } from '../../support/product.ts';
+import { heldReply, parsers, startProduct } from '../../support/product.ts';
 import { extendsPrompt, imagesIn, promptText } from '../../support/prompts.ts';
 import { prose } from '../../support/prose.ts';
 
@@ -61,7 +61,14 @@ describe("an application's tool", () => {
       expect.stringMatching(/^error: The input is wrong.*id/s),
     ]);
     expect([reply, signal.aborted]).toEqual(['Noted.', true]);
-    expect(body + JSON.stringify([await toolPartsOf(chat), product.logs])).not.toContain('bollard');
+    product.advance(400);
+    await chat.say('And now?');
+    const readBack = (await chat.read({ upload_id: 'conversation', pages: '1' })).text;
+    const exported = await (await chat.request('GET', '/api/me/export')).text();
+    for (const text of [readBack, exported]) expect(text).toContain('There is no such tool');
+    expect(body + readBack + exported + JSON.stringify([await toolPartsOf(chat), product.logs])).not.toContain(
+      'bollard',
+    );
   });
 
   it('that a stop cuts off is remembered, beside the call that had ended', async () => {
@@ -78,6 +85,24 @@ describe("an application's tool", () => {
       ['tool-output-available', 'tool-output-error'],
     );
     expect(promptText((await chat.say('And?')).first)).toMatch(/Paid 40.*may or may not have taken effect/s);
+  });
+
+  it('is not started once a stop has come', async () => {
+    const pay = vi.fn(() => 'Paid 40.');
+    const [parsing, stopped] = [heldReply(), heldReply()];
+    async function parse(bytes, filename) {
+      parsing.release();
+      await stopped.promise;
+      return parsers.parse(bytes, filename);
+    }
+    const tools = { log: simple(() => prose(30_000)), pay: simple(pay) };
+    const { product, chat } = await startProduct({}, { application: { tools }, parsers: { ...parsers, parse } });
+    product.replyNext(calls('log', 'pay'));
+    const turn = chat.attempt('Pay.');
+    await parsing.promise;
+    await chat.call('POST', '/stop').finally(stopped.release);
+    await turn;
+    expect(pay).not.toHaveBeenCalled();
   });
 
   it('has a huge result made an upload, which can be read and deleted like any other', async () => {
@@ -133,6 +158,7 @@ describe("an application's tool", () => {
       status: 502,
       error: expect.stringMatching(/could not be loaded/),
     });
+    expect((await chat.call('GET', '/api/conversations')).conversations).toEqual([]);
     expect((await chat.say('Hello.')).first.toolConfig.tools.map(({ toolSpec }) => toolSpec.name)).toEqual([
       'document_read',
       'fine',
@@ -215,11 +241,20 @@ describe('a call that needs approval', () => {
 });
 
 describe("an application's models", () => {
+  it('hold to the daily limit where writing the cache is free', async () => {
+    const models = [{ id: 'us.amazon.nova-pro-v1:0', prices: { input: 100, output: 0, cacheWrite: 0 } }];
+    const { chat } = await startProduct({ USER_DAILY_USD: 0.01 }, { application: { models } });
+    expect((await chat.attempt(prose(4000))).status).toBe(429);
+  });
+
   it('are listed, and the one that a conversation picks stays in force and is billed at its own prices', async () => {
     const arn = 'arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/abc';
     const models = ['global.anthropic.claude-sonnet-4-6', { id: arn, like: 'claude-haiku-4-5', name: 'Quick' }];
     const { chat } = await startProduct({}, { application: { models } });
-    expect((await chat.call('GET', '/api/models')).models.map(({ name }) => name)).toEqual([models[0], 'Quick']);
+    expect((await chat.call('GET', '/api/models')).models.map(({ name }) => name)).toEqual([
+      'Claude Sonnet 4.6',
+      'Quick',
+    ]);
     const turns = [await chat.say('One.'), await chat.say('Two.', [], { model: arn }), await chat.say('Three.')];
     expect(turns.map(({ calls: [call] }) => call.modelId)).toEqual([models[0], arn, arn]);
     expect([(await chat.call('GET', '')).model, (await chat.attempt('Four.', [], { model: 'other' })).status]).toEqual([
