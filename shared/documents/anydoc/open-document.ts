@@ -1,7 +1,7 @@
 // Writes an OpenDocument text or deck anew, with what anydoc would drop or run together spelled out as text.
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { aside, type Block, oneLine, textOf } from '../blocks.ts';
-import { colourOf } from '../colours.ts';
+import { colourOf, isWarningRed } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
 import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
@@ -64,7 +64,7 @@ function asShown(stored: string, properties: Properties): string {
   let text = inFont(stored, font);
   if (properties['text:display'] === 'none') return inline(hiddenText(text));
   if (/^(?:super|[1-9])/.test(position)) text = raised(text);
-  const colour = colourOf(background);
+  const colour = colourOf(background) ?? (isWarningRed(properties['fo:color']) && '🟥');
   return colour ? inColour(text, colour) : text;
 }
 

@@ -92,6 +92,15 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(await textOfFile(file)).toBe('[Page header: Draft]\n\nThe fee is 9.');
   });
 
+  it('in OpenDocument text that is set in red', async () => {
+    const file = openDocument(
+      'text',
+      `<text:p>It is ${span('red', 'late')}.</text:p>`,
+      style('red', 'fo:color="#ff0000"'),
+    );
+    expect(await textOfFile(file)).toBe('It is ==late==🟥.');
+  });
+
   it('in an EPUB with a style sheet', async () => {
     const body = '<p><mark>R&amp;D</mark> is <span class="late">late</span> by <span class="old">9</span> days.</p>';
     const text = await textOfFile(
