@@ -1,4 +1,5 @@
-import type { RequestListener, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CreateTableCommand,
@@ -10,15 +11,47 @@ import {
 import dynalite from 'dynalite';
 import { type Endpoint, listenOnLoopback } from './loopback.ts';
 
+interface Call {
+  method: string;
+  path: string;
+  headers: Record<string, string>;
+  body: string | Uint8Array;
+}
+
+export interface Dynamo extends Endpoint {
+  /** With these, a client in this process is spared the socket and the signature, which cost as much as the call. */
+  shortcut: Pick<DynamoDBClientConfig, 'requestHandler' | 'signer'>;
+}
+
+/** dynalite wants a signature to be there, and never checks it. */
+const UNSIGNED = { authorization: 'AWS4-HMAC-SHA256 Credential=-, SignedHeaders=-, Signature=-', 'x-amz-date': '-' };
+
 /** True even after the client has gone, since dynalite works on. */
 const isBeingAnswered = (response: ServerResponse) => response.req.readableEnded && !response.writableEnded;
 
+/** Calls dynalite's listener with as much of a request and a response as it uses. */
+function callDirectly(answer: RequestListener, { method, path, headers, body }: Call) {
+  const request = Object.assign(Readable.from([body], { objectMode: false }), { method, url: path, headers });
+  return new Promise((resolve) => {
+    const response = {
+      statusCode: 200,
+      headers: {} as Call['headers'],
+      setHeader(name: string, value: unknown) {
+        response.headers[name.toLowerCase()] = String(value);
+      },
+      end: (text = '') => resolve({ response: { ...response, body: Buffer.from(text) } }),
+    };
+    answer(request as IncomingMessage, response as unknown as ServerResponse);
+  });
+}
+
 /** dynalite on disk, behind the same guard as every other port. */
-export async function startDynamo(path: string): Promise<Endpoint> {
+export async function startDynamo(path: string): Promise<Dynamo> {
   const server = dynalite({ path, createTableMs: 0 });
   const [answer] = server.listeners('request') as [RequestListener];
   server.removeAllListeners('request');
   const running = new Set<ServerResponse>();
+  let directCalls = 0;
   let isClosing = false;
 
   // dynalite throws out of the event loop when a client hangs up, and when its database closes under a call.
@@ -28,12 +61,22 @@ export async function startDynamo(path: string): Promise<Endpoint> {
     answer(request, response);
     request.removeAllListeners('error');
   };
+  async function handleDirectly(call: Call) {
+    if (isClosing) throw new Error('The local table is closed.');
+    directCalls++;
+    return callDirectly(answer, call).finally(() => directCalls--);
+  }
+
   const endpoint = await listenOnLoopback(handle, { server });
   return {
     url: endpoint.url,
+    shortcut: {
+      requestHandler: { handle: handleDirectly },
+      signer: { sign: async (request) => ({ ...request, headers: { ...request.headers, ...UNSIGNED } }) },
+    },
     async close() {
       isClosing = true;
-      while ([...running].some(isBeingAnswered)) await sleep(2);
+      while (directCalls > 0 || [...running].some(isBeingAnswered)) await sleep(2);
       await endpoint.close();
     },
   };

@@ -13,8 +13,8 @@ export interface StandIn<Config> extends Endpoint {
 }
 
 export async function startTable(path: string, name: string): Promise<StandIn<DynamoDBClientConfig>> {
-  const endpoint = await startDynamo(path);
-  const config = { ...localClientConfig(), endpoint: endpoint.url };
+  const { shortcut, ...endpoint } = await startDynamo(path);
+  const config = { ...localClientConfig(), ...shortcut, endpoint: endpoint.url };
   await ensureTable(config, name);
   return { ...endpoint, config };
 }

@@ -6,4 +6,6 @@ export function restrainV8(): void {
   setFlagsFromString('--heap-growing-percent=200');
   // The SDK's many layers take longer to compile into one another than that ever saves.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  // Node 20 also optimises those layers long before that pays. Later versions lack this flag.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 }

@@ -6,7 +6,9 @@ export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): num
 
 /** `first` to `last`, both included. */
 export function range(first: number, last: number): number[] {
-  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
+  const numbers: number[] = [];
+  for (let number = first; number <= last; number++) numbers.push(number);
+  return numbers;
 }
 
 /** At most `count` items, evenly spaced from the first onward. */
