@@ -5,7 +5,7 @@ import { groupBy } from '../documents/collections.ts';
 import { DogearError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
-import { type Head, isLive } from '../store/head.ts';
+import { type Head, isLive, labelOf } from '../store/head.ts';
 import { isLibrary, libraryIdOf } from '../store/keys.ts';
 import type { ConversationStore } from '../store/store.ts';
 import { collect } from '../store/table.ts';
@@ -109,7 +109,7 @@ function segmentOf(name: string): string {
 /** The ids keep apart what has the same name. */
 function folderOf({ store: { address }, head }: Holding): string {
   const id = isLibrary(address) ? libraryIdOf(address).slice(-12) : address.conversationId;
-  const name = segmentOf(head.name ?? head.title ?? 'Untitled');
+  const name = segmentOf(labelOf(head) ?? 'Untitled');
   return `${isLibrary(address) ? 'libraries' : 'conversations'}/${isoDate(head.createdAt).slice(0, 10)} ${name} (${id})`;
 }
 
@@ -139,7 +139,7 @@ async function descriptionOf(holding: Holding): Promise<Entry[]> {
   const messages = turns.flatMap((turn) => uiMessagesOf(turn, uploads, false));
   const conversation = {
     id: head.conversationId,
-    title: head.name ?? head.title,
+    title: labelOf(head),
     createdAt,
     libraries: head.libraryIds,
   };

@@ -52,6 +52,9 @@ export const UNLEASED = { leaseToken: undefined, leaseUntil: undefined, stopToke
 
 export const isLive = (head: Head | undefined): boolean => head !== undefined && !head.deletingSince;
 
+/** What a list shows: the user's own name for it, or else its first words. */
+export const labelOf = ({ name, title }: Head): string | undefined => name ?? title;
+
 export const newEpoch = (): string => randomUUID().slice(0, 8);
 
 const PREFIX = { conversations: 'HEAD#', libraries: 'LIBRARY#' };

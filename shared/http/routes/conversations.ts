@@ -6,7 +6,7 @@ import { withLibraries } from '../../chat/libraries.ts';
 import type { Turn } from '../../conversation/turn.ts';
 import { deleteConversation } from '../../ingest/deletion.ts';
 import { fold, typed } from '../../reading/search/fold.ts';
-import type { Head } from '../../store/head.ts';
+import { type Head, labelOf } from '../../store/head.ts';
 import { liveUploads } from '../../store/uploads.ts';
 import { converseHistorySchema, incomingOfConverse } from '../converse-history.ts';
 import { nameSchema } from '../filename.ts';
@@ -39,8 +39,6 @@ const TURNS_A_PAGE = 100;
 /** Sorts as text in the order of the list, so it also serves as the cursor. */
 const rankOf = (head: Head) => `${String(head.updatedAt).padStart(15, '0')}-${head.conversationId}`;
 
-const titleOf = ({ name, title }: Head) => name ?? title;
-
 const searchable = (text: string) => fold(typed(text));
 
 /** A conversation's row, or nothing where a word of the search is neither in its title nor in the name of a file. */
@@ -49,7 +47,7 @@ async function rowOf(c: Context<Env>, head: Head, words: readonly string[]): Pro
   // The names are read from the uploads' own rows, so that no copy of one can outlast its file.
   const uploads = head.uploadIds ? liveUploads(await conversationOf(c, id).uploads.all()) : [];
   const names = uploads.flatMap(({ status, filename }) => (status === 'failed' ? [] : filename));
-  const title = titleOf(head);
+  const title = labelOf(head);
   const wanted = words.filter((word) => !searchable(title ?? '').includes(word));
   const matches = wanted.map((word) => names.find((name) => searchable(name).includes(word)));
   if (matches.includes(undefined)) return undefined;
@@ -124,7 +122,7 @@ export const conversationRoutes = createRouter()
       const messages = turns.flatMap((turn) => uiMessagesOf(turn, uploads, turn === last));
       const model = c.var.services.chatModel(head.modelId).profile.id;
       const libraries = open.map((library) => library.id);
-      return c.json({ id, title: titleOf(head), model, libraries, messages, nextCursor }, 200);
+      return c.json({ id, title: labelOf(head), model, libraries, messages, nextCursor }, 200);
     },
   )
   .openapi(
