@@ -9,6 +9,7 @@ import { newEpoch } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { TurnToStore } from '../store/turns.ts';
 import type { Uploads } from '../store/uploads.ts';
+import { removeRefused } from './cleanup.ts';
 import { Composer, prepareMessage } from './compose.ts';
 import { foreignTurns } from './foreign-turns.ts';
 import { loadHistory } from './history.ts';
@@ -18,14 +19,13 @@ import type { TurnContext } from './types.ts';
 /** No form is decided yet, so the first real turn restores every document as its digest. The watermark is unknown. */
 const IMPORTED = { whole: { ...FIRST_CHECKPOINT, notes: {} } };
 
-/** Stores a history in a conversation that has no turns, and gives the uploads as they then are. */
+/** Stores a history in a conversation that has no turns, and gives a way to take it out again. */
 export async function importHistory(
   context: TurnContext,
-  uploads: Uploads,
+  composer: Composer,
   history: readonly IncomingMessage[],
-): Promise<Uploads> {
+): Promise<() => Promise<void>> {
   const { services, conversation, lease } = context;
-  const composer = new Composer(context, uploads);
   const turns: TurnToStore[] = [];
   for (const incoming of foreignTurns(history)) {
     const prepared = incoming.map((message) => prepareMessage(context, message));
@@ -53,14 +53,21 @@ export async function importHistory(
     .filter(({ role }) => role === 'user')
     .map(titleOf)
     .find(Boolean);
-  await Promise.all([store.saveAll(turns), conversation.uploads.markSent(files.map(({ uploadId }) => uploadId))]);
+  const before = { epoch: lease.head.epoch, title: undefined, windowRows: undefined };
+  async function undo(): Promise<void> {
+    // Without the lease, turns that have been shown may be another worker's history by now.
+    if (lease.head.epoch === epoch) await lease.update(before);
+    await store.remove(turns.map((turn) => turn.number));
+  }
   try {
+    await conversation.uploads.markSent(files.map(({ uploadId }) => uploadId));
+    await store.saveAll(turns);
     await lease.update({ epoch, title, windowRows: turns.length });
   } catch (error) {
-    if (error instanceof DogearError) await store.remove(turns.map((turn) => turn.number));
+    await undo();
     throw error;
   }
-  return composer.uploads;
+  return undo;
 }
 
 /** `historyFor` is given the conversation's uploads, against which it can match placeholders. */
@@ -77,18 +84,17 @@ export async function importConversation(
       conversation.uploads.all(),
     ]);
     if (last) throw new DogearError('conversation_exists', 'This conversation already has turns.');
-    await importHistory(
-      {
-        services,
-        conversation,
-        lease,
-        model: services.chatModel(),
-        queries: new QueryEmbedder(services, conversation.address.user),
-        language,
-      },
-      uploads,
-      historyFor(uploads),
-    );
+    const queries = new QueryEmbedder(services, conversation.address.user);
+    const context = { services, conversation, lease, model: services.chatModel(), queries, language };
+    const composer = new Composer(context, uploads);
+    try {
+      await importHistory(context, composer, historyFor(uploads));
+    } catch (error) {
+      await removeRefused(context, composer.created, true).catch((fault) =>
+        services.log.error('cleanup_failed', fault),
+      );
+      throw error;
+    }
   } finally {
     await lease.release();
   }

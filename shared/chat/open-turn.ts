@@ -38,18 +38,20 @@ export async function openTurn(
   const libraryIds = request.libraryIds ?? libraryIdsOf(services, lease.head);
   const libraries = () => openLibraries(services, request.caller, libraryIds);
   const context = { services, conversation, lease, model, queries, libraries, language: request.language };
-  let history: History | undefined;
+  let wasEmpty = false;
   let composer: Composer | undefined;
+  let undoImport: (() => Promise<void>) | undefined;
   let running: RunningTurn | undefined;
   try {
     const reaching = Promise.all([loadingUploads, libraries()]);
     const searching = reaching.then(([own, open]) => prepareSearch(context, withLibraries(own, open), request));
     // The history comes before any other failure, since it tells whether a refusal leaves an empty conversation.
-    [history] = await Promise.all([openHistory(context, request), searching.catch(() => {})]);
+    let [history] = await Promise.all([openHistory(context, request), searching.catch(() => {})]);
+    wasEmpty = !history.last;
     const [[own, open], tools] = await Promise.all([reaching, loadingTools]);
     if (open.length < (request.libraryIds?.length ?? 0))
       throw new DogearError('not_found', 'There is no such library.');
-    let uploads = withLibraries(own, open);
+    const uploads = withLibraries(own, open);
     const [replaced] = history.replaced;
     const message = 'message' in request ? prepareMessage(context, request.message, replaced?.messages[0]) : undefined;
     const isRetry = 'message' in request && !request.replaces && message?.isUnchanged;
@@ -64,13 +66,12 @@ export async function openTurn(
       throw changed('The conversation has gone on elsewhere.');
     }
 
-    const earlier = 'message' in request && !history.last ? request.earlier() : [];
+    composer = new Composer(context, uploads);
+    const earlier = 'message' in request && wasEmpty ? request.earlier() : [];
     if (earlier.length > 0) {
-      history = undefined;
-      uploads = await importHistory(context, uploads, earlier);
+      undoImport = await importHistory(context, composer, earlier);
       history = await openHistory(context, request);
     }
-    composer = new Composer(context, uploads);
     const opening =
       'message' in request
         ? await openingOfMessage(request, message as PreparedMessage, history, composer)
@@ -90,8 +91,11 @@ export async function openTurn(
     return running;
   } catch (error) {
     const failed = (fault: unknown) => services.log.error('cleanup_failed', fault);
-    if (!running?.mayBeStored)
-      await removeRefused(context, composer?.created ?? [], Boolean(history && !history.last)).catch(failed);
+    async function takeBack(): Promise<void> {
+      await undoImport?.();
+      await removeRefused(context, composer?.created ?? [], wasEmpty);
+    }
+    if (!running?.mayBeStored) await takeBack().catch(failed);
     await lease.release();
     await sweepOwnWrites(context, running ? [running.turn.number] : []).catch(failed);
     throw error;

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { range } from '../../../shared/numbers.ts';
-import { heldReply, inline, MODEL_ERROR, startProduct } from '../../support/product.ts';
+import { filePart, heldReply, inline, MODEL_ERROR, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { prose, report } from '../../support/prose.ts';
 
@@ -101,6 +101,9 @@ describe('a message that is refused', () => {
     expect((await chat.attempt(`About the whimbrel. ${prose(2000)}`, [inline('a.txt', 'A whimbrel.')])).status).toBe(
       429,
     );
+    // `useChat` keeps a refused message, and sends it as history with the next.
+    const parts = [{ type: 'text', text: 'About the whimbrel.' }, filePart(inline('a.txt', 'A whimbrel.'))];
+    expect((await chat.attempt('Hello?', [], { earlier: [{ id: 'm1', role: 'user', parts }] })).status).toBe(429);
     await product.stack.idle();
     expect((await chat.call('GET', '/api/conversations')).conversations).toEqual([]);
     expect(await product.everythingStored()).not.toContain('whimbrel');
