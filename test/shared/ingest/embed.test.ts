@@ -76,7 +76,9 @@ it('waits out throttling, and after a restart goes on where it was', async () =>
   await product.restart();
   await product.stack.idle();
   const timesEmbedded = (words) => model.texts.filter((text) => text.includes(words)).length;
-  expect([timesEmbedded('Part 2'), timesEmbedded('Part 4')]).toEqual([1, 9]);
+  expect(timesEmbedded('Part 2')).toBe(1);
+  // The call that the restart cut off may have been sent once more before its process ended.
+  expect(timesEmbedded('Part 4')).toBeOneOf([9, 10]);
   expect((await chat.call('GET', '/uploads')).uploads[0].enriched).toBe(true);
   expect(vectorKeys()).toHaveLength(1);
 });
