@@ -50,5 +50,8 @@ export function colourOf(value = '', strength = 1): Colour | undefined {
   return HUES.find(([end]) => hue < end)?.[1];
 }
 
+/** Blue and purple are nearly always design. */
+export const isSignal = (colour: Colour | undefined) => colour !== undefined && colour !== '🟦' && colour !== '🟪';
+
 /** The plain red of the palette, in which people set what is disputed or overdue. A design uses a red of its own. */
 export const isWarningRed = (value = '') => /^(?:red|(?:#|ff|00)?(?:ff|ee)0000)$/i.test(value);

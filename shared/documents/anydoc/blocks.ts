@@ -2,9 +2,10 @@
 import type * as Anydoc from '@firecrawl/anydoc-wasm';
 import { aside, type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
+import type { Colour } from '../colours.ts';
 import { linkNote, struckOut, tickBox } from '../marks.ts';
 import { spellCounter } from '../office/counters.ts';
-import { ASIDE } from './prepared.ts';
+import { ASIDE, FILL_NOTE } from './prepared.ts';
 
 interface Options {
   /** Gives the marker of an asset, or nothing if it is no image that can be drawn. */
@@ -32,6 +33,8 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   const hasHeadings = isDeck || document.blocks.some(({ kind }) => kind === 'heading');
   /** What follows the paragraph that is being read: its links and notes. */
   let trailing: Block[] = [];
+  /** The colour of the cell that is being read. */
+  let fill: Colour | undefined;
 
   const flat = (blocks: readonly Anydoc.Block[] = []) => oneLine(convertAll(blocks).map(textOf).join(' '));
   const lineOf = (content: readonly Anydoc.Inline[] = []) => content.map(inlineText).join('');
@@ -62,8 +65,14 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
     return mark;
   }
 
+  function takeFill(_note: string, code: string): string {
+    fill = String.fromCodePoint(Number(code)) as Colour;
+    return '';
+  }
+
   function inlineText(inline: Anydoc.Inline): string {
-    const { text = '', target } = inline;
+    const { target } = inline;
+    const text = inline.text?.replace(FILL_NOTE, takeFill) ?? '';
     switch (inline.kind) {
       case 'text':
         return inline.style?.strike ? struckOut(text) : text;
@@ -105,9 +114,14 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   }
 
   function tableBlocks({ grid, kind }: Anydoc.Table): Block[] {
-    const cellOf = ({ cell }: Anydoc.CellSlot): GridCell[] =>
-      cell ? [{ blocks: convertAll(cell.blocks), columns: cell.colSpan, rows: cell.rowSpan }] : [];
+    const outer = fill;
+    const cellOf = ({ cell }: Anydoc.CellSlot): GridCell[] => {
+      fill = undefined;
+      const blocks = convertAll(cell?.blocks ?? []);
+      return cell ? [{ blocks, columns: cell.colSpan, rows: cell.rowSpan, fill }] : [];
+    };
     const rows = grid.map((row) => row.flatMap(cellOf));
+    fill = outer;
     return kind === 'layout' ? rows.flat().flatMap(({ blocks }) => blocks) : gridBlocks(rows);
   }
 

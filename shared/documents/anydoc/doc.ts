@@ -3,7 +3,7 @@
 import WordExtractor from 'word-extractor';
 import { range } from '../../numbers.ts';
 import { aside } from '../blocks.ts';
-import { colourOf, isWarningRed } from '../colours.ts';
+import { colourOf, isSignal, isWarningRed } from '../colours.ts';
 import { openContainer } from '../container.ts';
 import { decode } from '../decode.ts';
 import { hiddenText, quoted } from '../marks.ts';
@@ -39,7 +39,8 @@ const FIELD_CODE = /\x13[^\x14\x15]*/g;
 
 const TRACKED =
   '[This .doc has tracked changes, not yet accepted. What they delete is struck out, and what they add is not marked.]';
-const HIGHLIGHTED = '[What this .doc highlights or sets in red is not marked here, but listed at its end.]';
+const HIGHLIGHTED = '[The highlighted and red passages of this .doc are not marked here, but listed at its end.]';
+const FILLED = '[Not kept: the colours of the cells in the tables of this .doc. A .docx would keep them.]';
 const NOT_MENDED =
   '[Some symbols or raised figures of this .doc read as ordinary characters: 10⁶ may read 106. A .docx would keep them.]';
 
@@ -100,6 +101,19 @@ function isHighlighted({ properties }: Run): boolean {
     Boolean(properties.get(PROPERTY.highlight)?.[2] || colourOf(rgbAt(PROPERTY.shading, 7))) ||
     isWarningRed(rgbAt(PROPERTY.colour, 2))
   );
+}
+
+/** The property that shades a row, and its length. Then each cell has two colours of four bytes, and a pattern. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: These are bytes.
+const ROW_SHADING = /[\x0c\x12\x16\x70]\xd6.((?:...[\0\xff]...[\0\xff].\0){1,22})/gs;
+
+function hasSignalFill(stream: Buffer | undefined): boolean {
+  return Array.from(stream?.toString('latin1').matchAll(ROW_SHADING) ?? []).some(([row, cells = '']) => {
+    const bytes = Buffer.from(cells, 'latin1');
+    const count = row.charCodeAt(2) / 10;
+    const isFilled = (cell: number) => isSignal(colourOf(bytes.toString('hex', 10 * cell + 4, 10 * cell + 7)));
+    return Number.isInteger(count) && 10 * count <= bytes.length && range(0, count - 1).some(isFilled);
+  });
 }
 
 /** The text of each stretch of these runs, without the codes of its fields. */
@@ -169,6 +183,9 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
 
   const highlighted = passagesOf(runs.filter(isHighlighted), textOf);
 
+  // The properties of a wide row are kept apart, with the pictures.
+  const isFilled = [main, container.stream('Data')].some(hasSignalFill);
+
   const mended = container.save();
   // anydoc reads only the running text and its footnotes.
   const others = await new WordExtractor().extract(mended);
@@ -181,7 +198,7 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
       ...highlighted.flatMap((passage) => aside('Highlighted', quoted(passage))),
       ...hidden.flatMap(hiddenText),
     ],
-    notice: [isTracked && TRACKED, !isMended && NOT_MENDED, highlighted.length > 0 && HIGHLIGHTED]
+    notice: [isTracked && TRACKED, !isMended && NOT_MENDED, highlighted.length > 0 && HIGHLIGHTED, isFilled && FILLED]
       .filter(Boolean)
       .join('\n'),
   };

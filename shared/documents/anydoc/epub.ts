@@ -3,33 +3,53 @@ import { openZip } from '../container.ts';
 import { applyStyles, type Styled } from '../html-styles.ts';
 import { copyProtected } from '../refusals.ts';
 import { inColour } from '../spans.ts';
-import type { Prepared } from './prepared.ts';
+import { fillNote, type Prepared } from './prepared.ts';
 
 /** Fonts are often encrypted in a book that anyone can read, so only its chapters count. */
 const ENCRYPTED_CHAPTER = /CipherReference[^>]*\.(?:x?html?|xml)["']/i;
 const RAISED_FIGURE = /<sup\b[^>]{0,200}>(?=[-−+]?\d)/g;
 
-const MAY_HIGHLIGHT = /<mark\b|background|color\s*:/i;
+const MAY_MARK = /<mark\b|background|bgcolor|color\s*:|display\s*:|\shidden\s*=/i;
+const HIDING = /display\s*:\s*none/gi;
 
-/** The chapter with marks around what it, or a style sheet that it links to, highlights. */
-function withHighlights(chapter: string, sheets: readonly { name: string; css: string }[]): string {
+/** anydoc drops what a style hides, so the style is undone once the text has its mark. */
+const unhidden = (css: string) => css.replace(HIDING, 'opacity:0');
+
+function asShown(text: string, { name, look }: Styled): string {
+  if (name === 'style') return unhidden(text);
+  if (look?.hidden && text.trim()) return `[Hidden text: ${text}]`;
+  return look?.highlight ? inColour(text, look.highlight) : text;
+}
+
+function asOpened(tag: string, { name, fill }: Styled): string {
+  const shown = unhidden(tag).replace(/\shidden\s*=\s*(["'])\w*\1/, '');
+  return name === 'td' && fill
+    ? shown.replace(/(\/?)>$/, (_, isEmpty) => `>${fillNote(fill)}${isEmpty && '</td>'}`)
+    : shown;
+}
+
+/** The chapter with marks on what it, or a style sheet that it links to, highlights, fills or hides. */
+function withMarks(chapter: string, sheets: readonly { name: string; css: string }[]): string {
   const linked = sheets.filter(({ name }) => chapter.includes(name)).map(({ css }) => css);
-  if (![chapter, ...linked].some((text) => MAY_HIGHLIGHT.test(text))) return chapter;
+  if (![chapter, ...linked].some((text) => MAY_MARK.test(text))) return chapter;
   const root: Styled = { name: '', attributes: {}, children: [{ name: 'style', attributes: {}, children: linked }] };
   const open = [root];
-  const texts: { parent?: Styled; start: number; end: number }[] = [];
+  const pieces: { element: Styled; start: number; end: number; restate: typeof asShown }[] = [];
   const parser: Parser = new Parser(
     {
       onopentag(name, attributes) {
         const element = { name, attributes, children: [] };
         open.at(-1)?.children.push(element);
         open.push(element);
+        if ('hidden' in attributes) attributes.style = 'display:none';
+        pieces.push({ element, start: parser.startIndex, end: parser.endIndex + 1, restate: asOpened });
       },
       onclosetag: () => open.pop(),
       ontext(text) {
         open.at(-1)?.children.push(text);
-        if (chapter.startsWith(text, parser.startIndex))
-          texts.push({ parent: open.at(-1), start: parser.startIndex, end: parser.startIndex + text.length });
+        const start = parser.startIndex;
+        if (chapter.startsWith(text, start))
+          pieces.push({ element: open.at(-1) ?? root, start, end: start + text.length, restate: asShown });
       },
     },
     { xmlMode: true, decodeEntities: false },
@@ -37,9 +57,8 @@ function withHighlights(chapter: string, sheets: readonly { name: string; css: s
   parser.end(chapter);
   applyStyles(root);
   let [marked, done] = ['', 0];
-  for (const { parent, start, end } of texts) {
-    if (!parent?.look?.highlight || parent.name === 'style') continue;
-    marked += chapter.slice(done, start) + inColour(chapter.slice(start, end), parent.look.highlight);
+  for (const { element, start, end, restate } of pieces) {
+    marked += chapter.slice(done, start) + restate(chapter.slice(start, end), element);
     done = end;
   }
   return marked + chapter.slice(done);
@@ -50,13 +69,14 @@ export function prepareEpub(bytes: Uint8Array): Prepared {
   if (ENCRYPTED_CHAPTER.test(zip.text('META-INF/encryption.xml') ?? '')) throw copyProtected();
   const sheets = zip.names
     .filter((path) => /\.css$/i.test(path))
-    .map((path) => ({ name: path.slice(path.lastIndexOf('/') + 1), css: zip.text(path) ?? '' }));
+    .map((path) => ({ path, name: path.slice(path.lastIndexOf('/') + 1), css: zip.text(path) ?? '' }));
   const marked = zip.names
     .filter((name) => /\.x?html?$/i.test(name))
     .flatMap((name) => {
       const chapter = zip.text(name) ?? '';
-      const restated = withHighlights(chapter, sheets).replace(RAISED_FIGURE, '$&^');
+      const restated = withMarks(chapter, sheets).replace(RAISED_FIGURE, '$&^');
       return restated === chapter ? [] : [[name, restated]];
     });
-  return { bytes: zip.saveWith(Object.fromEntries(marked)) };
+  const shown = sheets.map(({ path, css }) => [path, unhidden(css)]);
+  return { bytes: zip.saveWith(Object.fromEntries([...marked, ...shown])) };
 }

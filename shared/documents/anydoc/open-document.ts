@@ -8,7 +8,7 @@ import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import { inColour } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
-import { type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
+import { fillNote, type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
 
 type Tag = NonNullable<ReturnType<typeof DomUtils.findOne>>;
 type Node = Tag['children'][number];
@@ -50,9 +50,11 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
       all(name, [style]),
     );
     const family = own?.attribs['fo:font-family'] ?? fonts.get(own?.attribs['style:font-name'])?.['svg:font-family'];
+    const fill = all('style:table-cell-properties', [style])[0]?.attribs['fo:background-color'];
     styles.set(style.attribs['style:name'], {
       ...styles.get(style.attribs['style:parent-style-name']),
       ...own?.attribs,
+      ...(fill && { fill }),
       ...(family && { font: family.replaceAll("'", '') }),
     });
   }
@@ -144,6 +146,8 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
     const element = (children: readonly Node[], first = '', last = '') =>
       `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}${last}</${name}>`;
+    const fill = name === 'table:table-cell' && colourOf(styleOf(attribs['table:style-name']).fill);
+    if (fill) return element(node.children, '', `<text:p>${fillNote(fill)}</text:p>`);
     if (name !== 'draw:page') return element(node.children);
     const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
     const bare = DomUtils.findAll((tag) => SHAPE.test(tag.name) && !wordsIn(tag), node.children);

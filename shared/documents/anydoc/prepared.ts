@@ -1,4 +1,5 @@
 import { type Block, paragraph } from '../blocks.ts';
+import type { Colour } from '../colours.ts';
 
 /** A file as anydoc is given it, and what anydoc will not say of it. */
 export interface Prepared {
@@ -14,6 +15,10 @@ export const SLIDE_BREAK = '\u{10FFFD}';
 
 /** Starts a footnote that stands in for what anydoc would drop, and is followed by its label: "~aside~Comment: …". */
 export const ASIDE = '~aside~';
+
+/** Stands in a table's cell for its colour, since anydoc reports no fills. It is ASCII, which anydoc keeps in one run. */
+export const fillNote = (colour: Colour) => `~fill~${colour.codePointAt(0)}~`;
+export const FILL_NOTE = /~fill~(\d{6})~/g;
 
 export const TRACKED_CHANGES = paragraph(
   '[This file has tracked changes, not yet accepted. What they delete is struck out.]',

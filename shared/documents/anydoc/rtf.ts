@@ -1,6 +1,8 @@
+import { type Colour, colourOf, isWarningRed, YELLOW } from '../colours.ts';
 import { damaged } from '../refusals.ts';
+import { inColour } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
-import { ASIDE, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
+import { ASIDE, fillNote, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
 
 const WORD_END = '(?![a-z\\d-]) ?';
 /** Control words that format a run. Those in the lookahead are characters, or end the run. */
@@ -10,9 +12,9 @@ const FONT = /\\f(\d+)(?:\\[a-z]+\d* ?|\{\\\*[^{}]*\}){1,12}([^\\{};]+)[;{]/g;
 const SYMBOL_FIELD = /\{\\field\s*\{\\\*\\fldinst[^{}]{0,200}?\{?[^{}]{0,200}?SYMBOL (\d+) \\\\f "([^"]+)"/g;
 
 /** Rewrites the text that directly follows a control word. */
-const mapRuns = (rtf: string, word: string, rewrite: (text: string) => string) =>
+const mapRuns = (rtf: string, word: string, rewrite: (text: string, words: string) => string) =>
   rtf.replace(new RegExp(`(\\\\${word}${WORD_END}${FORMATTING}[\\r\\n]*)(${TEXT})`, 'g'), (whole, words, text) =>
-    /\S/.test(text) ? `${words}{}${rewrite(text)}` : whole,
+    /\S/.test(text) ? `${words}{}${rewrite(text, words)}` : whole,
   );
 
 const unescaped = (text: string) =>
@@ -35,6 +37,45 @@ function withSymbols(rtf: string): string {
   return mapped;
 }
 
+/** The RGB of each entry in the file's table of colours. */
+function paletteOf(rtf: string): string[] {
+  const entries = /\{\\colortbl([^}]*)/.exec(rtf)?.[1]?.split(';') ?? [];
+  const channelsOf = (entry: string) => /\\red(\d+)\s*\\green(\d+)\s*\\blue(\d+)/.exec(entry)?.slice(1) ?? [];
+  return entries.map((entry) => Buffer.from(channelsOf(entry).map(Number)).toString('hex'));
+}
+
+function withColouredRuns(rtf: string, palette: readonly string[]): string {
+  const paint = (text: string, colour: Colour) => inColour(text, colour).replace(colour, escaped);
+  const colourIn = (words: string) => colourOf(palette[Number(/\d+/.exec(words))]);
+  const highlighted = mapRuns(rtf, 'highlight[1-9]\\d*', (text, words) => paint(text, colourIn(words) ?? YELLOW));
+  const reds = palette.flatMap((rgb, index) => (isWarningRed(rgb) ? index : []));
+  if (reds.length === 0) return highlighted;
+  // The names of styles come before the first paragraph, and stay as they are.
+  const body = Math.max(0, highlighted.indexOf('\\pard'));
+  return (
+    highlighted.slice(0, body) +
+    mapRuns(highlighted.slice(body), `cf(?:${reds.join('|')})`, (text) => paint(text, '🟥'))
+  );
+}
+
+/** A row's cells are defined before or after their text, or else are like those of the row above. */
+function withFills(rtf: string, palette: readonly string[]): string {
+  let fills: (Colour | undefined)[] = [];
+  const rows = rtf.split(/(?=\\row(?![a-z]))/).map((row) => {
+    const definition = row.lastIndexOf('\\trowd');
+    if (definition >= 0) {
+      const cells = row.slice(definition).split('\\cellx');
+      fills = cells.map((cell) => colourOf(palette[Number(/\\clcbpat(\d+)/.exec(cell)?.[1])]));
+    }
+    let column = 0;
+    return row.replace(/(?<!\\)\\cell(?![a-z])/g, (end) => {
+      const fill = fills[column++];
+      return fill ? `{\\plain ${fillNote(fill)}}${end}` : end;
+    });
+  });
+  return rows.join('');
+}
+
 /** Deletions become struck text, comments, headers and footers asides, and symbols, raised figures and hidden text get their marks. */
 export function prepareRtf(bytes: Uint8Array): Prepared {
   const original = Buffer.from(bytes).toString('latin1');
@@ -46,8 +87,9 @@ export function prepareRtf(bytes: Uint8Array): Prepared {
     .replace(/\{\\(header|footer)[lrf]?(?![a-z])/g, `{\\footnote ${ASIDE}Page $1: `);
   rtf = mapRuns(rtf, '(?:super|up[1-9]\\d*)', raised);
   rtf = mapRuns(rtf, 'revised', (text) => `\\{++${text}++\\}`);
-  rtf = mapRuns(rtf, 'highlight[1-9]\\d*', (text) => `==${text}==`);
   rtf = mapRuns(rtf, 'v', (text) => `[Hidden text: ${text}]`);
+  const palette = paletteOf(original);
+  rtf = withFills(withColouredRuns(rtf, palette), palette);
   const isTracked = /\\(?:deleted|revised)(?![a-z0])/.test(original);
   return { bytes: Buffer.from(rtf, 'latin1'), before: isTracked ? [TRACKED_CHANGES] : [] };
 }

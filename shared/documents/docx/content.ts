@@ -1,13 +1,13 @@
 import { sumOf } from '../../numbers.ts';
 import { type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
-import { colourOf } from '../colours.ts';
 import type { LengthMeter } from '../length-limit.ts';
 import { hiddenText, trackedChange } from '../marks.ts';
 import { attribute, childAt, type Element, findAll, rawText, valueAt } from '../markup-tree.ts';
 import { drawingBlocks } from '../office/drawing.ts';
 import type { Graphics } from '../office/graphics.ts';
 import { changedLook } from '../office/run-text.ts';
+import { shadingOf, type Theme } from '../office/theme.ts';
 import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
 import { isShown, notesOnUnshown } from './changes.ts';
 import { ENOUGH_STYLED_HEADINGS, type Font } from './font-headings.ts';
@@ -20,6 +20,7 @@ export interface Resources extends ParagraphResources {
   numbering: Numbering;
   graphics: Graphics;
   measure: LengthMeter;
+  theme: Theme;
 }
 
 /** Rows rather than tables, so that a table of any length can be streamed. A commented passage may start between them. */
@@ -91,7 +92,7 @@ export class Content {
         blocks: blocksIn(cell, this.resources, look),
         columns: Number(valueAt(properties, 'gridSpan')),
         continues: merge && attribute(merge, 'val') !== 'restart',
-        fill: colourOf(attribute(childAt(properties, 'shd'), 'fill')),
+        fill: shadingOf(childAt(properties, 'shd'), this.resources.theme),
       };
     });
     const skipped = Number(valueAt(row, 'trPr', 'gridBefore'));

@@ -6,6 +6,7 @@ import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.
 import { readEmbedded } from '../office/embedded.ts';
 import { loadGraphics } from '../office/graphics.ts';
 import { paragraphsText } from '../office/run-text.ts';
+import { readTheme } from '../office/theme.ts';
 import { ImageList } from '../page-images.ts';
 import { flowingDocument } from '../parts.ts';
 import type { ParsedDocument } from '../types.ts';
@@ -41,8 +42,10 @@ export async function docxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
   const images = new ImageList();
   const styles = readStyles(await ofType(parts, 'styles')?.root());
   const lists = await ofType(parts, 'numbering')?.root();
+  const theme = await readTheme(parts);
   const resourcesOf = async (related: readonly Part[]): Promise<Resources> => ({
     styles,
+    theme,
     numbering: readNumbering(lists),
     notes: () => undefined,
     graphics: await loadGraphics(related, images, { embedded: await readEmbedded(related) }),

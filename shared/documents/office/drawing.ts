@@ -1,15 +1,16 @@
 // The shapes of a slide, or of a canvas in Word, read in the order of their layout and followed by their arrows.
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
-import { colourOf } from '../colours.ts';
+import { isSignal } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
-import { childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
+import { childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import type { ImageInFile } from '../page-images.ts';
 import { type Arrow, describeArrows, type Node } from './arrows.ts';
 import { areaOf, type Box, holds, overlaps, type Point } from './boxes.ts';
 import { inReadingOrder } from './reading-order.ts';
 import { isTrue } from './run-text.ts';
+import { fillOf, type Theme } from './theme.ts';
 
 export const EMU_PER_INCH = 914_400;
 
@@ -19,6 +20,7 @@ export interface DrawingOptions {
   inheritedFrame?(shape: Element): Element | undefined;
   /** The area that is shown, in inches. */
   area?: Box;
+  theme?: Theme;
 }
 
 const SHAPES = ['sp', 'pic', 'graphicFrame', 'cxnSp', 'wsp', 'grpSp', 'wgp'];
@@ -133,11 +135,11 @@ function arrowOf({ element, pointAt }: Shape): Arrow | undefined {
 }
 
 /** The colour of a small dot without words, which on a status slide is a traffic light. */
-function lightOf(shape: Element, box: Box | undefined): Block[] {
+function lightOf(shape: Element, box: Box | undefined, theme?: Theme): Block[] {
   const isDot =
     box && box.right - box.left < LARGEST_DOT_INCHES && /^(?:ellipse|flowChartConnector)$/.test(presetOf(shape));
-  const colour = isDot && colourOf(valueAt(shape, 'spPr', 'solidFill', 'srgbClr'));
-  return colour && colour !== '🟦' && colour !== '🟪' ? [paragraph(colour)] : [];
+  const colour = isDot && fillOf(childAt(shape, 'spPr'), theme);
+  return colour && isSignal(colour) ? [paragraph(colour)] : [];
 }
 
 /** It is seen for itself, as a text box or a placeholder is not. */
@@ -200,7 +202,7 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
     // A chevron with words in it is a step of a process, and not the arrow between two.
     else if (arrow && !(text && presetOf(shape.element) === 'chevron')) arrows.push({ ...arrow, label: text, box });
     else {
-      const node = { id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box), text };
+      const node = { id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box, options.theme), text };
       nodes.push(node);
       if (box && isDrawn(shape.element, box)) drawn.push({ ...node, box });
     }

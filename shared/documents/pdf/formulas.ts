@@ -6,26 +6,30 @@ export const FORMULA_NOT_KEPT = '[Not kept: the layout of a formula on this page
 
 /** An equation, or a sign that has limits or a line over its argument. */
 const RELATION = /[=≈∑∏∫∮](?<!==)(?!=)/;
+/** These may have a limit on one side only. */
+const OPERATOR = /[∑∏∫∮⋃⋂]|\b(?:lim|max|min|sup|inf)\b/;
 const PROSE = /\p{L}{4}\S* \S*\p{L}{3}/u;
 /** In font sizes. A numerator or a limit stands between the lines that a paragraph or a table would have. */
 const OFFSET = { least: 0.4, most: 0.95, beside: 1.5 };
 /** Bounds the work on a page that is full of equals signs. */
 const MOST_RELATIONS = 50;
 
-/** Whether pieces stand both above and below an equation's line, as the parts of a fraction, sum or matrix do. */
+/** Whether pieces stand above or below an equation's line, as the parts of a fraction, sum or matrix do. */
 export function hasDisplayFormula(lines: readonly Line[]): boolean {
   const isPiece = ({ text, turned }: Line) => !turned && !PROSE.test(text);
   const relations = lines.filter((line) => RELATION.test(line.text) && isPiece(line)).slice(0, MOST_RELATIONS);
   return relations.some((relation) => {
     const { size } = relation.style;
     const reach = { left: relation.left - OFFSET.beside * size, right: relation.right + OFFSET.beside * size };
-    const hasPiece = (side: number) =>
+    const hasPiece = (side: number, mayBeLimit: boolean) =>
       lines.some((line) => {
         const offset = (side * (line.baseline - relation.baseline)) / size;
         // The limits of a sum stand further off, and are smaller.
-        const most = line.style.size < 0.85 * size ? 2 * OFFSET.most : OFFSET.most;
+        const most = mayBeLimit && line.style.size < 0.85 * size ? 2 * OFFSET.most : OFFSET.most;
         return offset > OFFSET.least && offset < most && sharedWidth(reach, line) > 0 && isPiece(line);
       });
-    return hasPiece(-1) && hasPiece(1);
+    // Small print on one side only is a note or a label, unless a sign calls for it.
+    const hasOperator = OPERATOR.test(relation.text);
+    return hasPiece(-1, true) ? hasPiece(-1, hasOperator) || hasPiece(1, true) : hasPiece(1, hasOperator);
   });
 }

@@ -1,14 +1,14 @@
 import { type Block, heading, oneLine, paragraph } from '../blocks.ts';
 import { gridBlocks } from '../cell-grid.ts';
-import { colourOf } from '../colours.ts';
 import { linkNote } from '../marks.ts';
-import { attribute, childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
+import { attribute, childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { addressOf, type PartsById } from '../office/archive.ts';
 import type { Box } from '../office/boxes.ts';
 import { spellCounter } from '../office/counters.ts';
 import { drawingBlocks } from '../office/drawing.ts';
 import type { Graphics } from '../office/graphics.ts';
 import { isTrue, paragraphsText, runText } from '../office/run-text.ts';
+import { fillOf, type Theme } from '../office/theme.ts';
 import { bulletOf } from '../symbol-fonts.ts';
 import { roleOf, type Template } from './template.ts';
 
@@ -43,14 +43,14 @@ function linesOf(shape: Element, parent?: Element): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function tableBlocks(table: Element): Block[] {
+function tableBlocks(table: Element, theme?: Theme): Block[] {
   const cellOf = (cell: Element) => {
     const text = paragraphsText(cell);
     return {
       blocks: text ? [paragraph(text)] : [],
       columns: Number(cell.attributes.gridSpan),
       continues: isTrue(cell.attributes.vMerge),
-      fill: colourOf(valueAt(cell, 'tcPr', 'solidFill', 'srgbClr')),
+      fill: fillOf(childAt(cell, 'tcPr'), theme),
     };
   };
   // A merged cell is followed by stand-ins for the cells that it covers.
@@ -90,6 +90,7 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
   const footers: Block[] = [];
   const body = drawingBlocks(slide, {
     area,
+    theme: template?.theme,
     inheritedFrame: template?.frameOf,
     blocksOf(shape, inches) {
       const role = roleOf(shape) ?? '';
@@ -98,7 +99,7 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
       else if (text && (role === 'ftr' || role === 'dt')) footers.push(paragraph(text));
       else
         return [
-          ...findAll(shape, 'tbl').flatMap(tableBlocks),
+          ...findAll(shape, 'tbl').flatMap((table) => tableBlocks(table, template?.theme)),
           ...graphics(shape, inches),
           ...(text ? [paragraph(text)] : []),
         ];

@@ -3,6 +3,7 @@ import { childAt, type Element, findAll } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { frameOf } from '../office/drawing.ts';
 import { paragraphsText } from '../office/run-text.ts';
+import { readTheme, type Theme } from '../office/theme.ts';
 
 export interface Template {
   frameOf(shape: Element): Element | undefined;
@@ -10,6 +11,7 @@ export interface Template {
   parentOf(shape: Element): Element | undefined;
   /** Such as "Confidential". */
   texts: string[];
+  theme: Theme;
 }
 
 export const placeholderOf = (shape: Element) =>
@@ -28,7 +30,8 @@ export function roleOf(shape: Element): string | undefined {
 async function readTemplate(layout: Part): Promise<Template> {
   const root = await layout.root();
   const own = findAll(root, 'sp');
-  const master = findAll(await ofType(await layout.related(), 'slideMaster')?.root(), 'sp');
+  const masterPart = ofType(await layout.related(), 'slideMaster');
+  const master = findAll(await masterPart?.root(), 'sp');
   const shown = /^(?:0|false)$/.test(root?.attributes.showMasterSp ?? '') ? own : [...master, ...own];
   const inRoleOf = (shape: Element, shapes: readonly Element[]) =>
     shapes.find((other) => roleOf(other) === roleOf(shape));
@@ -39,6 +42,7 @@ async function readTemplate(layout: Part): Promise<Template> {
   };
   return {
     parentOf,
+    theme: await readTheme((await masterPart?.related()) ?? []),
     frameOf: (shape) => (roleOf(shape) ? (frameOf(parentOf(shape)) ?? frameOf(inRoleOf(shape, master))) : undefined),
     texts: shown.flatMap((shape) => (roleOf(shape) ? [] : paragraphsText(shape))).filter((text) => /\p{L}/u.test(text)),
   };

@@ -1,7 +1,7 @@
 // What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out or hidden.
 import { range } from '../../numbers.ts';
 import { openOpenDocument, stylesIn } from '../anydoc/open-document.ts';
-import { colourOf } from '../colours.ts';
+import { isWarningRed } from '../colours.ts';
 import { openContainer, openZip } from '../container.ts';
 import { createLengthMeter } from '../length-limit.ts';
 import { locked } from '../refusals.ts';
@@ -10,8 +10,6 @@ import { locked } from '../refusals.ts';
 export interface SheetLook {
   /** By address, such as "B7". */
   struck: Set<string>;
-  /** Pictures, charts, text boxes or tick boxes lie over its cells. */
-  hasDrawings?: boolean;
   isHidden?: boolean;
   hiddenRows?: number[];
   hiddenColumns?: number[];
@@ -23,10 +21,10 @@ export interface WorkbookLook {
   strikesMore: boolean;
   /** The RGB of its cells' fills, where SheetJS does not report them. */
   fills: string[];
+  hasRedLetters: boolean;
+  /** Pictures, charts, text boxes or tick boxes lie over its cells. */
+  hasDrawings: boolean;
 }
-
-/** Blue and purple are nearly always design. */
-export const isSignalColour = (rgb: string | undefined) => !['🟦', '🟪', undefined].includes(colourOf(rgb));
 
 const capturesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, found = '']) => found);
 
@@ -45,6 +43,8 @@ const RECORD = {
 };
 const CELL_RECORDS = [0x06, 0xfd, 0x203, 0x204, 0x205, 0x27e];
 const STRUCK = 0x08;
+/** The palette has its plain red twice. */
+const REDS = [2, 10];
 /** Every comment is an object, and so is the button of every filter. */
 const PLAIN_OBJECTS = [0x19, 0x14];
 
@@ -76,13 +76,17 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
   if (bytes[0] !== 0xd0) {
     const xml = Buffer.from(bytes).toString('latin1');
     const fills = capturesOf(xml, /<(?:\w+:)?Interior [^<>]{0,200}?:Color="([^"]*)"/g);
-    return { sheets: [], strikesMore: /StrikeThrough="1"|<(?:html:)?S>/.test(xml), fills };
+    const hasRedLetters = capturesOf(xml, /<(?:\w+:)?Font [^<>]{0,200}?:Color="([^"]*)"/g).some(isWarningRed);
+    const strikesMore = /StrikeThrough="1"|<(?:html:)?S>/.test(xml);
+    // This format has no place for pictures or charts.
+    return { sheets: [], strikesMore, fills, hasRedLetters, hasDrawings: false };
   }
   const container = await openContainer(bytes);
   // Excel 95 has the second name.
   const stream = container.stream('Workbook') ?? container.stream('Book') ?? Buffer.alloc(0);
-  const fonts: boolean[] = [];
-  const styles: boolean[] = [];
+  const fonts: { isStruck: boolean; isRed: boolean }[] = [];
+  const styles: ((typeof fonts)[number] | undefined)[] = [];
+  let [hasRedLetters, hasDrawings] = [false, false];
   const sheetAt = new Map<number, SheetLook>();
   const strings: Buffer[] = [];
   let sheet: SheetLook | undefined;
@@ -94,17 +98,20 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
     isInStrings = type === RECORD.strings || (isInStrings && type === RECORD.more);
     if (isInStrings) strings.push(stream.subarray(at + 4, at + 4 + word(-1)));
     if (type === RECORD.password) throw locked();
-    if (type === RECORD.font) fonts.push((word(1) & STRUCK) !== 0);
+    if (type === RECORD.font) fonts.push({ isStruck: (word(1) & STRUCK) !== 0, isRed: REDS.includes(word(2)) });
     // No font has the number 4.
-    if (type === RECORD.style) styles.push(fonts[word(0) < 4 ? word(0) : word(0) - 1] ?? false);
+    if (type === RECORD.style) styles.push(fonts[word(0) < 4 ? word(0) : word(0) - 1]);
     if (type === RECORD.sheetEntry) sheetAt.set(stream.readUInt32LE(at + 4), { struck: new Set() });
-    if (type === RECORD.object && sheet && !PLAIN_OBJECTS.includes(word(2))) sheet.hasDrawings = true;
+    if (type === RECORD.object && sheet && !PLAIN_OBJECTS.includes(word(2))) hasDrawings = true;
     const cells = type === RECORD.numbers ? (word(-1) - 6) / 6 : Number(CELL_RECORDS.includes(type));
     for (let cell = 0; cell < cells; cell++) {
-      if (styles[word(2 + 3 * cell)]) sheet?.struck.add(addressOf(word(0), word(1) + cell));
+      const font = styles[word(2 + 3 * cell)];
+      if (font?.isRed) hasRedLetters = true;
+      if (font?.isStruck) sheet?.struck.add(addressOf(word(0), word(1) + cell));
     }
   }
-  return { sheets: [...sheetAt.values()], strikesMore: fonts.includes(true) && hasRichString(strings), fills: [] };
+  const strikesMore = fonts.some(({ isStruck }) => isStruck) && hasRichString(strings);
+  return { sheets: [...sheetAt.values()], strikesMore, fills: [], hasRedLetters, hasDrawings };
 }
 
 /** The record types of [MS-XLSB]. */
@@ -112,8 +119,10 @@ const BINARY_RECORD = { font: 43, fill: 45 };
 
 export function xlsbLooks(file: Uint8Array): WorkbookLook {
   // SheetJS sets no limit on what a zip unfolds into, and this does.
-  const styles = Buffer.from(openZip(file).bytes('xl/styles.bin') ?? []);
-  const look: WorkbookLook = { sheets: [], strikesMore: false, fills: [] };
+  const zip = openZip(file);
+  const hasDrawings = zip.names.some((name) => /^xl\/drawings\/[^/]*\.xml$/.test(name));
+  const styles = Buffer.from(zip.bytes('xl/styles.bin') ?? []);
+  const look: WorkbookLook = { sheets: [], strikesMore: false, fills: [], hasRedLetters: false, hasDrawings };
   let at = 0;
   /** Seven bits a byte, the lowest first. */
   const nextNumber = () => {
@@ -127,6 +136,7 @@ export function xlsbLooks(file: Uint8Array): WorkbookLook {
   while (at < styles.length) {
     const [type, length] = [nextNumber(), nextNumber()];
     if (type === BINARY_RECORD.font && (styles[at + 2] ?? 0) & STRUCK) look.strikesMore = true;
+    if (type === BINARY_RECORD.font) look.hasRedLetters ||= isWarningRed(styles.toString('hex', at + 16, at + 19));
     if (type === BINARY_RECORD.fill) look.fills.push(styles.toString('hex', at + 8, at + 11));
     at += length;
   }
@@ -143,7 +153,9 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
   const styleOf = stylesIn(zip.text('styles.xml'), content);
   const isStruck = (style?: string) => (styleOf(style)['style:text-line-through-style'] ?? 'none') !== 'none';
   const measure = createLengthMeter();
-  const hasDrawings = /<draw:(?:frame|custom-shape|control)\b/.test(content);
+  const isRed = (style?: string) => isWarningRed(styleOf(style)['fo:color']);
+  const spanStyles = capturesOf(content, /<text:span text:style-name="([^"]*)"/g);
+  let hasRedLetters = spanStyles.some(isRed);
   const looks: Required<SheetLook>[] = [];
   let columnStyles: (string | undefined)[] = [];
   let [row, rowCount, column] = [0, 0, 0];
@@ -156,7 +168,7 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
     const look = looks.at(-1);
     if (name === 'table') {
       const isShown = styleOf(get('style-name'))['table:display'] !== 'false';
-      looks.push({ struck: new Set(), hasDrawings, isHidden: !isShown, hiddenRows: [], hiddenColumns: [] });
+      looks.push({ struck: new Set(), isHidden: !isShown, hiddenRows: [], hiddenColumns: [] });
       [row, rowCount, columnStyles] = [0, 0, []];
     } else if (name === 'table-column') {
       if (isHidden) look?.hiddenColumns.push(...from(columnStyles.length));
@@ -170,6 +182,7 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
       if (!attributes.includes('office:value-type')) return tag;
       measure(count * rowCount);
       const style = get('style-name') ?? columnStyles[first];
+      hasRedLetters ||= isRed(style);
       if (isStruck(style)) {
         for (const at of range(row, row + rowCount - 1))
           for (const cell of from(first)) look?.struck.add(addressOf(at, cell));
@@ -182,7 +195,9 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
   return {
     bytes: zip.saveWith({ 'content.xml': styled }),
     sheets: looks,
-    strikesMore: capturesOf(content, /<text:span text:style-name="([^"]*)"/g).some(isStruck),
+    strikesMore: spanStyles.some(isStruck),
+    hasRedLetters,
+    hasDrawings: /<draw:(?:frame|custom-shape|control)\b/.test(content),
     fills: capturesOf(content, /<style:table-cell-properties [^<>]*?fo:background-color="([^"]*)"/g),
   };
 }

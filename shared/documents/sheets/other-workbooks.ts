@@ -1,11 +1,12 @@
 // .xls, .xlsb and .ods. SheetJS writes them anew as .xlsx, so that one reader decides what every workbook means.
 import type { WorkBook } from '@e965/xlsx';
+import { colourOf, isSignal } from '../colours.ts';
 import { openZip } from '../container.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { withNotice } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
-import { isSignalColour, odsLooks, type SheetLook, type WorkbookLook, xlsbLooks, xlsLooks } from './looks.ts';
+import { odsLooks, type SheetLook, type WorkbookLook, xlsbLooks, xlsLooks } from './looks.ts';
 import { xlsxFile } from './xlsx.ts';
 
 export type OtherWorkbook = 'xls' | 'xlsb' | 'ods';
@@ -15,6 +16,8 @@ function notKept(things: readonly (string | false)[]): string | undefined {
   const listed = things.filter(Boolean).join('; ');
   return listed ? `Not kept of this workbook: ${listed}. An .xlsx would keep that.` : undefined;
 }
+
+const isSignalColour = (rgb: string | undefined) => isSignal(colourOf(rgb));
 
 const hasSignalFill = ({ Sheets }: WorkBook) =>
   Object.values(Sheets).some((sheet) =>
@@ -91,7 +94,8 @@ export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array)
   const notice = notKept([
     striking,
     (look.fills.some(isSignalColour) || hasSignalFill(workbook)) && 'the colours of cells',
-    looks.some(({ hasDrawings }) => hasDrawings) && 'pictures, charts or boxes',
+    look.hasRedLetters && 'red letters',
+    look.hasDrawings && 'pictures, charts or boxes',
   ]);
   const onTotals = notKept([striking]);
   return {

@@ -112,6 +112,58 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(text).toBe('==R&D== is ==late==🟥 by ~~9~~ days.');
   });
 
+  const chapter = (body) =>
+    `<html xmlns="http://www.w3.org/1999/xhtml"><head><link rel="stylesheet" href="s.css"/></head><body>${body}</body></html>`;
+  const odtRow = (first, second, more = '') =>
+    `<table:table-row><table:table-cell><text:p>${first}</text:p></table:table-cell><table:table-cell ${more}><text:p>${second}</text:p></table:table-cell></table:table-row>`;
+  const palette = String.raw`{\colortbl;\red255\green0\blue0;\red0\green255\blue0;}`;
+
+  it.each([
+    [
+      'RTF',
+      String.raw`{\rtf1${palette}\trowd\cellx900\cellx1800\pard\intbl Site\cell State\cell\row\trowd\cellx900\clcbpat1\cellx1800\pard\intbl Quay\cell\cell\row}`,
+    ],
+    [
+      'OpenDocument text',
+      openDocument(
+        'text',
+        `<table:table>${odtRow('Site', 'State')}${odtRow('Quay', '', 'table:style-name="late"')}</table:table>`,
+        style('late', 'fo:background-color="#ff0000"', 'table-cell'),
+      ),
+    ],
+    [
+      'an EPUB',
+      book({
+        'c.xhtml': chapter(
+          '<table><tr><td>Site</td><td>State</td></tr><tr><td>Quay</td><td class="late"/></tr></table>',
+        ),
+        's.css': '.late { background: red }',
+      }),
+    ],
+  ])('in a coloured cell of %s', async (_, file) => {
+    expect(await textOfFile(file)).toContain('| Quay | 🟥 |');
+  });
+
+  it('in a .doc that shades a cell', async () => {
+    const container = await openContainer(fixture('terms.doc'));
+    expect(await textOfFile(container.save())).not.toContain('colours of the cells');
+    // The header is followed by unused bytes, which take the shading of one red cell.
+    container.stream('WordDocument')!.set([0x12, 0xd6, 10, 0, 0, 0, 0xff, 0xff, 0, 0, 0, 0, 0], 0x700);
+    expect(await textOfFile(container.save())).toContain('colours of the cells');
+  });
+
+  it('in RTF that is red or highlighted', async () => {
+    const file = String.raw`{\rtf1${palette}\pard It is {\cf1 late}, {\cf2 dear} and {\highlight2 paid}.\par}`;
+    expect(await textOfFile(file)).toBe('It is ==late==🟥, dear and ==paid==🟩.');
+  });
+
+  it('in an EPUB that hides text', async () => {
+    const body = '<p>Use display:none <span class="key">A</span> <b hidden="">B</b> <i style="display: none">C</i></p>';
+    expect(await textOfFile(book({ 'c.xhtml': chapter(body), 's.css': '.key { display: none }' }))).toBe(
+      'Use display:none [Hidden text: A] [Hidden text: B] [Hidden text: C]',
+    );
+  });
+
   it('in an EPUB', async () => {
     expect(await textOfFile(book())).toBe('# Cells\n\nThere are 10^6.');
   });

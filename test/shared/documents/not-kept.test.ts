@@ -2,7 +2,15 @@ import { utils, write } from '@e965/xlsx';
 import { describe, expect, it } from 'vitest';
 import { openZip } from '../../../shared/documents/container.ts';
 import { hasColourLegend, SHAPES_NOT_KEPT } from '../../../shared/documents/not-kept.ts';
-import { makeDocx, makePptx, makeXlsx, placedShape } from '../../support/office.ts';
+import {
+  makeDocx,
+  makePptx,
+  makeXlsx,
+  placedShape,
+  rootElement,
+  wordParagraph,
+  wordRun,
+} from '../../support/office.ts';
 import { openDocument, zipOf } from '../../support/old-formats.ts';
 import { pageOf } from './pdf/read.ts';
 import { readFile, textOfFile } from './read-file.ts';
@@ -28,11 +36,36 @@ describe('shapes on a slide', () => {
   });
 });
 
+describe("a fill from the file's theme", () => {
+  const scheme = '<a:clrScheme><a:accent2><a:srgbClr val="00B050"/></a:accent2></a:clrScheme>';
+  const xml = rootElement('a:theme', `<a:themeElements>${scheme}</a:themeElements>`);
+  const theme = { type: 'theme', path: 'theme/theme1.xml', xml };
+
+  it('colours a dot on a slide', async () => {
+    const part = (type, inner) => ({ type, path: `ppt/${type}.xml`, xml: rootElement('p:sld', ''), related: [inner] });
+    const fill = '<a:solidFill><a:schemeClr val="accent2"/></a:solidFill></p:spPr>';
+    const dot = placedShape('', [1, 1, 0.3, 0.3], 'ellipse').replace('</p:spPr>', fill);
+    const related = [part('slideLayout', part('slideMaster', theme))];
+    expect(await textOfFile(makePptx([{ title: 'Status', xml: dot, related }]))).toContain('🟩');
+  });
+
+  it('colours a cell in Word', async () => {
+    const cell = (text, shading = '') => `<w:tc><w:tcPr>${shading}</w:tcPr>${wordParagraph(wordRun(text))}</w:tc>`;
+    const rows = [cell('Site') + cell('State'), cell('Quay') + cell('', '<w:shd w:themeFill="accent2"/>')];
+    const table = `<w:tbl><w:tr>${rows.join('</w:tr><w:tr>')}</w:tr></w:tbl>`;
+    expect(await textOfFile(makeDocx([{ xml: table }], [theme]))).toContain('| Quay | 🟩 |');
+  });
+});
+
 describe('a legend of colours', () => {
   it.each([
     ['Figures in blue are estimates.', true],
     ['Green = done', true],
     ['Änderungen sind gelb markiert.', true],
+    ['Red: overdue\nGreen: paid', true],
+    ['Amounts in red are disputed.', true],
+    ['I valori evidenziati in giallo sono stime.', true],
+    ['Mr Green: Thank you.\nMr Green: Next.', false],
     ['The firm is in the red, says Mr Green.', false],
   ])('%s', (text, isLegend) => expect(hasColourLegend(text)).toBe(isLegend));
 
@@ -75,6 +108,13 @@ describe('striking that is not read', () => {
     return zipOf(entries);
   }
 
+  it('and so are red letters and drawings', async () => {
+    const red = '<Style ss:ID="x"><Font ss:Color="#FF0000"/></Style></Styles>';
+    expect(await textOfFile(String(saved('xlml')).replace('</Styles>', red), 'a.xls')).toContain('red letters');
+    const drawn = openZip(saved('xlsb')).saveWith({ 'xl/drawings/drawing1.xml': '<wsDr/>' });
+    expect(await textOfFile(drawn, 'a.xlsb')).toContain('pictures, charts');
+  });
+
   it.each([
     ['xlsb', struckXlsb()],
     [
@@ -98,5 +138,11 @@ it("a PDF's display formula is named, and makes its page visual", () => {
     visual: true,
     text: expect.stringContaining('the layout of a formula'),
   });
+  const limit = (text) => [
+    { ...equation, text },
+    { text: 'x > 0', x: 218, y: 489, size: 7 },
+  ];
+  expect(pageOf({ texts: limit('S = min f(x)') }).text).toContain('formula');
+  expect(pageOf({ texts: limit('S = 2 f(x)') }).text).not.toContain('formula');
   expect(pageOf({ texts: [equation, ...pieces(12)] }).text).not.toContain('formula');
 });
