@@ -41,6 +41,9 @@ function textOf(value: DuckDBValue, type: DuckDBTypeId): string | null {
   return text.length > RESULT_CHARACTERS.cell ? `${text.slice(0, RESULT_CHARACTERS.cell).toWellFormed()}…` : text;
 }
 
+/** The first rows of a table are a source of their own, and neither it nor the whole table displaces the other. */
+const tableOf = (id: string) => id.split(' ', 1)[0];
+
 export class Database {
   readonly #connection: DuckDBConnection;
   /** The names of each source's fields, in the batches in which they were loaded. Each batch is a table. */
@@ -89,7 +92,7 @@ export class Database {
   async #keepOnly(sources: readonly Source[]): Promise<void> {
     const statements = this.#cleanUp.splice(0);
     for (const [id, batches] of this.#loaded) {
-      if (sources.some((source) => source.id === id)) continue;
+      if (sources.some((source) => tableOf(source.id) === tableOf(id))) continue;
       // One more than were loaded: a load may have failed half way.
       statements.push(...[...batches, []].map((_, batch) => `DROP TABLE IF EXISTS ${this.#batchName(id, batch)}`));
       statements.push(`DROP VIEW IF EXISTS ${loadedName(id)}`);

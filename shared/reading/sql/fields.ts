@@ -37,7 +37,7 @@ export class TableFields {
 
   #use(key: string, type: string, segments: Segment[]): string {
     const name = `${key}_${type.replace(/\W/g, '_')}`;
-    this.#used.set(name, { name, type, segments });
+    this.#used.set(name, { name, type, segments: segments.slice(0, this.table.groups.length) });
     return name;
   }
 

@@ -7,6 +7,7 @@ import { columnsOf, explain, nearValues, numbersHint } from './advice.ts';
 import { runQuery, SqlError } from './engine.ts';
 import type { Assumption } from './fields.ts';
 import { findTables, namesOf } from './find-tables.ts';
+import { listingOf } from './listing.ts';
 import { quoted } from './names.ts';
 import { literal } from './protocol.ts';
 import {
@@ -135,11 +136,20 @@ async function remarksOnValues(views: readonly TableView[], { comparisons }: Syn
   return remarks;
 }
 
-async function answer(sql: string, syntax: Syntax, views: TableView[], input: ReadInput, context: ReadContext) {
+async function answer(
+  sql: string,
+  syntax: Syntax,
+  views: TableView[],
+  input: ReadInput,
+  context: ReadContext,
+  wholeCount?: number,
+) {
   const run: Run = async (assumed, without) => {
     const shown = views.map((view) => view.view(assumed, without && [without]));
     const sources = views.map(({ fields }) => fields.source);
-    const { columns, rows, count } = await runQuery({ sources, views: shown, sql, rows: rowsToFetch(input.offset) });
+    const result = await runQuery({ sources, views: shown, sql, rows: rowsToFetch(input.offset) });
+    const { columns, rows } = result;
+    const count = wholeCount ?? result.count;
     const body = rows.map((cells) => rowLine(cells.map((cell) => cell ?? 'NULL')));
     return { lines: [`${counted(count, 'row')}:`, rowLine(columns), ...body], count: HEAD_LINES + count };
   };
@@ -171,9 +181,14 @@ async function answer(sql: string, syntax: Syntax, views: TableView[], input: Re
 export async function readSql(input: ReadInput, context: ReadContext): Promise<Answer> {
   const sql = input.sql ?? '';
   const syntax = await syntaxOf(sql);
-  const views = viewsOf(await findTables(syntax, input.upload_id, context.shelf), syntax);
+  const found = await findTables(syntax, input.upload_id, context.shelf);
+  const listed = found[0] && listingOf(found[0].table, syntax, rowsToFetch(input.offset));
+  const views = viewsOf(
+    found.map((one) => ({ ...one, table: listed?.table ?? one.table })),
+    syntax,
+  );
   try {
-    return await answer(sql, syntax, views, input, context);
+    return await answer(sql, syntax, views, input, context, listed?.count);
   } catch (error) {
     if (!(error instanceof SqlError)) throw error;
     // Errors quote cells and column names, so they too must name the uploads.

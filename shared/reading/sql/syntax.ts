@@ -28,6 +28,8 @@ export interface Syntax {
   castsToFloat: boolean;
   /** The columns that are compared with a day in a way that would cut a timestamp off at that day's start. */
   endsAtADay: Set<string>;
+  /** It is `SELECT *` of one table, with at most a LIMIT and an OFFSET. */
+  lists?: { limit: number; offset: number };
 }
 
 interface Node {
@@ -52,7 +54,15 @@ interface Node {
   upper?: Node;
   child?: Node;
   children?: Node[];
-  value?: { value?: unknown };
+  value?: { value?: unknown; type?: { id?: string } };
+  node?: Node;
+  select_list?: Node[];
+  from_table?: Node;
+  modifiers?: Node[];
+  limit?: Node;
+  offset?: Node;
+  columns?: boolean;
+  aggregate_handling?: string;
 }
 
 /** Those that make rows out of their arguments alone. The others read files, change settings or run more SQL. */
@@ -129,6 +139,27 @@ function walk({ cte_map, ...node }: Node, syntax: Syntax, above: Place): void {
   }
 }
 
+const hasOnly = (node: Node, ...keys: string[]) =>
+  Object.keys(node).every((key) => key === 'type' || key === 'query_location' || keys.includes(key));
+
+function listedBy(query: Node = {}): Syntax['lists'] {
+  const { select_list: [star, ...more] = [], from_table: table, modifiers = [] } = query;
+  const isPlain =
+    hasOnly(query, 'select_list', 'from_table', 'modifiers', 'aggregate_handling') &&
+    query.aggregate_handling === 'STANDARD_HANDLING' &&
+    star?.type === 'STAR' &&
+    hasOnly(star, 'class', 'columns') &&
+    !star.columns &&
+    more.length === 0 &&
+    table?.type === 'BASE_TABLE' &&
+    hasOnly(table, 'catalog_name', 'schema_name', 'table_name', 'alias') &&
+    modifiers.every(({ type }) => type === 'LIMIT_MODIFIER');
+  const numberIn = (bound: Node | undefined, otherwise: number) =>
+    bound ? Number(bound.value?.type?.id === 'INTEGER' ? bound.value.value : undefined) : otherwise;
+  const [limit, offset] = [numberIn(modifiers[0]?.limit, Infinity), numberIn(modifiers[0]?.offset, 0)];
+  return isPlain && limit >= 0 && offset >= 0 ? { limit, offset } : undefined;
+}
+
 /** Throws unless the text is a single query that only reads. */
 export async function syntaxOf(sql: string): Promise<Syntax> {
   const tree = (await parseSql(sql)) as { statements?: Node[]; error_type?: string; error_message?: string };
@@ -149,6 +180,7 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
     interpolates: false,
     castsToFloat: false,
     endsAtADay: new Set(),
+    lists: listedBy(statement.node),
   };
   walk(statement, syntax, { defined: [], isUnderNot: false });
   syntax.hasStar ||= [...syntax.columns].some((name) => syntax.rowNames.has(name.toLowerCase()));

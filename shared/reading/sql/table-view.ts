@@ -1,5 +1,5 @@
 // A table as one query sees it.
-import { companionName, type Mark, type PackedColumn } from '../../documents/tables/packed-table.ts';
+import { companionName, type Mark, type PackedColumn, type PackedTable } from '../../documents/tables/packed-table.ts';
 import { isTotalsLabel } from '../../documents/tables/totals-rows.ts';
 import { sumOf } from '../../numbers.ts';
 import { type Assumption, TableFields } from './fields.ts';
@@ -28,6 +28,9 @@ export const MARK_COLUMNS = {
 /** A table is loaded whole at its first query, so that no later one waits. With more cells, that one would wait too long. */
 const MOST_CELLS_LOADED_AHEAD = 5e6;
 
+export const isLoadedAhead = ({ columns, groups }: PackedTable): boolean =>
+  columns.length * sumOf(groups, Number) <= MOST_CELLS_LOADED_AHEAD;
+
 function companionsOf(column: PackedColumn): NamedColumn[] {
   const holdsNumbers = column.fields.value && (column.kind === 'number' || column.kind === 'text');
   const parts = holdsNumbers ? (['text', 'number', 'unit'] as const) : (['text'] as const);
@@ -55,7 +58,7 @@ export class TableView {
     this.#interpolates = syntax.interpolates;
     this.fields = new TableFields(found.table);
     this.#own = columns.map((column) => ({ name: column.sqlName, column, part: 'own' }));
-    this.#showsAll = syntax.hasStar || columns.length * sumOf(found.table.groups, Number) <= MOST_CELLS_LOADED_AHEAD;
+    this.#showsAll = syntax.hasStar || isLoadedAhead(found.table);
     const exact = new Map([...columns.flatMap(companionsOf), ...this.#own].map((one) => [one.name.toLowerCase(), one]));
     const marks = Object.keys(MARK_COLUMNS) as (keyof typeof MARK_COLUMNS)[];
     this.namedMarks = marks.filter((mark) => syntax.columns.has(MARK_COLUMNS[mark]) && !exact.has(MARK_COLUMNS[mark]));

@@ -6,6 +6,7 @@ import { buildDigest } from '../../../../shared/documents/digest.ts';
 import { withPackedTables } from '../../../../shared/documents/tables/pack.ts';
 import { range } from '../../../../shared/numbers.ts';
 import { runQuery } from '../../../../shared/reading/sql/engine.ts';
+import { syntaxOf } from '../../../../shared/reading/sql/syntax.ts';
 import { makeXlsx } from '../../../support/office.ts';
 import { readFile } from '../../documents/read-file.ts';
 import { read, readThrough, sheet, upload } from '../shelf.ts';
@@ -293,4 +294,41 @@ it('names a hidden sheet, and a hidden column where it is used', async () => {
     expect((await read(book, input)).text).toMatch(/hides this sheet.*"Old": the sheet hides this column/s);
   }
   expect((await read(book, { sql: 'select sum(Cost) from data' })).text).not.toContain('this column');
+});
+
+describe('SELECT * of a very large table', () => {
+  /** 2,048 rows, 1,300 times over. Only the first few groups can be decoded, so a query that loads them all fails. */
+  async function large() {
+    const csv = `Item,Units\n${range(1, 2048)
+      .map((row) => `Part ${row},${row}`)
+      .join('\n')}`;
+    const { document, tables } = withPackedTables(await readFile(csv, 'book.csv'));
+    const [table] = JSON.parse(JSON.stringify(tables));
+    table.groups = Array(1300).fill(2048);
+    for (const { fields } of table.columns) {
+      for (const key in fields)
+        fields[key] &&= table.groups.map((_, group) => (group < 4 ? fields[key][0] : { gzip: 'AAAA' }));
+    }
+    return upload('large', document.pages, { ...document, filename: 'book.csv', tables: [table] });
+  }
+
+  it('loads only the first rows, and counts them all', async () => {
+    const shelf = [await large()];
+    expect((await read(shelf, { sql: 'select * from data' })).text).toMatch(/2,?662,?400 rows:.*\| Part 1 \| 1 \|/s);
+    const { text } = await read(shelf, { sql: 'from data limit 2 offset 4095' });
+    expect(rowsIn(text)).toEqual(['| Part 2048 | 2048 |', '| Part 1 | 1 |']);
+  });
+
+  it.each([
+    'select * from data where Units > 1',
+    'select * from data order by Units limit 1',
+    'select distinct * from data',
+    'select * from data group by all',
+    'select * from data limit 5%',
+    'select * from data limit 1 + 1',
+    'select * from data using sample 5',
+    'select * replace (sum(Units) over () as Units) from data',
+    'select *, count(*) over () from data',
+    'select * from data, data b',
+  ])('is not what %s is taken for', async (sql) => expect((await syntaxOf(sql)).lists).toBeUndefined());
 });
