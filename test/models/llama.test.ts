@@ -10,14 +10,14 @@ import { prose } from '../support/prose.ts';
 import { startLlama } from './support/llama.ts';
 
 /**
- * Passes requests on, and keeps them. A model this small neither calls a tool unasked nor stops by itself, so this
- * shortens its replies, and tells the server when to require a call and when to allow none.
+ * Passes requests on, and keeps them. A model this small cannot tell when a tool is of use, nor when to stop. So this
+ * shortens its replies, and either requires a call or withholds the tools.
  */
 async function steer(url) {
   const steering = { requests: [], mustCall: false };
   const proxy = await listenOnLoopback(async (request, response) => {
     const body: any = request.method === 'POST' ? await json(request) : undefined;
-    const choice = body?.tools && { tool_choice: steering.mustCall ? 'required' : 'none' };
+    const choice = body?.tools && (steering.mustCall ? { tool_choice: 'required' } : { tools: undefined });
     if (choice) Object.assign(steering, { mustCall: false }).requests.push(body);
     const answer = await fetch(
       url + request.url,
@@ -71,7 +71,8 @@ it('a real model behind llama.cpp answers from excerpts, calls the tool, and is 
 
   const { turns, totals } = await chat.call('GET', '/ledger');
   expect(turns.map(({ cache }) => cache)).toEqual(['first_turn', 'warm', 'idle']);
-  expect(turns[1].calls[0].cacheReadTokens).toBeGreaterThan(0.9 * turns[0].calls[0].inputTokens);
+  // Offering the tools changes the start of the prompt, so only a part of it can come from the server's cache.
+  expect(turns[1].calls[0].cacheReadTokens).toBeGreaterThan(0);
   expect([totals.costUsd, turns.flatMap(({ calls }) => calls).some(({ estimated }) => estimated)]).toEqual([0, false]);
 });
 
