@@ -20,7 +20,7 @@ import { type Prepared, SLIDE_BREAK } from './prepared.ts';
 export type AnydocFormat = 'doc' | 'rtf' | 'odt' | 'ppt' | 'odp' | 'epub';
 
 const PPT_NOTICE =
-  '[A .ppt file is read without slide numbers, layout or charts, with its hidden slides, and with tables cell by cell.]';
+  '[A .ppt file is read without slide numbers, layout, colours or charts, with its hidden slides, and with tables cell by cell.]';
 
 async function prepare(format: AnydocFormat, bytes: Uint8Array): Promise<Prepared> {
   switch (format) {
