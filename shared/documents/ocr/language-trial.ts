@@ -1,7 +1,7 @@
 // No model reads every language, and a scan does not name its own. So a few of its lines are read with each model,
 // and the surest one reads the page.
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord, readLines, wordsIn } from './engine.ts';
-import { type Grey, stripOf } from './grey.ts';
+import { type Grey, greyOf, sharpOf, stripOf } from './grey.ts';
 import { ENGLISH, isLatin, languagesByScript } from './languages.ts';
 
 export interface Reading {
@@ -61,9 +61,17 @@ async function surestOf(languages: readonly string[], page: Grey, lines: readonl
   return languages[best > (scores[0] ?? 0) + round.lead ? scores.indexOf(best) : 0];
 }
 
+/** A page on its head reads badly in every language. A few lines turned over show that at a fraction of a trial's cost. */
+async function isUpsideDown(page: Grey, { lines, language }: Reading): Promise<boolean> {
+  const sample = sampleOf(page, lines, ROUNDS.language.lines);
+  if (!sample || confidenceOf(wordsIn(lines)) >= DOUBTFUL) return false;
+  const turned = await greyOf((await sharpOf(sample)).rotate(180));
+  return confidenceOf(wordsIn(await readLines(turned, language, 'block'))) >= RIGHT_SCRIPT + ROUNDS.script.lead;
+}
+
 /** The page as the model of its own language reads it, which may be the reading that it has. */
 export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Reading> {
-  if (fitsItsLanguage(reading)) return reading;
+  if (fitsItsLanguage(reading) || (await isUpsideDown(page, reading))) return reading;
   const { lines, language: present } = reading;
   const scripts = languagesByScript();
   const confidence = isInOwnScript(present, wordsIn(lines)) ? confidenceOf(wordsIn(lines)) : 0;
