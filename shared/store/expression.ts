@@ -8,6 +8,12 @@ export interface Condition {
   values?: Record<string, unknown>;
 }
 
+/** Brackets go only where they are needed, since each level makes a condition four times as slow to read in dynalite. */
+export const allOf = (conditions: readonly Condition[]): Condition => ({
+  when: conditions.map(({ when }) => (when.includes(' OR ') ? `(${when})` : when)).join(' AND '),
+  values: Object.assign({}, ...conditions.map(({ values }) => values)),
+});
+
 /** An expired item lingers for days, and conditions see it although reads do not. */
 export const expiredBy = (now: number): Condition => ({
   when: '#expiresAt <= :seconds',

@@ -4,7 +4,7 @@ import type { CallRecord, ScanTotals } from '../ledger/records.ts';
 import { LIMITS } from '../limits.ts';
 import { promptTokensOf } from '../model/usage.ts';
 import { sumOf } from '../numbers.ts';
-import { type Change, type Condition, expiredBy } from './expression.ts';
+import { allOf, type Change, type Condition, expiredBy } from './expression.ts';
 import { isLibrary, userPartition } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect, type Table } from './table.ts';
@@ -58,7 +58,7 @@ export const labelOf = ({ name, title }: Head): string | undefined => name ?? ti
 export const newEpoch = (): string => randomUUID().slice(0, 8);
 
 const PREFIX = { conversations: 'HEAD#', libraries: 'LIBRARY#' };
-const NOT_DELETING = 'attribute_not_exists(#deletingSince)';
+const NOT_DELETING: Condition = { when: 'attribute_not_exists(#deletingSince)' };
 const holding = (token: string): Condition => ({ when: '#leaseToken = :token', values: { token } });
 
 /** An id can be used again, and an import changes the epoch, so it is the time of creation that tells heads apart. */
@@ -75,16 +75,12 @@ export function headStore({ address, table, now, expiry }: Scope) {
   const get = () => table.get<Head>(key);
 
   /** Creates the head if need be. One that has expired, and that DynamoDB has yet to remove, starts afresh. */
-  async function touch(change: Change, { when, values }: Condition, otherwise: DogearError): Promise<Head> {
+  async function touch(change: Change, conditions: readonly Condition[], otherwise: DogearError): Promise<Head> {
     const created = { conversationId: address.conversationId, epoch: newEpoch(), createdAt: now() };
     const set = { ...change.set, updatedAt: now(), expiresAt: expiry() };
     const expired = expiredBy(now());
-    const update = () =>
-      table.update<Head>(
-        key,
-        { ...change, set, setIfAbsent: created },
-        { when: `${NOT_DELETING} AND NOT ${expired.when} AND (${when})`, values: { ...values, ...expired.values } },
-      );
+    const condition = allOf([...conditions, NOT_DELETING, { ...expired, when: `NOT ${expired.when}` }]);
+    const update = () => table.update<Head>(key, { ...change, set, setIfAbsent: created }, condition);
     const head = (await update()) ?? ((await table.put({ ...key, ...created }, expired)) && (await update()));
     if (head) return head;
     throw isLive(await get()) ? otherwise : beingDeleted();
@@ -97,10 +93,12 @@ export function headStore({ address, table, now, expiry }: Scope) {
     acquire: (token: string) =>
       touch(
         { set: { leaseToken: token, leaseUntil: now() + LEASE_MS } },
-        {
-          when: 'attribute_not_exists(#leaseUntil) OR #leaseUntil < :now OR #leaseToken = :token',
-          values: { now: now(), token },
-        },
+        [
+          {
+            when: 'attribute_not_exists(#leaseUntil) OR #leaseUntil < :now OR #leaseToken = :token',
+            values: { now: now(), token },
+          },
+        ],
         new DogearError('turn_running', 'Another turn of this conversation is running. Wait for it, or stop it.'),
       ),
 
@@ -108,23 +106,22 @@ export function headStore({ address, table, now, expiry }: Scope) {
      * Nothing is stored for a conversation before it has a head, or a deletion would take it for a leftover.
      * A library is made by `create` alone, so that no upload can bring back one that was deleted.
      */
-    ensure: () => touch({}, { when: isLibrary(address) ? 'attribute_exists(#pk)' : NOT_DELETING }, beingDeleted()),
+    ensure: () => touch({}, isLibrary(address) ? [{ when: 'attribute_exists(#pk)' }] : [], beingDeleted()),
 
-    create: (change: Change) => touch(change, { when: NOT_DELETING }, beingDeleted()),
+    create: (change: Change) => touch(change, [], beingDeleted()),
 
     /** Gives nothing where the head has been deleted since it was read. */
-    amend(head: Head, change: Change) {
-      const { when, values } = sameAs(head);
-      return table.update<Head>(key, change, { when: `${NOT_DELETING} AND ${when}`, values });
-    },
+    amend: (head: Head, change: Change) => table.update<Head>(key, change, allOf([NOT_DELETING, sameAs(head)])),
 
     /** The writer names the head that it saw, or its lease, so that it cannot bring back one that was deleted under it. */
     countUpload(uploadId: string, writer: Head | string) {
-      const hasRoom = 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)';
-      const { when, values } = typeof writer === 'string' ? holding(writer) : sameAs(writer);
+      const hasRoom = {
+        when: 'attribute_not_exists(#uploadIds) OR size(#uploadIds) < :most OR contains(#uploadIds, :uploadId)',
+        values: { most: LIMITS.filesPerConversation, uploadId },
+      };
       return touch(
         { add: { uploadIds: new Set([uploadId]) } },
-        { when: `${when} AND (${hasRoom})`, values: { ...values, most: LIMITS.filesPerConversation, uploadId } },
+        [hasRoom, typeof writer === 'string' ? holding(writer) : sameAs(writer)],
         new DogearError('too_many_files', `A ${noun} holds at most ${LIMITS.filesPerConversation} files.`),
       );
     },
