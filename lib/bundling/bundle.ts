@@ -24,7 +24,6 @@ export const sourceFile = (path: string): string => join(ROOT, path + EXTENSION)
 const OPTIONS: BuildOptions = {
   absWorkingDir: ROOT,
   bundle: true,
-  // No splitting: with it, esbuild loses the named exports of a CommonJS package that is imported on demand.
   format: 'esm',
   platform: 'node',
   target: 'node24',
@@ -42,21 +41,26 @@ export function bundleScript(contents: string, outfile: string): void {
 }
 
 /**
- * Writes all that one Lambda runs into a folder: index.mjs, the entries of its child processes, their packages, and
- * the application module `app` if there is one.
+ * Writes all that one Lambda runs into a folder: index.mjs and its chunks, the entries of its child processes,
+ * their packages, and the application module `app` if there is one.
  */
 export function bundle(name: LambdaName, folder: string, app?: string): void {
-  buildSync({
+  const options = {
     ...OPTIONS,
+    outdir: folder,
+    outExtension: { '.js': '.mjs' },
+    external: [...PARSER_PACKAGES, ...OCR_PACKAGES, ...SQL_PACKAGES],
+  };
+  // Split, a handler starts without reading what it imports on demand. A CommonJS package that is imported so then has
+  // only its default export, which the parsers' libraries and an application cannot be expected to allow for.
+  buildSync({ ...options, entryPoints: { index: sourceFile(`lambdas/${name}/index`) }, splitting: true });
+  buildSync({
+    ...options,
     entryPoints: {
-      index: sourceFile(`lambdas/${name}/index`),
       child: sourceFile('shared/documents/pool/child'),
       ...(name === 'chat' && { 'sql-child': sourceFile('shared/reading/sql/sql-child') }),
       ...(app && { [APP_BUNDLE]: resolve(app) }),
     },
-    outdir: folder,
-    outExtension: { '.js': '.mjs' },
-    external: [...PARSER_PACKAGES, ...OCR_PACKAGES, ...SQL_PACKAGES],
   });
   copyPackages(name === 'upload-enrich' ? [...PARSER_PACKAGES, ...OCR_PACKAGES] : PARSER_PACKAGES, folder);
   if (name === 'upload-enrich') copyOcrModels(folder);
