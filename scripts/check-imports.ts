@@ -31,7 +31,7 @@ const LAYERS = [
 /** Within `shared/`, only these may import a package whose name starts so. */
 const PACKAGE_OWNERS: Record<string, string[]> = {
   // It must first be kept from probing metadata addresses.
-  'aws-embedded-metrics': ['shared/ledger/emf.ts'],
+  'aws-embedded-metrics': ['shared/ledger/emf-library.ts'],
   '@aws-sdk/': [
     'shared/model/',
     'shared/store/',

@@ -10,7 +10,7 @@ import {
 
 // Importing the library probes EC2's metadata address unless this is set, so the import must come second.
 process.env.AWS_EMF_ENVIRONMENT = 'Lambda';
-const { LocalSink, MetricsLogger } = (await import('aws-embedded-metrics')).default;
+const { LocalSink, MetricsLogger } = await import('./emf-library.ts');
 
 /** One EMF line. Its metrics are all split by the same dimension, or by none. */
 export interface Measurement {
