@@ -52,6 +52,7 @@ export async function listenOnLoopback(handle: RequestListener, options: ListenO
   return {
     url,
     async close() {
+      if (!server.listening) return;
       const closed = promisify(server.close).call(server);
       server.closeAllConnections();
       await closed;

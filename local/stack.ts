@@ -67,7 +67,8 @@ async function assemble(options: StackOptions, resources: Resources) {
 
   // The bucket must know the page's origin, so the port is bound before there is anything to serve.
   let serve: RequestListener = (_, response) => response.writeHead(503).end();
-  const { url } = resources.keep(await listenOnLoopback((...exchange) => serve(...exchange), { port, origins }));
+  const front = resources.keep(await listenOnLoopback((...exchange) => serve(...exchange), { port, origins }));
+  const { url } = front;
 
   const calls: ModelCall[] = [];
   const answers =
@@ -119,6 +120,8 @@ async function assemble(options: StackOptions, resources: Resources) {
     .route('/local', localRoutes({ ...controls, origins, model: name }))
     .route('/', pageRoutes(bucket.url, jwks ? {} : settings));
   serve = getRequestListener(app.fetch);
+  // Kept again, it closes first, so that clients see a server that went away and not the errors of its closing stores.
+  resources.keep(front);
 
   return {
     ...controls,
