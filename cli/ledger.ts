@@ -3,6 +3,7 @@ import { sumOf } from '../shared/numbers.ts';
 import { CommandError } from './failure.ts';
 import type { CommandFlags } from './options.ts';
 import { inSession } from './session.ts';
+import { alignRight, count, usd } from './table.ts';
 import { print, printJson } from './terminal.ts';
 
 const TOKENS = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'] as const;
@@ -26,9 +27,6 @@ async function latestConversation(client: Client, cursor?: string): Promise<stri
   throw new CommandError('usage', 'Nothing has been asked in this data folder yet.');
 }
 
-const count = (value: number) => value.toLocaleString('en');
-const usd = (value = 0) => `$${value.toFixed(4)}`;
-
 function tableOf({ turns, totals }: LedgerView): string {
   const rows = [
     HEADINGS,
@@ -47,7 +45,7 @@ function tableOf({ turns, totals }: LedgerView): string {
     ...turns.map(({ events }) => [...new Set(events.map(({ kind }) => kind))].join(', ')),
     totals.calls > sumOf(turns, ({ calls }) => calls.length) ? '(with the abstracts)' : '',
   ];
-  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const aligned = rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] ?? 0)));
-  return aligned.map((row, index) => [...row, remarks[index]].join('  ').trimEnd()).join('\n');
+  return alignRight(rows)
+    .map((row, index) => [...row, remarks[index]].join('  ').trimEnd())
+    .join('\n');
 }

@@ -5,6 +5,7 @@ import { CommandError, EXIT_HELP, outcomeOf } from './failure.ts';
 import {
   appOption,
   dataOption,
+  dollars,
   encodingOption,
   jsonOption,
   jsonValue,
@@ -77,6 +78,18 @@ function createProgram(): Command {
     .argument('[conversation]', 'by default, that of the latest question')
     .addOption(jsonOption())
     .action(async (id, flags) => (await import('./ledger.ts')).ledger(id, flags));
+
+  program
+    .command('eval')
+    .description('ask a list of questions with Dogear and with documents resent whole, and compare the answers')
+    .argument('<questions.jsonl>', 'a JSON object on each line: file, question and, where known, answer and pages')
+    .option('--out <dir>', 'where the answers and the report are kept', 'dogear-eval')
+    .option('--budget <usd>', 'stop once this much is spent, earlier runs included (default: USER_DAILY_USD)', dollars)
+    .addOption(modelOption())
+    .addOption(appOption())
+    .addOption(encodingOption())
+    .addOption(jsonOption())
+    .action(async (path, flags) => (await import('./eval/index.ts')).evaluate(path, flags));
 
   program
     .command('doctor')

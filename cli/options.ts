@@ -37,6 +37,12 @@ export const wholeNumber =
     return Number(value);
   };
 
+export function dollars(value: string): number {
+  if (!/^\d*\.?\d+$/.test(value) || Number(value) === 0)
+    throw new InvalidArgumentError('Expected dollars above 0, such as 5 or 0.50.');
+  return Number(value);
+}
+
 export function pageList(value: string): string {
   if (!parseRanges(value)) throw new InvalidArgumentError('Expected pages, such as 7, 7-9 or 2,7-9.');
   return value;
