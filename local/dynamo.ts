@@ -1,3 +1,4 @@
+import { tracingChannel } from 'node:diagnostics_channel';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -25,6 +26,9 @@ export interface Dynamo extends Endpoint {
 
 /** dynalite wants a signature to be there, and never checks it. */
 const UNSIGNED = { authorization: 'AWS4-HMAC-SHA256 Credential=-, SignedHeaders=-, Signature=-', 'x-amz-date': '-' };
+
+/** A direct call makes no HTTP request, so the benchmarks count it here. */
+const DIRECT_CALLS = tracingChannel('dogear.table');
 
 /** True even after the client has gone, since dynalite works on. */
 const isBeingAnswered = (response: ServerResponse) => response.req.readableEnded && !response.writableEnded;
@@ -64,7 +68,7 @@ export async function startDynamo(path: string): Promise<Dynamo> {
   async function handleDirectly(call: Call) {
     if (isClosing) throw new Error('The local table is closed.');
     directCalls++;
-    return callDirectly(answer, call).finally(() => directCalls--);
+    return DIRECT_CALLS.tracePromise(() => callDirectly(answer, call), {}).finally(() => directCalls--);
   }
 
   const endpoint = await listenOnLoopback(handle, { server });

@@ -5,14 +5,22 @@ import type { ClientRequest } from 'node:http';
 import { type Call, clock } from './calls.ts';
 
 const SIGNED_FOR = /\/(\w+)\/aws4_request/;
-const starts = new WeakMap<ClientRequest, number>();
+const starts = new WeakMap<object, number>();
 const requestIn = (message: unknown) => (message as { request: ClientRequest }).request;
+
+function noteEnd(key: object, service: string | undefined): void {
+  const ended = clock();
+  if (!service) return;
+  const call: Call = { service, started: starts.get(key) ?? ended, ended };
+  appendFileSync(String(process.env.BENCH_CALLS_FILE), `${JSON.stringify(call)}\n`);
+}
 
 subscribe('http.client.request.start', (message) => starts.set(requestIn(message), clock()));
 subscribe('http.client.response.finish', (message) => {
-  const [request, ended] = [requestIn(message), clock()];
-  const service = SIGNED_FOR.exec(String(request.getHeader('authorization')))?.[1];
-  if (!service) return;
-  const call: Call = { service, started: starts.get(request) ?? ended, ended };
-  appendFileSync(String(process.env.BENCH_CALLS_FILE), `${JSON.stringify(call)}\n`);
+  const request = requestIn(message);
+  noteEnd(request, SIGNED_FOR.exec(String(request.getHeader('authorization')))?.[1]);
 });
+
+// The local table is called within the process, in local/dynamo.ts.
+subscribe('tracing:dogear.table:start', (call) => starts.set(call as object, clock()));
+subscribe('tracing:dogear.table:asyncEnd', (call) => noteEnd(call as object, 'dynamodb'));
