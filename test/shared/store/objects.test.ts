@@ -70,7 +70,10 @@ describe('stored objects', () => {
   });
 });
 
-it('frozen content that names as many uploads as a key can is stored, and goes with the last of them', async () => {
+// SeaweedFS allows 255 bytes between two slashes of a key, where S3 limits only the whole key.
+const withLongKeys = it.skipIf(process.env.TEST_STORAGE === 'seaweedfs');
+
+withLongKeys('frozen content that names as many uploads as a key can goes with the last of them', async () => {
   const address = { ...newAddress(), conversationId: 'C'.repeat(100) };
   const frozenIn = () => open().conversation(address).frozen;
   const sources = Array.from({ length: 60 }, (_, index) => `k${String(index).padStart(9, '0')}`);
