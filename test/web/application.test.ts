@@ -18,16 +18,7 @@ const application = {
   },
 };
 
-const test = base.extend<{ withApplication: undefined }>({
-  withApplication: [
-    async ({ server }, use) => {
-      await server.restart(undefined, { application });
-      await use(undefined);
-      await server.restart();
-    },
-    { auto: true },
-  ],
-});
+const test = base.extend({ stackOptions: { application } });
 
 const calls = (name: string, ...ids: number[]) => ({ toolCalls: ids.map((id) => ({ name, input: { id } })) });
 

@@ -69,8 +69,16 @@ describe('on a phone', () => {
     const library = owner.library((await owner.createLibrary({ name: 'Chandlery', readers: ['*'] })).id);
     try {
       await library.upload(PRICES.name, PRICES.buffer);
-      await button('Menu').tap();
-      await open('Libraries');
+      const sidebar = page.getByRole('navigation', { name: 'Conversations' });
+      /** A tap that soon follows another can count as the stray half of a double tap, so it is repeated. */
+      async function openFromMenu(name: string) {
+        await expect
+          .poll(async () => (await sidebar.isVisible()) || void (await button('Menu').tap()), { interval: 600 })
+          .toBe(true);
+        await open(name);
+        await sidebar.waitFor({ state: 'hidden' });
+      }
+      await openFromMenu('Libraries');
       await page.getByRole('link', { name: 'Chandlery' }).tap();
       await button(/^Prices.csv/).tap();
       await button('Read', panel).waitFor();
@@ -81,13 +89,11 @@ describe('on a phone', () => {
       await expectText(page.getByRole('main')).toContain('Shared with you to read');
       await expectCount(button(/^(Rename|Share|Delete|Choose)/)).toBe(0);
       await expectAccessible(page);
-      await button('Menu').tap();
-      await open('My data');
+      await openFromMenu('My data');
       await button('Export my data').waitFor();
       expect(await page.locator('.manage-body').evaluate((body) => body.scrollWidth)).toBe(360);
 
-      await button('Menu').tap();
-      await open('New conversation');
+      await openFromMenu('New conversation');
       await button('Pick libraries').tap();
       await page.getByRole('checkbox', { name: 'Chandlery' }).check();
       await expectAccessible(page);

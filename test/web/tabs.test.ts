@@ -43,7 +43,7 @@ describe('a tab that is behind another', () => {
   });
 
   test('says that a file or the conversation was deleted there', async ({ visitor, client }) => {
-    const { page, attach, ask, send, button, box, panel, alert, conversationId } = visitor;
+    const { page, attach, ask, button, box, panel, alert, conversationId } = visitor;
     await attach(MANUAL);
     const reply = await ask('lighthouse lamp');
     const conversation = client.conversation(conversationId());
@@ -54,8 +54,10 @@ describe('a tab that is behind another', () => {
     await expectText(panel).toContain('This file has been deleted.');
     await expectCount(alert).toBe(0);
 
+    // The page may notice the deletion by itself, and the box is then gone.
+    await box.fill('Still there?');
     await conversation.delete();
-    await send('Still there?');
+    await page.keyboard.press('Enter');
     await page.getByRole('link', { name: 'Start a new one with my unsent text' }).click();
     await expectValue(box).toBe('Still there?');
   });

@@ -31,6 +31,8 @@ interface Fixtures {
   client: Client;
   user: string;
   device: BrowserContextOptions;
+  /** Where a file sets these, the stack is restarted with them before each page opens. */
+  stackOptions: Partial<StackOptions> | null;
   visitor: Visitor;
 }
 
@@ -88,9 +90,11 @@ export const test = base.extend<Fixtures>({
     use(createClient({ baseUrl: server.stack.url, token: () => server.stack.tokenFor(user) })),
   user: ({ task }, use) => use(`${task.id}-${randomUUID()}`),
   device: { viewport: { width: 1400, height: 800 } },
+  stackOptions: null,
 
   /** A new user on the page. Any fault of the page fails the test. */
-  async visitor({ browser, server, user, device }, use) {
+  async visitor({ browser, server, user, device, stackOptions }, use) {
+    if (stackOptions) await server.restart(undefined, stackOptions);
     const context = await browser.newContext({ ...device, permissions: ['clipboard-read', 'clipboard-write'] });
     const faults = await watchForFaults(context);
     await context.route('**/local/token', (route) => route.continue({ postData: { user } }));
@@ -100,6 +104,7 @@ export const test = base.extend<Fixtures>({
     await use(visitorOf(page));
     await context.close();
     script.length = 0;
+    if (stackOptions) await server.restart();
     expect(faults).toEqual([]);
   },
 });
