@@ -1,5 +1,5 @@
 // A real OpenID provider on loopback. Its pages are ours, since its own load fonts from the internet.
-import { generateKeyPairSync } from 'node:crypto';
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
@@ -30,9 +30,10 @@ function providerFor(issuer: string, page: string) {
     ],
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
     cookies: { keys: ['test'] },
-    claims: { openid: ['sub'], profile: ['name', 'groups'] },
+    claims: { openid: ['sub', 'jti'], profile: ['name', 'groups'] },
     conformIdTokenClaims: false,
-    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...USERS[sub] }) }),
+    // Without an id of its own, a token that is renewed within its first second would be the same token again.
+    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, jti: randomUUID(), ...USERS[sub] }) }),
     pkce: { required: () => true },
     issueRefreshToken: () => true,
     // A refresh token that is used twice ends the whole sign-in.
