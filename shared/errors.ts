@@ -2,7 +2,7 @@
 export const ERRORS = {
   bad_request: [400, 'A field of the request is missing or wrong. The message names it.'],
   unauthorized: [401, 'The bearer token is missing, expired or not ours.'],
-  forbidden: [403, 'The library may be read by this user, but only its owner may change it.'],
+  forbidden: [403, 'Only the owner of a library may change it.'],
   not_found: [404, 'No such route, conversation, library, upload, page or message for this user.'],
   turn_running: [409, 'Another turn of this conversation is running.'],
   conversation_changed: [409, 'The conversation has a later turn than the client knows of. Load it again.'],
@@ -23,7 +23,7 @@ export const ERRORS = {
     429,
     "The user's daily spend, upload volume or number of exports is used up. The message gives the reset time.",
   ],
-  too_many_requests: [429, "API Gateway's own answer past the stage's request rate."],
+  too_many_requests: [429, "All users together have passed the API's request rate."],
   model_busy: [429, 'The provider kept throttling for a minute. Try again shortly.'],
   internal: [500, 'An unexpected fault. The log has its type and stack.'],
   model_failed: [502, 'The model refused the request, failed, or ended its reply early.'],

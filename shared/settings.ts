@@ -18,52 +18,64 @@ export const settingsSchema = z.object({
   EMBEDDING_MODEL_ID: text
     .default('amazon.titan-embed-text-v2:0')
     .describe(
-      'The model for search by meaning. On Bedrock, Titan Text v2 or Cohere Embed v3 or v4. `none`: words alone.',
+      'The model for search by meaning, or `none`. On Bedrock it may be Titan Text v2, or Cohere Embed v3 or v4.',
     ),
   SYSTEM_PROMPT: text
     .default('You are a helpful assistant.')
-    .describe("Dogear's own lines on documents are added to it."),
+    .describe('The system prompt. Dogear adds its own instructions about documents.'),
   DOCUMENT_OFFLOAD: z
     .enum(['when-cold', 'next-turn', 'never'])
     .default('when-cold')
     .describe(
-      'When a whole document becomes its digest: `when-cold`, `next-turn` (small ones too), or `never` (whole wherever the model allows).',
+      'When a document that was sent whole is replaced by its digest. `when-cold` waits until the prompt cache has expired, and keeps very small documents. `next-turn` replaces all after one turn. `never` sends documents whole wherever the model allows.',
     ),
   NATIVE_DOCUMENT_TOKENS: count(0)
     .default(12_000)
-    .describe('The largest document that is attached with the pictures of its visual pages, those included.'),
-  WHOLE_DOCUMENT_TOKENS: count(0).default(14_000).describe('The largest document that is attached as all its text.'),
-  DOCUMENT_DIGEST_ENABLED: flag.default(true).describe('`false`: no digest or abstract is made at upload.'),
-  DOCUMENT_REHYDRATE_ENABLED: flag.default(true).describe('`false`: placeholders stand in place of digests.'),
-  DOCUMENT_READ_ENABLED: flag
+    .describe('The largest document that is sent whole with pictures of its pages. The pictures count towards this.'),
+  WHOLE_DOCUMENT_TOKENS: count(0).default(14_000).describe('The largest document that is sent whole as text.'),
+  DOCUMENT_DIGEST_ENABLED: flag.default(true).describe('Whether a digest and an abstract are made at upload.'),
+  DOCUMENT_REHYDRATE_ENABLED: flag
     .default(true)
-    .describe('`false`: the model gets no document_read, and no prompt mentions it.'),
-  MAX_LIVE_IMAGES: count(0).default(12).describe('Images kept in the prompt. 0 turns the limit off.'),
-  MAX_LIVE_IMAGE_BYTES: count(0).default(8e6).describe('Bytes of images kept in the prompt. 0 turns the limit off.'),
-  IMAGE_STRIP_DEPTH_TOKENS: count(0).default(60_000).describe('How far back an image may lie. 0 turns the limit off.'),
+    .describe('Whether earlier documents are shown as digests. If not, the model sees only placeholders.'),
+  DOCUMENT_READ_ENABLED: flag.default(true).describe('Whether the model is given document_read.'),
+  MAX_LIVE_IMAGES: count(0).default(12).describe('How many images stay in the prompt. 0 means no limit.'),
+  MAX_LIVE_IMAGE_BYTES: count(0)
+    .default(8e6)
+    .describe('How many bytes of images stay in the prompt. 0 means no limit.'),
+  IMAGE_STRIP_DEPTH_TOKENS: count(0)
+    .default(60_000)
+    .describe('How far back in the prompt an image may lie. 0 means no limit.'),
   IMAGE_STRIP_RATIO: number
     .pipe(z.number().min(0).max(1))
     .default(0.5)
-    .describe('The share of each image limit that a trim goes down to.'),
-  MAX_MESSAGE_TOKENS: count(1).default(24_000).describe("The cap on a message's text. The rest becomes an upload."),
+    .describe('When an image limit is passed, old images are removed until only this share of it is used.'),
+  MAX_MESSAGE_TOKENS: count(1)
+    .default(24_000)
+    .describe('A message that is longer than this is shortened, and its text becomes an upload.'),
   COMPACTION_TOKENS: count(1000)
     .optional()
-    .describe("The ceiling of the prompt. Unset: half the model's window, at most 100,000."),
+    .describe(
+      "The size of prompt at which old turns are summarised. It defaults to 100,000, and is never over half the model's window.",
+    ),
   TOOL_TIMEOUT_SECONDS: number
     .pipe(z.number().positive().max(540))
     .default(60)
     .describe("The time limit on one call of an application's tool."),
-  USER_DAILY_USD: number.pipe(z.number().min(0)).default(25).describe("One user's model spend in a UTC day."),
-  RETENTION_DAYS: count(1)
+  USER_DAILY_USD: number
+    .pipe(z.number().min(0))
+    .default(25)
+    .describe('The most that one user may spend on models in a UTC day.'),
+  RETENTION_DAYS: count(1).optional().describe('How long turns and uploads are kept. By default they never expire.'),
+  JWT_ISSUER: z
+    .url()
     .optional()
-    .describe('Days after which turns and uploads expire. Libraries stay. Unset: never.'),
-  JWT_ISSUER: z.url().optional().describe("The `iss` of accepted tokens. Unset: the stack's own Cognito pool."),
+    .describe("The `iss` of accepted tokens. By default it is the stack's own Cognito pool."),
   JWT_AUDIENCE: text.optional().describe('The `aud` or `client_id` of accepted tokens.'),
   JWT_JWKS_URI: z
     .url()
     .optional()
     .describe(
-      "The issuer's keys. Unset: `JWT_ISSUER/.well-known/jwks.json`, or else where its OpenID configuration says.",
+      "The address of the issuer's keys. By default Dogear tries `JWT_ISSUER/.well-known/jwks.json`, then its OpenID configuration.",
     ),
   JWT_GROUPS_CLAIM: text
     .default('cognito:groups')
@@ -75,18 +87,20 @@ export const settingsSchema = z.object({
   SIGN_IN_CLIENT_ID: text
     .optional()
     .describe(
-      "The page's client at your issuer, which then sends access tokens. Unset: `JWT_AUDIENCE`, with ID tokens.",
+      "The page's client id at your issuer. Setting it makes the page send access tokens in place of ID tokens.",
     ),
   SIGN_IN_SCOPES: list
     .optional()
     .describe(
-      'What the page asks your issuer for. Unset: `openid profile email offline_access`, as far as it has them.',
+      'The scopes that the page asks for. By default they are those of `openid profile email offline_access` that the issuer has.',
     ),
   SIGN_IN_ORIGINS: list
     .pipe(z.array(origin))
     .optional()
     .describe("Origins besides the issuer's own that the page may call for tokens."),
-  DEPLOYMENT_NAME: text.default('Dogear').describe('The `Deployment` dimension of every metric.'),
+  DEPLOYMENT_NAME: text
+    .default('Dogear')
+    .describe('The name of the stack, and the `Deployment` dimension of every metric.'),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

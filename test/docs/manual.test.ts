@@ -8,7 +8,7 @@ import { parseSettings, settingsSchema } from '../../shared/settings.ts';
 
 const code = (text) => `\`${text}\``;
 const table = (header, rows) =>
-  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  [header, header.map(() => '---'), ...rows].map((cells) => `|${cells.join('|')}|`).join('\n');
 
 function reference() {
   const defaults = parseSettings({});
@@ -18,15 +18,18 @@ function reference() {
     shown(defaults[name]),
     description,
   ]);
-  const routes = Object.entries(createRoutes().getOpenAPI31Document(API_DOCUMENT).paths).flatMap(([path, methods]) =>
-    Object.entries<any>(methods).map(([method, { summary, responses }]) => [
-      code(
-        `${method.toUpperCase()} ${path.replace('/api/conversations/{id}', 'C').replace('/api/libraries/{id}', 'L')}`,
-      ),
-      Object.keys(responses).filter(Number).join(', '),
-      summary,
-    ]),
-  );
+  const { paths } = createRoutes().getOpenAPI31Document(API_DOCUMENT);
+  const routes = Object.entries(paths)
+    .filter(([path]) => !/^\/api\/libraries\/\{id\}\/(uploads|read)/.test(path))
+    .flatMap(([path, methods]) =>
+      Object.entries<any>(methods).map(([method, { summary, responses }]) => [
+        code(
+          `${method.toUpperCase()} ${path.replace('/api/conversations/{id}', 'C').replace('/api/libraries/{id}', 'L')}`,
+        ),
+        Object.keys(responses).filter(Number).join(', '),
+        summary,
+      ]),
+    );
   const errors = Object.entries(ERRORS).map(([name, [status, meaning]]) => [code(name), status, meaning]);
   const metrics = Object.entries(METRICS).map(([name, { by, description }]) => [
     code(name),
@@ -40,46 +43,59 @@ This page is generated from the schemas in \`shared/\`. After changing one, run 
 
 ## Settings
 
-They are environment variables, and the construct's \`settings\` prop. A bad value stops start-up or synthesis, and names itself.
+Set these as environment variables, or in the construct's \`settings\` prop. If a value is bad, Dogear stops and names it.
 
-${table(['Setting', 'Default', ''], settings)}
+${table(['Setting', 'Default', 'Meaning'], settings)}
 
 ## Routes
 
-\`C\` is \`/api/conversations/{id}\`, and \`L\` is \`/api/libraries/{id}\`. [The API](api.md) shows them in use, and \`GET /api/openapi.json\` has every schema.
+\`C\` is \`/api/conversations/{id}\`, and \`L\` is \`/api/libraries/{id}\`. The routes under \`C/uploads\` and \`C/read\` also exist
+under \`L\`. [The API](api.md) shows how to use them.
 
-${table(['Route', 'Status', ''], routes)}
+${table(['Route', 'Status', 'Meaning'], routes)}
 
 ## Errors
 
 An error is \`{"error": {"code", "message"}}\`. A failed upload and a failed turn carry the same codes.
 
-${table(['Code', 'Status', ''], errors)}
+${table(['Code', 'Status', 'Meaning'], errors)}
 
 ## Metrics
 
-They are in the namespace \`${NAMESPACE}\`, with the dimension \`Deployment\`. Some are also split by a second one.
+Metrics are in the namespace \`${NAMESPACE}\`, with the dimension \`Deployment\`. Some have a second dimension.
 
-${table(['Metric', 'Split by', ''], metrics)}
+${table(['Metric', 'Split by', 'Meaning'], metrics)}
 
 ${table(['Dimension', 'Values'], dimensions)}
 `;
 }
 
+/** The anchors that GitHub gives to a page's headings. */
+const anchorsOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 describe('the manual', () => {
   it('has every setting, route, error and metric as the schemas state it', () =>
     expect(reference()).toMatchFileSnapshot('../../docs/reference.md'));
 
-  it('links only to files that exist, and to each of its pages', () => {
+  it('links only to files and headings that exist, and to each of its pages', () => {
     const pages = readdirSync('docs', { recursive: true, encoding: 'utf8' })
       .filter((name) => name.endsWith('.md'))
       .map((name) => join('docs', name));
-    const targets = ['README.md', ...pages].flatMap((page) =>
-      [...readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)/g)].map(([, target]) =>
-        join(dirname(page), target),
-      ),
+    const links = ['README.md', 'CHANGELOG.md', ...pages].flatMap((page) =>
+      [...readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]+\.\w+)?(?:#([\w-]+))?\)/g)].map(([, file, anchor]) => ({
+        page,
+        target: file ? join(dirname(page), file) : page,
+        anchor,
+      })),
     );
-    expect(targets.filter((target) => !existsSync(target))).toEqual([]);
-    expect(pages.filter((page) => !targets.includes(page))).toEqual([]);
+    const isBroken = ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+    expect(links.filter(isBroken)).toEqual([]);
+    expect(pages.filter((page) => !links.some((link) => link.target === page && link.page !== page))).toEqual([]);
   });
 });

@@ -77,7 +77,7 @@ test('the alarm on crashes looks back further than any Lambda runs, since an err
 
 test('the runbook has one line for each alarm, and none for any other', () => {
   const runbook = readFileSync(new URL('../../docs/runbook.md', import.meta.url), 'utf8');
-  const lines = [...runbook.split('\n## ')[1].matchAll(/^\| `(\w+)` +\|/gm)].map(([, name]) => `Team-${name}`);
+  const lines = [...runbook.split('\n## ')[1].matchAll(/^\|`(\w+)`\|/gm)].map(([, name]) => `Team-${name}`);
   expect(lines).toEqual(alarms.map(({ AlarmName }) => AlarmName));
 });
 
