@@ -2,7 +2,7 @@
 import { ErrorResponse, OidcClient, type User, UserManager, WebStorageStateStore } from 'oidc-client-ts';
 import { create } from 'zustand';
 import type { SignInConfig } from '../../shared/page.ts';
-import { useDrafts } from '../session/drafts.ts';
+import { forgetAllDrafts } from '../session/drafts.ts';
 
 const HOME = `${location.origin}/`;
 
@@ -35,7 +35,7 @@ const nameOf = ({ profile }: User): string =>
 const oneTabAtATime = <Result>(work: () => Promise<Result>) => navigator.locks.request('dogear.tokens', work);
 
 function forgetDrafts(): void {
-  useDrafts.setState({ newId: crypto.randomUUID(), byId: {} });
+  forgetAllDrafts();
   sessionStorage.clear();
 }
 
