@@ -1,11 +1,11 @@
 // `npm run bench:cost`: what a conversation about each document costs, with no labels and no model.
-import { readdirSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
 import { z } from 'zod';
-import { loadFile } from '../cli/files.ts';
-import { parseSettings } from '../shared/settings.ts';
-import { type Played, type Skipped, startPlayer } from './cost/play.ts';
+import { createParsers } from '../shared/documents/pool/parsers.ts';
+import { type Compared, compareOn } from './cost/compare.ts';
 import { reportOf } from './cost/report.ts';
 import { docx, markdown, pdf, pptx } from './inputs/documents.ts';
 
@@ -25,18 +25,17 @@ function pathsIn(folder: string): string[] {
 async function run(folder: string | undefined, flags: unknown): Promise<void> {
   const { data: options, error } = optionsSchema.safeParse(flags);
   if (error) throw new Error(z.prettifyError(error));
-  const sources = folder === undefined ? generated() : pathsIn(folder).sort();
-  const player = await startPlayer({ ...options, settings: parseSettings(process.env) });
-  const outcomes: (Played | Skipped)[] = [];
+  const documents = folder ?? mkdtempSync(join(tmpdir(), 'dogear-documents-'));
+  const parsers = createParsers();
   try {
-    for (const source of sources) {
-      const file = typeof source === 'string' ? await loadFile(source).catch((cause: Error) => cause) : source;
-      outcomes.push(file instanceof Error ? { name: 'a file', reason: file.message } : await player.play(file));
-    }
+    if (folder === undefined) for (const { name, bytes } of generated()) writeFileSync(join(documents, name), bytes);
+    const compared: Compared[] = [];
+    for (const path of pathsIn(documents).sort()) compared.push(await compareOn(path, options, parsers));
+    console.log(reportOf(compared));
   } finally {
-    await player.close();
+    await parsers.close();
+    if (folder === undefined) rmSync(documents, { recursive: true });
   }
-  console.log(reportOf(outcomes));
 }
 
 await program

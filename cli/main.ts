@@ -84,6 +84,7 @@ function createProgram(): Command {
     .description('ask a list of questions with Dogear and with documents resent whole, and compare the answers')
     .argument('<questions.jsonl>', 'a JSON object on each line: file, question and, where known, answer and pages')
     .option('--out <dir>', 'where the answers and the report are kept', 'dogear-eval')
+    .option('--turns <number>', 'the most questions in one conversation', wholeNumber(50, 1), 8)
     .option('--budget <usd>', 'stop once this much is spent, earlier runs included (default: USER_DAILY_USD)', dollars)
     .addOption(modelOption())
     .addOption(appOption())

@@ -30,9 +30,10 @@ export const encodingOption = () =>
 export const jsonOption = () => new Option('--json', 'print JSON, for errors too');
 
 export const wholeNumber =
-  (most = Number.MAX_SAFE_INTEGER) =>
+  (most = Number.MAX_SAFE_INTEGER, least = 0) =>
   (value: string): number => {
     if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Expected a whole number.');
+    if (Number(value) < least) throw new InvalidArgumentError(`Expected at least ${least}.`);
     if (Number(value) > most) throw new InvalidArgumentError(`Expected at most ${most}.`);
     return Number(value);
   };

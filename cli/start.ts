@@ -15,7 +15,7 @@ export async function startStack(
   try {
     const loader = app === undefined ? undefined : await import('../local/application.ts');
     const application = await loader?.loadApplication(app ?? '');
-    const stack = await startLocalStack({ ...options, dataDir: data, model, settings, application });
+    const stack = await startLocalStack({ model, ...options, dataDir: data, settings, application });
     const { models, smallModel, tools } = stack.services.chat;
     // On AWS a turn would try again. Here the author is watching, and wants to know now.
     await tools().catch(async (error) => {

@@ -1,14 +1,14 @@
 import { blocksOf, leavesOf, type Prompt } from '../../local/bedrock/prompt.ts';
-import type { Reply } from '../../local/bedrock/reply.ts';
+import type { Reply, Respond } from '../../local/bedrock/reply.ts';
 import { placesIn } from '../../local/offline/elements.ts';
-import { situationOf } from '../../local/offline/situation.ts';
+import { type Situation, situationOf } from '../../local/offline/situation.ts';
 import { randomFrom } from '../inputs/random.ts';
 import { sentences } from '../inputs/words.ts';
 import type { Question } from './questions.ts';
 
 /** About 150 tokens, which every later turn carries. */
-export const ANSWER = sentences(6, randomFrom('answer')).join(' ');
-export const GIVING_UP = `I could not find it. ${ANSWER}`;
+const ANSWER = sentences(6, randomFrom('answer')).join(' ');
+const GIVING_UP = `I could not find it. ${ANSWER}`;
 
 const MOST_ROUNDS = 2;
 
@@ -24,15 +24,24 @@ function showsPicture(prompt: Prompt, page: number): boolean {
  * A model's next step in a conversation about one document. It recognises the right page in a hit, but never
  * asks for a page that it has not been pointed to, and answers only with that page in front of it.
  */
-export function nextStep(prompt: Prompt, { page, needsPicture, keywords }: Question): Reply {
-  const { attachments, pages, markup, rounds } = situationOf(prompt);
-  const isNative = blocksOf(prompt).some(({ document }) => document);
-  const hasText = pages.some((shown) => shown.page === page);
-  if (isNative || (hasText && (!needsPicture || showsPicture(prompt, page)))) return { text: ANSWER };
-  if (rounds === MOST_ROUNDS) return { text: GIVING_UP };
-
+function nextStep(prompt: Prompt, situation: Situation, { page, needsPicture, keywords }: Question): Reply {
+  const { attachments, pages, markup, rounds, canRead } = situation;
   const upload_id = attachments[0]?.uploadId;
+  const hasText = pages.some((shown) => shown.page === page);
+  if (hasText && (!needsPicture || showsPicture(prompt, page)))
+    return { text: `${ANSWER} [p. ${page}](upload:${upload_id}#page=${page})` };
+  if (!canRead || rounds === MOST_ROUNDS) return { text: GIVING_UP };
+
   const isPointedTo = hasText || placesIn(markup, 'hit').some((hit) => hit.page === page);
   if (isPointedTo) return { reads: [{ upload_id, page_range: { start: page, end: page } }] };
   return rounds === 0 ? { reads: [{ upload_id, query: keywords }] } : { text: GIVING_UP };
 }
+
+/** Any other request, such as one for an abstract, gets the same few sentences. */
+export const readerOf =
+  (questions: readonly Question[]): Respond =>
+  (prompt) => {
+    const situation = situationOf(prompt);
+    const question = questions.find(({ text }) => situation.question.endsWith(text));
+    return question ? nextStep(prompt, situation, question) : { text: ANSWER };
+  };

@@ -1,9 +1,8 @@
-// Goes through the questions, file by file, and does whatever the journal still lacks.
+// Goes through the questions, a conversation at a time, and does whatever the journal still lacks.
 import { createHash } from 'node:crypto';
 import { CommandError } from '../failure.ts';
-import { loadFile } from '../files.ts';
+import { type LocalFile, loadFile } from '../files.ts';
 import { usd } from '../table.ts';
-import { remark } from '../terminal.ts';
 import { type Grade, gradeByModel, gradeByValue } from './grade.ts';
 import type { Journal } from './journal.ts';
 import { type Ask, type Outcome, type Player, WAY_NAMES, WAYS, type Way } from './player.ts';
@@ -20,9 +19,12 @@ export type Result = Question & Partial<Record<Way, Attempt>>;
 export interface Run {
   players: Record<Way, Player>;
   journal: Journal;
+  /** The most questions in one conversation. */
+  turns: number;
   budgetUsd: number;
   encoding?: string;
   signal: AbortSignal;
+  onProgress(line: string): void;
 }
 
 /** After this many in a row, the fault is taken to be the model's and not a question's. */
@@ -33,9 +35,10 @@ export const keyOf = (...parts: unknown[]): string => createHash('sha256').updat
 /** `shortfall` says why the results are not complete. */
 export async function runQuestions(
   questions: readonly Question[],
-  { players, journal, budgetUsd, encoding, signal }: Run,
+  { players, journal, turns, budgetUsd, encoding, signal, onProgress }: Run,
 ): Promise<{ results: Result[]; shortfall?: CommandError }> {
   const results: Result[] = questions.map((question) => ({ ...question }));
+  const { services, isOffline } = players.dogear;
   let stop: CommandError | undefined;
   let failure: CommandError | undefined;
   let [done, failuresInARow] = [0, 0];
@@ -63,16 +66,32 @@ export async function runQuestions(
     return outcome;
   }
 
-  async function gradeOf(question: Question, reply: string): Promise<Grade | undefined> {
-    const { services, isOffline } = players.dogear;
-    const byValue = gradeByValue(question, reply, isOffline);
-    if (byValue || isOffline || question.answer === undefined) return byValue;
+  async function gradeByModelOnce(question: Question, reply: string): Promise<Grade | undefined> {
+    if (isOffline || question.answer === undefined) return undefined;
     const key = keyOf(question.question, question.answer, reply);
     if (!journal.get(key)?.grade && mayGoOn()) {
       journal.add({ key, ...(await gradeByModel(services, question, reply, signal)) });
       if (signal.aborted) mayGoOn();
     }
     return journal.get(key)?.grade;
+  }
+
+  /** No other call comes between a conversation's turns, since a local server may cache only its last prompt. */
+  async function converse(way: Way, file: LocalFile, asked: readonly Keyed[]): Promise<void> {
+    const ask = players[way].converse(file, signal);
+    for (const { result, key } of asked) {
+      const outcome = await outcomeOf(result, keyOf(way, key), ask);
+      if (!outcome) continue;
+      const grade = outcome.kind === 'answer' ? gradeByValue(result, outcome.text, isOffline) : undefined;
+      result[way] = { outcome, grade };
+      const verdict = outcome.kind === 'answer' && !grade ? 'answered' : verdictOf(result[way]);
+      const count = `${++done} of ${WAYS.length * results.length} answers, ${usd(journal.spentUsd())} spent`;
+      if (!stop) onProgress(`${count}. Line ${result.line}, ${WAY_NAMES[way]}: ${verdict}`);
+    }
+    for (const { result } of asked) {
+      const attempt = result[way];
+      if (attempt?.outcome.kind === 'answer') attempt.grade ??= await gradeByModelOnce(result, attempt.outcome.text);
+    }
   }
 
   // Once the run has to stop, the loop still gathers what earlier runs have left.
@@ -84,29 +103,32 @@ export async function runQuestions(
     });
     if (file instanceof CommandError) {
       failure = file;
+      done += WAYS.length * about.length;
       for (const result of about) result.dogear = { outcome: { kind: 'failed', cause: 'file', message: file.message } };
       continue;
     }
-    const content = createHash('sha256').update(file.bytes).digest('hex');
-    const asks = { dogear: players.dogear.about(file, signal), resent: players.resent.about(file, signal) };
-    const timesAsked = new Map<string, number>();
-    for (const result of about) {
-      const time = (timesAsked.get(result.question) ?? 0) + 1;
-      timesAsked.set(result.question, time);
-      for (const way of WAYS) {
-        const key = keyOf(way, file.name, content, result.question, time);
-        const outcome = await outcomeOf(result, key, asks[way]);
-        const grade = outcome?.kind === 'answer' ? await gradeOf(result, outcome.text) : undefined;
-        result[way] = outcome && { outcome, grade };
-      }
-      if (!stop) remark(`${++done} of ${results.length}, ${usd(journal.spentUsd())} spent. ${progressOf(result)}`);
-    }
+    const asked = withKeys(about, file);
+    for (let start = 0; start < asked.length; start += turns)
+      for (const way of WAYS) await converse(way, file, asked.slice(start, start + turns));
   }
   return { results, shortfall: stop ?? failure };
 }
 
-const progressOf = (result: Result): string =>
-  `Line ${result.line}: ${WAYS.map((way) => `${WAY_NAMES[way]}: ${verdictOf(result[way])}`).join('; ')}`;
+interface Keyed {
+  result: Result;
+  key: string;
+}
+
+/** A question keeps its key when others are added or moved, and one that is asked twice has two. */
+function withKeys(about: readonly Result[], { name, bytes }: LocalFile): Keyed[] {
+  const content = createHash('sha256').update(bytes).digest('hex');
+  const timesAsked = new Map<string, number>();
+  return about.map((result) => {
+    const time = (timesAsked.get(result.question) ?? 0) + 1;
+    timesAsked.set(result.question, time);
+    return { result, key: keyOf(name, content, result.question, time) };
+  });
+}
 
 export function verdictOf(attempt?: Attempt): string {
   if (!attempt) return 'not asked yet';

@@ -5,7 +5,7 @@ import type { Grade } from './grade.ts';
 import { type Answer, WAY_NAMES, type Way } from './player.ts';
 import type { Result } from './run.ts';
 
-export type Summary = ReturnType<typeof summarize>;
+export type Summary = { model: string; isOffline: boolean; spentUsd: number } & ReturnType<typeof compareWays>;
 type Column = ReturnType<typeof columnOf>;
 
 interface Share {
@@ -51,9 +51,11 @@ function columnOf(results: readonly Result[], way: Way) {
     notGraded: answers.length - grades.length,
     answersCitingEvidence: shareOf(landings, (lands) => lands.includes(true)),
     citationsOnEvidence: shareOf(landings.flat(), Boolean),
+    conversations: total('wasFirst'),
     sentWhole: total('wasWhole'),
     calls: total('calls'),
     inputTokens: total('inputTokens'),
+    cachedTokens: total('cachedTokens'),
     outputTokens: total('outputTokens'),
     costUsd: total('costUsd'),
     seconds: total('seconds'),
@@ -61,12 +63,11 @@ function columnOf(results: readonly Result[], way: Way) {
 }
 
 /** The two ways are compared only on questions that both have answered. */
-export function summarize(results: readonly Result[], run: { model: string; isOffline: boolean; spentUsd: number }) {
+export function compareWays(results: readonly Result[]) {
   const answered = results.filter(({ dogear }) => dogear?.outcome.kind === 'answer');
   const paired = answered.filter(({ resent }) => resent?.outcome.kind === 'answer');
   const tooLong = answered.filter(({ resent }) => resent?.outcome.kind === 'too long');
   return {
-    ...run,
     questions: results.length,
     unfinished: results.length - paired.length - tooLong.length,
     dogear: columnOf(paired, 'dogear'),
@@ -80,6 +81,7 @@ const shown = (share: Share) => (share.of ? `${share.count} of ${share.of} (${pe
 
 const ROWS: [label: string, cellOf: (column: Column) => string][] = [
   ['Questions', ({ questions }) => count(questions)],
+  ['Conversations', ({ conversations }) => count(conversations)],
   ['Right answers', ({ right }) => shown(right)],
   ['  95% interval', ({ right }) => (right.of ? right.interval.map(percent).join(' to ') : '-')],
   ['  graded by value', ({ rightByValue }) => shown(rightByValue)],
@@ -90,6 +92,7 @@ const ROWS: [label: string, cellOf: (column: Column) => string][] = [
   ['Asked with the whole document', ({ sentWhole }) => count(sentWhole)],
   ['Model calls', ({ calls }) => count(calls)],
   ['Input tokens', ({ inputTokens }) => count(inputTokens)],
+  ['  read from the cache', ({ cachedTokens }) => count(cachedTokens)],
   ['Output tokens', ({ outputTokens }) => count(outputTokens)],
   ['Cost', ({ costUsd }) => usd(costUsd)],
   ['Seconds an answer', ({ seconds, questions }) => (questions ? (seconds / questions).toFixed(1) : '-')],
@@ -123,7 +126,10 @@ export function notesOf({ model, isOffline, spentUsd, questions, unfinished, ...
     !isOffline &&
       dogear.notGraded + resent.notGraded + tooLong.dogear.notGraded > 0 &&
       'A reply is not graded where its line has no answer, or the model has given no verdict.',
-    "Each question opened a conversation of its own, so the costs are those of a conversation's first turn.",
+    dogear.conversations !== resent.conversations &&
+      'One way had to open more conversations, after a stop, a failure or a full window. Each begins with an empty ' +
+        'cache, so that way looks somewhat dearer than it is.',
+    'The questions followed each other without a pause, which is the cheapest case for resending.',
   ];
   return notes.filter((note) => note !== false);
 }

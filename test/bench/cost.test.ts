@@ -1,36 +1,50 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startPlayer } from '../../bench/cost/play.ts';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { compareOn } from '../../bench/cost/compare.ts';
 import { reportOf } from '../../bench/cost/report.ts';
 import { markdown } from '../../bench/inputs/documents.ts';
-import { sumOf } from '../../shared/numbers.ts';
+import { save, sharedParsers } from '../local/documents/folder.ts';
+import { scratchFolders } from '../local/support.ts';
+
+const scratch = scratchFolders();
+const shared = sharedParsers();
+afterAll(shared.close);
+
+async function reportOn({ name, bytes }, cold) {
+  const path = join(save(scratch(), { [name]: bytes }), name);
+  return reportOf([await compareOn(path, { turns: 3, cold, seed: '1' }, shared.parsers)]);
+}
+
+/** The figures of the row that starts with `label`. */
+const rowOf = (report, label) =>
+  report
+    .split('\n')
+    .find((line) => line.startsWith(`| ${label}`))
+    .split('|')
+    .slice(2, -1)
+    .map((cell) => Number(cell.replace(/[^\d.]/g, '')));
 
 describe('the cost benchmark', () => {
-  let player: any;
-  beforeAll(async () => {
-    player = await startPlayer({ turns: 3, cold: 1, seed: '1' });
-  });
-  afterAll(() => player.close());
-
-  const spentOn = ({ shares }, use) => sumOf(shares, (share: any) => (share.use === use ? share.equivalents : 0));
-
-  it('bills a long document as a digest and excerpts, for far less than resending it', async () => {
-    const played = await player.play(markdown(60));
-    expect(played).toMatchObject({ turns: 3, missedTurns: 0 });
-    expect(spentOn(played, 'Whole documents')).toBe(0);
-    expect(spentOn(played, 'Digests')).toBeGreaterThan(0);
-    expect(spentOn(played, 'Excerpts')).toBeGreaterThan(0);
-    expect(Number(/\*\*All\*\*.* ([\d.]+)×/.exec(reportOf([played]))?.[1])).toBeGreaterThan(4);
+  it('bills a long document as a digest and excerpts, and resending it for more when the cache goes cold', async () => {
+    const [cold, warm] = [await reportOn(markdown(60), 1), await reportOn(markdown(60), 0)];
+    const [, , resent, saving, , found] = rowOf(cold, '**All**');
+    expect(saving).toBeGreaterThan(4);
+    expect(found).toBe(100);
+    expect(rowOf(warm, '**All**')[2]).toBeLessThan(resent / 2);
+    expect(rowOf(cold, 'Whole documents')[0]).toBe(0);
+    expect(rowOf(cold, 'Digests')[0]).toBeGreaterThan(0);
+    expect(rowOf(cold, 'Excerpts')[0]).toBeGreaterThan(0);
   });
 
   it('shows no saving on a document that is small enough to stay whole', async () => {
-    const played = await player.play(markdown(3));
-    expect(played.chatCalls).toBe(3);
-    expect(spentOn(played, 'Whole documents')).toBeGreaterThan(0.7 * played.resendEquivalents);
-    expect(spentOn(played, 'Whole documents')).toBeLessThan(played.resendEquivalents);
+    const report = await reportOn(markdown(3), 1);
+    expect(rowOf(report, '**All**')[3]).toBeLessThanOrEqual(1);
+    expect(rowOf(report, 'Whole documents')[0]).toBeGreaterThan(0);
   });
 
   it('skips a file that Dogear refuses, and says why', async () => {
-    const skipped = await player.play({ name: 'empty.txt', bytes: new Uint8Array() });
-    expect(() => reportOf([skipped])).toThrow('Skipped empty.txt: The file is empty.');
+    await expect(reportOn({ name: 'empty.txt', bytes: '' }, 0)).rejects.toThrow(
+      'Skipped empty.txt: The file is empty.',
+    );
   });
 });

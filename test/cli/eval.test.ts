@@ -5,6 +5,7 @@ import { matchByValue } from '../../cli/eval/by-value.ts';
 import { wilsonInterval } from '../../cli/eval/summary.ts';
 import { main } from '../../cli/main.ts';
 import { promptText } from '../../local/bedrock/prompt.ts';
+import { situationOf } from '../../local/offline/situation.ts';
 import * as stacks from '../../local/stack.ts';
 import * as pool from '../../shared/documents/pool/parsers.ts';
 import { parseSettings } from '../../shared/settings.ts';
@@ -31,13 +32,15 @@ const folderWith = (...lines) =>
     'q.jsonl': lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\r\n'),
   });
 
+const isAsked = (request, { question }) => situationOf(request).question.endsWith(question);
+
 /** It always cites page 2, and is wrong about the rent only where it has Dogear's tool. */
 function scripted(request) {
   const prompt = promptText(request);
   if (prompt.includes('You grade')) return { text: prompt.includes('June') ? 'WRONG' : '**Right**' };
   if (!prompt.includes('"Answer:"')) return { text: 'An abstract.' };
   const rent = request.toolConfig ? 'June <b>' : 'May';
-  const answer = prompt.includes(RENT.question) ? rent : prompt.includes(FERRY.question) ? 'one, so 1' : '900';
+  const answer = isAsked(request, RENT) ? rent : isAsked(request, FERRY) ? 'one, so 1' : '900';
   const id = / (?:upload_)?id="(\w{4,})"/.exec(prompt)?.[1];
   return { text: `See clause 14 [p. 2](upload:${id}#page=2).\n\nAnswer: ${answer}` };
 }
@@ -45,7 +48,12 @@ function scripted(request) {
 /** Without a `model`, the offline stand-in answers. */
 async function evaluate(folder, model?, ...args: string[]) {
   const prompts: string[] = [];
-  const respond = (request) => prompts.push(promptText(request)) && model(request);
+  const asked: string[] = [];
+  const respond = (request) => {
+    prompts.push(promptText(request));
+    if (prompts.at(-1)!.includes('"Answer:"')) asked.push(situationOf(request).question);
+    return model(request);
+  };
   const application = { models: [{ id: parseSettings({}).CHAT_MODEL_ID, contextTokens: 16_000 }] };
   vi.spyOn(pool, 'createParsers').mockReturnValue(shared.parsers);
   vi.spyOn(stacks, 'startLocalStack').mockImplementation((options) =>
@@ -56,7 +64,7 @@ async function evaluate(folder, model?, ...args: string[]) {
   const code = await main(['eval', join(folder, 'q.jsonl'), ...flags]);
   const [out, err] = spies.map((spy) => spy.mock.calls.map(([text]) => text).join(''));
   vi.restoreAllMocks();
-  return { code, out: out!, err: err!, prompts };
+  return { code, out: out!, err: err!, prompts, asked };
 }
 
 describe('dogear eval', () => {
@@ -72,15 +80,37 @@ describe('dogear eval', () => {
       tooLong: { files: ['long.md'], dogear: { right: { count: 1, of: 1 }, sentWhole: 0 } },
     });
     expect(summary.spentUsd).toBeGreaterThan(summary.dogear.costUsd + summary.resent.costUsd);
-    expect(err).toMatch(
-      /3 of 3, \$0\.\d+ spent\. Line 3: Dogear: right \(by value\); Resent whole: the document does not/,
-    );
-    expect(prompts.filter((prompt) => prompt.includes(RENT.question) && prompt.includes(DEPOSIT.question))).toEqual([]);
+    expect(err).toMatch(/6 of 6 answers, \$0\.\d+ spent\. Line 3, Resent whole: the document does not fit/);
+    expect(
+      prompts.filter((prompt) => prompt.includes(RENT.question) && prompt.includes(DEPOSIT.question)),
+    ).toHaveLength(2);
 
     const page = readFileSync(summary.report, 'utf8');
     expect(page).toMatch(/wrong \(model-graded\).*June &lt;b&gt;.*<img src="data:image.*900 crowns\. &lt;img/s);
     expect(page).not.toMatch(/<script|<b>|<img src=x/);
     expect(readdirSync(join(folder, 'out')).sort()).toEqual(['.gitignore', 'answers.jsonl', 'report.html']);
+  });
+
+  it('plays a file in conversations of bounded length, each in one stretch and with a warm cache', async () => {
+    const lines = ['A', 'B', 'C'].map((name) => ({ file: 'log.md', question: `When did ferry ${name} leave?` }));
+    const folder = save(folderWith(...lines), { 'log.md': DOCUMENTS['long.md'].slice(0, 12_000) });
+    const { out, asked } = await evaluate(folder, scripted, '--turns', '2', '--json');
+    expect(asked.map((question) => /ferry (\w) leave/.exec(question)![1]).join('')).toBe('ABABCC');
+    const { dogear, resent } = JSON.parse(out);
+    expect([dogear.conversations, resent.conversations]).toEqual([2, 2]);
+    // The second of three prompts of about one size comes from the cache.
+    expect(resent.cachedTokens / resent.inputTokens).toBeCloseTo(1 / 3, 1);
+  });
+
+  it('resends a document in a new conversation once the replies have crowded it out of the window', async () => {
+    const lines = [FERRY, { ...FERRY, question: 'And how many harbours?' }].map((line) => ({
+      ...line,
+      file: 'log.md',
+    }));
+    const folder = save(folderWith(...lines), { 'log.md': DOCUMENTS['long.md'].slice(0, 44_000) });
+    const wordy = (request) => ({ text: `${'It sailed. '.repeat(request.toolConfig ? 1 : 1500)}\nAnswer: 1` });
+    const { out } = await evaluate(folder, wordy);
+    expect(out).toMatch(/Conversations +1 +2\n.*whole document +0 +2\n.*had to open more conversations/s);
   });
 
   it('goes on after its budget, a failure and Ctrl+C, and pays for no answer twice', async () => {
@@ -91,7 +121,7 @@ describe('dogear eval', () => {
     appendFileSync(join(folder, 'out/answers.jsonl'), '{"setup":"half a li');
 
     const broken = await evaluate(folder, (request) => {
-      if (!promptText(request).includes(RENT.question)) return scripted(request);
+      if (!isAsked(request, RENT)) return scripted(request);
       if (request.toolConfig) return { error: { name: 'AccessDeniedException', message: 'No.' } };
       process.listeners('SIGINT').at(-1)!('SIGINT');
       return new Promise(() => {});
@@ -100,8 +130,10 @@ describe('dogear eval', () => {
 
     const last = await evaluate(folder, scripted);
     expect(last).toMatchObject({ code: 0, out: expect.stringMatching(/Right answers +1 of 2 \(50%\) +2 of 2/) });
-    const asked = [spent, broken, last].flatMap(({ prompts }) => prompts);
-    expect(asked.filter((prompt) => prompt.includes(DEPOSIT.question))).toHaveLength(2);
+    const asked = [spent, broken, last].flatMap((run) => run.asked);
+    expect(asked.filter((question) => question.endsWith(DEPOSIT.question))).toHaveLength(2);
+    const again = await evaluate(folder, scripted, '--budget', '0.0001');
+    expect(again).toMatchObject({ code: 0, prompts: [], out: last.out });
   });
 
   it('grades only numbers with the offline stand-in, and goes on past a file that is refused', async () => {
