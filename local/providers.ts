@@ -87,7 +87,17 @@ function asker(baseUrl: string, howToStart: string, key?: { name: string; header
   };
 }
 
-async function compatibleModels(name: string, baseURL: string, apiKey?: string) {
+/**
+ * On a CPU, reading a long prompt can take more than the five minutes of silence after which Node's `fetch` gives up.
+ * This one waits until the turn is stopped or reaches its own deadline.
+ */
+async function patientFetch(): Promise<typeof fetch> {
+  const undici = await import('undici');
+  const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  return ((url: string, request?: object) => undici.fetch(url, { ...request, dispatcher })) as unknown as typeof fetch;
+}
+
+async function compatibleModels(name: string, baseURL: string, isSelfHosted: boolean, apiKey?: string) {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   // OpenAI's own newer models refuse the older name of this field, and most other servers know only that one.
   const renamed = ({ max_tokens, ...body }: Record<string, unknown>) => ({
@@ -95,7 +105,8 @@ async function compatibleModels(name: string, baseURL: string, apiKey?: string) 
     max_completion_tokens: max_tokens,
   });
   const transformRequestBody = new URL(baseURL).hostname === 'api.openai.com' ? renamed : undefined;
-  const provider = createOpenAICompatible({ name, baseURL, apiKey, includeUsage: true, transformRequestBody });
+  const fetch = isSelfHosted ? await patientFetch() : undefined;
+  const provider = createOpenAICompatible({ name, baseURL, apiKey, includeUsage: true, transformRequestBody, fetch });
   return { model: provider.chatModel, embeddingModel: provider.embeddingModel };
 }
 
@@ -127,7 +138,7 @@ async function openai({ OPENAI_BASE_URL, OPENAI_API_KEY }: Environment): Promise
       return { contextTokens, sees: llama?.modalities?.vision, prices: isFree ? FREE : undefined };
     },
     defaultEmbeddingId: async () => served.find(({ id }) => id === 'text-embedding-3-small')?.id,
-    ...(await compatibleModels('openai', baseUrl, OPENAI_API_KEY)),
+    ...(await compatibleModels('openai', baseUrl, isOwn || Boolean(llamaWindow), OPENAI_API_KEY)),
   };
 }
 
@@ -166,7 +177,7 @@ async function ollama({ OLLAMA_HOST }: Environment): Promise<Server> {
       return { contextTokens: loaded?.context_length, sees, thinks, prices: FREE };
     },
     defaultEmbeddingId: () => firstThatCan('embedding'),
-    ...(await compatibleModels('ollama', `${baseUrl}/v1`)),
+    ...(await compatibleModels('ollama', `${baseUrl}/v1`, true)),
   };
 }
 

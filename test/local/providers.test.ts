@@ -1,5 +1,7 @@
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createAnthropic } from '@ai-sdk/anthropic';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../../local/loopback.ts';
 import { connectProvider } from '../../local/providers.ts';
@@ -14,7 +16,7 @@ async function serve(routes) {
   const server = await listenOnLoopback(async (request, response) => {
     const body = request.method === 'POST' ? await json(request) : undefined;
     if (body) posted.push(body);
-    const answer = routes[request.url]?.(body) ?? 404;
+    const answer = (await routes[request.url]?.(body)) ?? 404;
     if (typeof answer === 'number') response.writeHead(answer).end('{}');
     else if (!Array.isArray(answer)) response.end(JSON.stringify(answer));
     else
@@ -92,6 +94,15 @@ describe('a provider', () => {
       { contextTokens: 16_384, sees: true, prices: { output: 0 } },
       undefined,
     ]);
+  });
+
+  it("waits for a local server that is silent for longer than Node's fetch would wait", async () => {
+    const server = await serve(llama(8192, () => sleep(1500, completion({ content: 'Sure.' }))));
+    const model = (await connect('openai', { OPENAI_BASE_URL: `${server.url}/v1` })).model({ id: 'small.gguf' });
+    const usual = getGlobalDispatcher();
+    onTestFinished(() => setGlobalDispatcher(usual));
+    setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+    expect(await ask(model)).toMatchObject({ finishReason: 'stop' });
   });
 
   it('fails a reply whose prompt the server has silently cut, and one whose server has gone', async () => {
