@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { vi } from 'vitest';
 import { listenOnLoopback } from '../../../local/loopback.ts';
 import { startProgram, TOOLS, tool } from '../../aws/support/tools.ts';
 import { writeGguf } from './gguf.ts';
@@ -35,6 +35,9 @@ export async function startLlama(contextTokens: number) {
   const options = `--host 127.0.0.1 --port ${new URL(free.url).port} --ctx-size ${contextTokens} --parallel 1 --temp 0 --offline`;
   const args = ['--model', await modelFile(), '--chat-template-file', template, ...options.split(' ')];
   const server = startProgram('llama/bin/llama-server', args, { cwd: TOOLS, env: {} });
-  await server.whileRunning(vi.waitUntil(async () => (await fetch(`${free.url}/health`).catch(() => {}))?.ok, 120_000));
+  // Outside a test, nothing else would end it when the script does.
+  process.once('exit', server.close);
+  const isReady = async () => (await fetch(`${free.url}/health`).catch(() => {}))?.ok;
+  while (!(await server.whileRunning(isReady()))) await sleep(100);
   return { url: free.url, close: server.close };
 }
