@@ -32,15 +32,19 @@ const citedIn = (result: Result, way: Way) => {
 
 const isWrong = (result: Result, way: Way) => result[way]?.grade?.isRight === false;
 
+/** A wrong answer that cites nothing is shown beside the evidence. */
+function pagesToShow(result: Result, way: Way): number[] {
+  const cited = citedIn(result, way).map(({ page }) => page);
+  return isWrong(result, way) ? (cited.length > 0 ? cited : result.pages).slice(0, PICTURES_AN_ANSWER) : [];
+}
+
 async function picturesOf(wrong: readonly Result[], parsers: Parsers): Promise<Pictures> {
   const pictures: Pictures = new Map();
   for (const path of new Set(wrong.map((result) => result.path).filter((each) => /\.pdf$/i.test(each)))) {
-    const cited = wrong
+    const wanted = wrong
       .filter((result) => result.path === path)
-      .flatMap((result) =>
-        WAYS.flatMap((way) => (isWrong(result, way) ? citedIn(result, way).slice(0, PICTURES_AN_ANSWER) : [])),
-      );
-    const pages = [...new Set(cited.map(({ page }) => page))].slice(0, MOST_PICTURES - pictures.size);
+      .flatMap((result) => WAYS.flatMap((way) => pagesToShow(result, way)));
+    const pages = [...new Set(wanted)].slice(0, MOST_PICTURES - pictures.size);
     if (pages.length === 0) continue;
     // A page that cannot be drawn still has its text.
     const drawn = await readFile(path)
@@ -57,15 +61,21 @@ async function picturesOf(wrong: readonly Result[], parsers: Parsers): Promise<P
 
 function attemptOf(result: Result, way: Way, pictures: Pictures) {
   const outcome = result[way]?.outcome;
-  const pages = citedIn(result, way).map(({ page, text }, index) => {
-    const isShown = isWrong(result, way) && index < PICTURES_AN_ANSWER;
-    const picture = isShown && pictures.get(`${page} ${result.path}`);
-    return html`<details ${isShown ? 'open' : ''}><summary>Cited: page ${page}</summary>
-      ${picture ? html`<img src="${picture}" alt="Page ${page}">` : ''}<pre>${text}</pre></details>`;
-  });
+  const shown = pagesToShow(result, way);
+  const imageOf = (page: number) => {
+    const picture = shown.includes(page) && pictures.get(`${page} ${result.path}`);
+    return picture ? html`<img src="${picture}" alt="Page ${page}">` : '';
+  };
+  const pages = citedIn(result, way).map(
+    ({ page, text }) => html`<details ${shown.includes(page) ? 'open' : ''}><summary>Cited: page ${page}</summary>
+      ${imageOf(page)}<pre>${text}</pre></details>`,
+  );
+  const evidence = shown
+    .filter(imageOf)
+    .map((page) => html`<details open><summary>Evidence: page ${page}</summary>${imageOf(page)}</details>`);
   const reply = outcome?.kind === 'answer' && outcome.text;
   return html`<h4>${WAY_NAMES[way]}: ${verdictOf(result[way])}</h4>
-    ${reply === false ? '' : html`<section><div><pre>${reply}</pre></div><div>${pages.length > 0 ? pages : html`<p>It cites no page.</p>`}</div></section>`}`;
+    ${reply === false ? '' : html`<section><div><pre>${reply}</pre></div><div>${pages.length > 0 ? pages : html`<p>It cites no page.</p>${evidence}`}</div></section>`}`;
 }
 
 function questionOf(result: Result, pictures: Pictures) {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { CommandError } from '../failure.ts';
 import { type LocalFile, loadFile } from '../files.ts';
 import { usd } from '../table.ts';
-import { type Grade, gradeByModel, gradeByValue } from './grade.ts';
+import { type Asked, GRADER_CHECKS, type Grade, gradeByModel, gradeByValue } from './grade.ts';
 import type { Journal } from './journal.ts';
 import { type Ask, type Outcome, type Player, WAY_NAMES, WAYS, type Way } from './player.ts';
 import type { Question } from './questions.ts';
@@ -32,11 +32,18 @@ const MOST_FAILURES = 4;
 
 export const keyOf = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
-/** `shortfall` says why the results are not complete. */
+export interface Played {
+  results: Result[];
+  /** How many of the replies with a certain grade the model has graded otherwise. */
+  graderMistakes: number;
+  /** Why the results are not complete. */
+  shortfall?: CommandError;
+}
+
 export async function runQuestions(
   questions: readonly Question[],
   { players, journal, turns, budgetUsd, encoding, signal, onProgress }: Run,
-): Promise<{ results: Result[]; shortfall?: CommandError }> {
+): Promise<Played> {
   const results: Result[] = questions.map((question) => ({ ...question }));
   const { services, isOffline } = players.dogear;
   let stop: CommandError | undefined;
@@ -66,7 +73,7 @@ export async function runQuestions(
     return outcome;
   }
 
-  async function gradeByModelOnce(question: Question, reply: string): Promise<Grade | undefined> {
+  async function gradeByModelOnce(question: Asked, reply: string): Promise<Grade | undefined> {
     if (isOffline || question.answer === undefined) return undefined;
     const key = keyOf(question.question, question.answer, reply);
     if (!journal.get(key)?.grade && mayGoOn()) {
@@ -94,6 +101,7 @@ export async function runQuestions(
     }
   }
 
+  onProgress(`Asking each question both ways, with ${services.chatModel().profile.id}.`);
   // Once the run has to stop, the loop still gathers what earlier runs have left.
   for (const path of new Set(results.map((result) => result.path))) {
     const about = results.filter((result) => result.path === path);
@@ -111,7 +119,12 @@ export async function runQuestions(
     for (let start = 0; start < asked.length; start += turns)
       for (const way of WAYS) await converse(way, file, asked.slice(start, start + turns));
   }
-  return { results, shortfall: stop ?? failure };
+  let graderMistakes = 0;
+  if (results.some((result) => WAYS.some((way) => result[way]?.grade?.by === 'model'))) {
+    for (const check of GRADER_CHECKS)
+      if ((await gradeByModelOnce(check, check.reply))?.isRight === !check.isRight) graderMistakes++;
+  }
+  return { results, graderMistakes, shortfall: stop ?? failure };
 }
 
 interface Keyed {

@@ -1,11 +1,16 @@
 // The figures of a run, and the table and the notes that the terminal and the page both show.
 import { sumOf } from '../../shared/numbers.ts';
 import { count, usd } from '../table.ts';
-import type { Grade } from './grade.ts';
+import { GRADER_CHECKS, type Grade } from './grade.ts';
 import { type Answer, WAY_NAMES, type Way } from './player.ts';
-import type { Result } from './run.ts';
+import type { Played, Result } from './run.ts';
 
-export type Summary = { model: string; isOffline: boolean; spentUsd: number } & ReturnType<typeof compareWays>;
+export interface Summary extends ReturnType<typeof compareWays>, Pick<Played, 'graderMistakes'> {
+  model: string;
+  isOffline: boolean;
+  spentUsd: number;
+}
+
 type Column = ReturnType<typeof columnOf>;
 
 interface Share {
@@ -111,8 +116,8 @@ export function tableOf({ dogear, resent, tooLong }: Summary): string[][] {
   ];
 }
 
-export function notesOf({ model, isOffline, spentUsd, questions, unfinished, ...columns }: Summary): string[] {
-  const { dogear, resent, tooLong } = columns;
+export function notesOf(summary: Summary): string[] {
+  const { model, isOffline, spentUsd, graderMistakes, questions, unfinished, dogear, resent, tooLong } = summary;
   const notes = [
     unfinished > 0 &&
       `Not complete: the table leaves out ${unfinished} of ${questions} questions, which lack an answer.`,
@@ -123,6 +128,9 @@ export function notesOf({ model, isOffline, spentUsd, questions, unfinished, ...
       ? 'The offline stand-in answered, which only quotes. A number counts as right if a quotation holds it, and ' +
         `other answers are not graded. Nothing was spent: the cost is what ${model} would charge for these tokens.`
       : `${model} answered, and gave the model-graded verdicts. With the grading, ${usd(spentUsd)} was spent in all.`,
+    graderMistakes > 0 &&
+      `Do not trust the model-graded verdicts: the model also graded ${GRADER_CHECKS.length} replies that are plainly ` +
+        `right or wrong, and got ${graderMistakes} of them wrong. Read the replies yourself.`,
     !isOffline &&
       dogear.notGraded + resent.notGraded + tooLong.dogear.notGraded > 0 &&
       'A reply is not graded where its line has no answer, or the model has given no verdict.',

@@ -37,7 +37,7 @@ const isAsked = (request, { question }) => situationOf(request).question.endsWit
 /** It always cites page 2, and is wrong about the rent only where it has Dogear's tool. */
 function scripted(request) {
   const prompt = promptText(request);
-  if (prompt.includes('You grade')) return { text: prompt.includes('June') ? 'WRONG' : '**Right**' };
+  if (prompt.includes('You grade')) return { text: /June|Reed|went up/.test(prompt) ? 'WRONG' : '**Right**' };
   if (!prompt.includes('"Answer:"')) return { text: 'An abstract.' };
   const rent = request.toolConfig ? 'June <b>' : 'May';
   const answer = isAsked(request, RENT) ? rent : isAsked(request, FERRY) ? 'one, so 1' : '900';
@@ -75,6 +75,7 @@ describe('dogear eval', () => {
     const summary = JSON.parse(out);
     expect(summary).toMatchObject({
       unfinished: 0,
+      graderMistakes: 0,
       dogear: { right: { count: 1, of: 2 }, rightByValue: { count: 1, of: 1 }, rightByModel: { count: 0, of: 1 } },
       resent: { right: { count: 2, of: 2 }, citationsOnEvidence: { count: 1, of: 2 }, calls: 2, sentWhole: 2 },
       tooLong: { files: ['long.md'], dogear: { right: { count: 1, of: 1 }, sentWhole: 0 } },
@@ -111,6 +112,13 @@ describe('dogear eval', () => {
     const wordy = (request) => ({ text: `${'It sailed. '.repeat(request.toolConfig ? 1 : 1500)}\nAnswer: 1` });
     const { out } = await evaluate(folder, wordy);
     expect(out).toMatch(/Conversations +1 +2\n.*whole document +0 +2\n.*had to open more conversations/s);
+  });
+
+  it('warns of a model that cannot grade, and shows the evidence beside a wrong answer that cites nothing', async () => {
+    const folder = folderWith(RENT);
+    const { out } = await evaluate(folder, () => ({ text: 'WRONG' }));
+    expect(out).toMatch(/Do not trust the model-graded verdicts.*got 2 of them wrong/);
+    expect(readFileSync(join(folder, 'out/report.html'), 'utf8')).toMatch(/Evidence: page 1<\/summary><img src="data:/);
   });
 
   it('goes on after its budget, a failure and Ctrl+C, and pays for no answer twice', async () => {
