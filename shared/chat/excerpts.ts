@@ -97,11 +97,13 @@ export function blocksOfExcerpts(
 }
 
 /** Starts on the pages, their vectors and the message's own vector while the history loads, which saves their round trips. */
-export function prepareSearch(
+export async function prepareSearch(
   { services, conversation, queries }: TurnContext,
   uploads: Uploads,
   request: TurnRequest,
-): Promise<unknown> {
+): Promise<void> {
+  // A turn that goes on after an approval gets no excerpts.
+  if (!('message' in request)) return;
   const live = liveUploads(uploads);
   const own = live.flatMap((upload) =>
     upload.status === 'ready' && !upload.picture && !upload.libraryId ? upload : [],
@@ -118,12 +120,12 @@ export function prepareSearch(
       vectors.model === services.embedder?.id &&
       (libraryId || text.tokens > services.settings.WHOLE_DOCUMENT_TOKENS),
   );
-  if (embedded.length > 0 && 'message' in request) {
+  if (embedded.length > 0) {
     const texts = request.message.parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
     const query = excerptQueryOf(texts.join('\n\n'), [], live);
     if (query) queries.start(query.wording);
   }
-  return Promise.allSettled([
+  await Promise.allSettled([
     ...documents.map((upload) => filesOf(upload).document(upload)),
     ...embedded.map((upload) => filesOf(upload).vectors(upload)),
   ]);

@@ -34,7 +34,7 @@ import type { Head } from '../store/head.ts';
 import type { TurnStore, TurnToStore } from '../store/turns.ts';
 import type { Uploads } from '../store/uploads.ts';
 import { roomAfter } from '../text/room.ts';
-import { type Caller, errorOutput, type Tool, type ToolContext } from '../tools/tool.ts';
+import { type CallContext, type Caller, errorOutput, type Tool, type ToolContext } from '../tools/tool.ts';
 import { closedLedger, eventOfCall, measureTurn } from './accounting.ts';
 import { eraseReplaced, sweepOwnWrites } from './cleanup.ts';
 import { freezeNewDigests, loadContents, picturesOfShortDocuments, withDigests } from './contents.ts';
@@ -62,7 +62,7 @@ const PATIENCE_MS = 80_000;
 /** The first call's money is reserved while its excerpts are still being looked for. */
 const EXCERPT_TOKENS = 6000;
 
-/** What a request makes of the new turn. */
+/** What the new turn starts with, as its request decides. */
 export interface TurnOpening extends Pick<Turn, 'messageId' | 'replyId' | 'messages' | 'lastCall'> {
   startedAt?: number;
   checkpoint: Checkpoint;
@@ -73,7 +73,8 @@ export interface TurnOpening extends Pick<Turn, 'messageId' | 'replyId' | 'messa
   answered?: string[];
 }
 
-interface TurnSetting extends TurnOpening {
+/** All that is known of a turn before it starts. */
+interface TurnSetup extends TurnOpening {
   history: History;
   uploads: Uploads;
   libraries: readonly NamedLibrary[];
@@ -91,27 +92,29 @@ export class RunningTurn implements OpenTurn {
   mayBeStored = false;
 
   readonly #context: TurnContext;
-  readonly #setting: TurnSetting;
+  readonly #setup: TurnSetup;
   readonly #turns: TurnStore;
   readonly #scanModel: ScanModel;
   #checkpoint: Checkpoint;
   #uploads: Uploads;
   #pagePictures: PromptInputs['pagePictures'];
   #contents: Contents = new Map();
-  /** The first call, which `start` has planned and paid for. */
-  #firstCall?: { planned: Plan; reservation: Reservation };
+  /** The next call's prompt, where the step before it has laid that out already. */
+  #nextPlan?: Plan;
+  /** The first call's money, which `start` has reserved. */
+  #reservation?: Reservation;
   /** The kinds of refusal that the request has been changed for. Each gets one more try in a turn. */
   readonly #refusals = new Set<string>();
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor(context: TurnContext, setting: TurnSetting) {
-    const { history, messageId, replyId, messages, lastCall, events, startedAt = context.services.now() } = setting;
+  constructor(context: TurnContext, setup: TurnSetup) {
+    const { history, messageId, replyId, messages, lastCall, events, startedAt = context.services.now() } = setup;
     this.#context = context;
-    this.#setting = setting;
+    this.#setup = setup;
     this.#turns = context.conversation.turns(context.lease.head.epoch);
     this.#scanModel = new ScanModel(context.services, context.conversation.address.user, context.lease.signal);
-    this.#checkpoint = setting.checkpoint;
-    this.#uploads = setting.uploads;
+    this.#checkpoint = setup.checkpoint;
+    this.#uploads = setup.uploads;
     const place = { number: (history.last?.number ?? 0) + 1, parent: history.parent?.number };
     const ledger = { calls: [], events };
     this.turn = { ...place, status: 'running', messageId, replyId, startedAt, messages, lastCall, ledger };
@@ -122,7 +125,7 @@ export class RunningTurn implements OpenTurn {
     const context = this.#context;
     const { services, conversation, lease, model } = context;
     const { turn } = this;
-    const isNewMessage = !this.#setting.answered;
+    const isNewMessage = !this.#setup.answered;
     [this.#uploads, this.#pagePictures] = await Promise.all([
       withDigests(context, this.#checkpoint, this.#inputs, { store: true }),
       isNewMessage ? picturesOfShortDocuments(context, this.#inputs) : undefined,
@@ -140,7 +143,7 @@ export class RunningTurn implements OpenTurn {
         isNewMessage ? excerptsFor(context, this.#inputs, decision.plan.checkpoint) : undefined,
         loadCompactedTexts(context, this.#inputs, decision.plan.checkpoint).catch(() => undefined),
       ]);
-      await this.#adopt(decision, texts);
+      await this.#applyDecision(decision, texts);
       const room = roomAfter(hardRoom(model.profile), decision.plan.load);
       if (excerpts) turn.messages[0]?.blocks.push(...blocksOfExcerpts(context, excerpts, room));
       const planned = this.#layout();
@@ -153,7 +156,8 @@ export class RunningTurn implements OpenTurn {
       if (!isStored) throw leaseLost();
       this.#contents = contents;
       if (isNewMessage) turn.ledger.events.push(...restoresOf(planned, contents, this.#inputs));
-      this.#firstCall = { planned, reservation };
+      this.#nextPlan = planned;
+      this.#reservation = reservation;
     } catch (error) {
       await reserving.then(
         (reservation) => reservation.settle(0),
@@ -161,7 +165,7 @@ export class RunningTurn implements OpenTurn {
       );
       throw error;
     }
-    lease.inBackground(eraseReplaced(context, this.#setting.history, this.#checkpoint, this.#inputs));
+    lease.inBackground(eraseReplaced(context, this.#setup.history, this.#checkpoint, this.#inputs));
     const fields = this.#changedHeadFields;
     // The release writes them if this fails, so the turn goes on.
     if (fields) await lease.update(fields).catch((error) => services.log.error('head_update_failed', error));
@@ -190,8 +194,9 @@ export class RunningTurn implements OpenTurn {
       const round = (turn.messages.length - 1) / 2;
       observer.stepStarted();
       const { parts, finishReason, failure } = await this.#callModel(observer);
-      const earlier = blocksOf([...this.#inputs.past, turn].flatMap(({ messages }) => messages));
-      const usedIds = new Set(earlier.flatMap((block) => (block.kind === 'toolUse' ? block.id : [])));
+      const usedIds = new Set(
+        blocksOf(this.#allMessages).flatMap((block) => (block.kind === 'toolUse' ? block.id : [])),
+      );
       const blocks = parts.map((part) => blockOfReply(part, usedIds));
       const uses = blocks.filter((block) => block.kind === 'toolUse');
 
@@ -229,7 +234,7 @@ export class RunningTurn implements OpenTurn {
 
     const checkpoint = this.#checkpoint;
     turn.messages = withCallsAsText(turn.messages, { shrink: refused === 'overflow' });
-    await this.#adopt(
+    await this.#applyDecision(
       plan(this.#inputs, { checkpoint, lastCall: turn.lastCall, refused }, this.#context.services.now()),
     );
     const again = await this.#callModel(observer);
@@ -249,8 +254,9 @@ export class RunningTurn implements OpenTurn {
   async #send(observer: TurnObserver): Promise<Reply> {
     const { services, lease, model } = this.#context;
     const { turn } = this;
-    const { planned = this.#layout(), reservation } = this.#firstCall ?? {};
-    this.#firstCall = undefined;
+    const [planned, reservation] = [this.#nextPlan ?? this.#layout(), this.#reservation];
+    this.#nextPlan = undefined;
+    this.#reservation = undefined;
     this.#contents = await loadContents(this.#context, planned, this.#contents);
     const prompt = render(planned, this.#contents, model.profile);
     const options = { reservation, signal: lease.signal, onText: observer.text, patienceMs: PATIENCE_MS };
@@ -290,9 +296,7 @@ export class RunningTurn implements OpenTurn {
   async #askForApprovals(uses: readonly ToolUse[]): Promise<ToolUse[]> {
     const free: ToolUse[] = [];
     for (const use of uses) {
-      const tool = this.#toolNamed(use.name);
-      const mustAsk =
-        tool && !tool.onlyReadsUploads && (await tool.needsApproval(use, this.#toolContext(this.#layout())));
+      const mustAsk = await this.#toolNamed(use.name)?.needsApproval(use, this.#callContext);
       this.#context.lease.signal.throwIfAborted();
       if (mustAsk) this.turn.messages = withResult(this.turn.messages, resultAwaitingApproval(use.id));
       else free.push(use);
@@ -302,16 +306,17 @@ export class RunningTurn implements OpenTurn {
 
   /** A turn that goes on after the user's answers first runs the calls that were approved. */
   async #serveAnswered(observer: TurnObserver): Promise<void> {
-    const calls = toolCallsOf(this.turn.messages).filter(({ use }) => this.#setting.answered?.includes(use.id));
+    const calls = toolCallsOf(this.turn.messages).filter(({ use }) => this.#setup.answered?.includes(use.id));
     for (const { result } of calls) if (!result.unfinished) observer.toolAnswered(result);
     const approved = calls.flatMap(({ use, result }) => (result.unfinished ? use : []));
     if (approved.length === 0) return;
-    await this.#firstCall?.reservation.settle(0);
-    this.#firstCall = undefined;
+    // Their results make the prompt longer than the one that was paid for.
+    await this.#reservation?.settle(0);
+    this.#reservation = undefined;
     await this.#serve(approved, observer);
   }
 
-  /** Runs the calls one by one, since each result takes some of the room that they share. */
+  /** Runs the calls one by one. They share the request's room, so the prompt is measured again after each result. */
   async #serve(uses: readonly ToolUse[], observer: TurnObserver): Promise<void> {
     const context = this.#context;
     const { services, lease } = context;
@@ -344,6 +349,7 @@ export class RunningTurn implements OpenTurn {
       planned = this.#layout();
       if (tool) this.turn.ledger.events.push(eventOfCall(use, result, Math.max(0, planned.load.tokens - tokensBefore)));
     }
+    this.#nextPlan = planned;
   }
 
   #answer(result: ToolResult, observer: TurnObserver): void {
@@ -352,37 +358,40 @@ export class RunningTurn implements OpenTurn {
   }
 
   #toolNamed(name: string): Tool | undefined {
-    return this.#checkpoint.hasDocuments ? this.#setting.tools.find(({ spec }) => spec.name === name) : undefined;
+    return this.#checkpoint.hasDocuments ? this.#setup.tools.find(({ spec }) => spec.name === name) : undefined;
   }
 
   #toolContext(planned: Plan): ToolContext {
-    const { services, conversation, lease, model, queries } = this.#context;
+    const { services, conversation, model, queries } = this.#context;
     const { turn } = this;
     return {
+      ...this.#callContext,
       shelf: { ...shelfOf(services, conversation, this.#uploads, this.#checkpoint), embedQuery: queries.forRead },
       smallModel: this.#scanModel,
       profile: model.profile,
       room: roomForResult(planned, turn, model.profile),
       pagesRead: pagesShownIn(blocksOf(turn.messages.slice(1))),
-      caller: this.#setting.caller,
-      conversationId: conversation.address.conversationId,
-      messages: [...this.#inputs.past, turn].flatMap(({ messages }): Message[] => messages),
-      signal: lease.signal,
     };
   }
 
+  get #callContext(): CallContext {
+    const { conversation, lease } = this.#context;
+    const { conversationId } = conversation.address;
+    return { caller: this.#setup.caller, conversationId, messages: this.#allMessages, signal: lease.signal };
+  }
+
   /**
-   * Makes a decision the turn's own, with a summary of what it cuts and of what a deletion has taken. A turn that is
-   * ended during the summary keeps its old checkpoint, and leaves the work to the next.
+   * Moves the turn to a decision's checkpoint. If the decision compacts, or the old summary has gone with a deleted file,
+   * a summary is written first. A turn that is ended meanwhile keeps its old checkpoint, and leaves the work to the next.
    */
-  async #adopt(decision: Decision, loaded?: CompactedTexts): Promise<void> {
+  async #applyDecision(decision: Decision, loaded?: CompactedTexts): Promise<void> {
     const { events, calls } = this.turn.ledger;
     const { compactedFrom: tokensBefore } = decision;
     const { checkpoint } = decision.plan;
     const { compaction, keepFrom, files } = checkpoint;
     const changes = changesOf(this.#checkpoint, decision, this.#inputs);
-    const wasTaken = loaded && (loaded.summary === undefined || loaded.notes === undefined);
-    if (!compaction || (tokensBefore === undefined && !wasTaken)) {
+    const isLost = loaded && (loaded.summary === undefined || loaded.notes === undefined);
+    if (!compaction || (tokensBefore === undefined && !isLost)) {
       events.push(...changes);
       return this.#moveTo(checkpoint);
     }
@@ -428,7 +437,7 @@ export class RunningTurn implements OpenTurn {
   /** Stores the ended turn, and gives the turns whose notes it has claimed. */
   async #commit(): Promise<Turn[]> {
     const { turn } = this;
-    const { history, checkpoint, lastCall: previousCall, remainingMs } = this.#setting;
+    const { history, checkpoint, lastCall: previousCall, remainingMs } = this.#setup;
     const hasShrunk = this.#checkpoint.shrunkBefore !== checkpoint.shrunkBefore;
     turn.ledger.calls.push(...this.#context.queries.calls, ...(await this.#scanModel.calls()));
     turn.ledger = closedLedger(turn, { previousCall, hasShrunk, profile: this.#context.model.profile });
@@ -438,7 +447,8 @@ export class RunningTurn implements OpenTurn {
     // The claim is committed with the turn, so the next turn cannot capture the same messages while this one does.
     if (batch.length > 0) turn.notesDueAt = this.#context.services.now();
     try {
-      if (!(await this.#turns.save(this.#toStore(), this.#context.lease.token))) throw leaseLost();
+      // It need not wait for a save that has stalled, since the store refuses one that arrives after the commit.
+      await this.#write();
       return batch;
     } catch (error) {
       this.#endWith(error);
@@ -446,14 +456,14 @@ export class RunningTurn implements OpenTurn {
     }
   }
 
-  /** What need not delay the reply. */
+  /** The metrics, the notes and the check for a deletion come after the reply, so that they do not delay it. */
   async #followUp(batch: readonly Turn[]): Promise<void> {
     const { services, conversation } = this.#context;
     const { turn } = this;
     const { user, conversationId } = conversation.address;
     const ids = { user, conversation: conversationId, turn: turn.number };
     const steps = [
-      async () => services.metrics.emit(measureTurn(turn, this.#setting.receivedAt, services.now()), ids),
+      async () => services.metrics.emit(measureTurn(turn, this.#setup.receivedAt, services.now()), ids),
       async () => batch.length > 0 && captureNotes(this.#context, this.#inputs, this.#checkpoint, batch),
       async () => sweepOwnWrites(this.#context, [turn.number]),
     ];
@@ -462,15 +472,18 @@ export class RunningTurn implements OpenTurn {
 
   /** Saves go one after another, so that an earlier one cannot overwrite a later one. */
   #save(): Promise<void> {
-    const saved = this.#saving.then(async () => {
-      if (!(await this.#turns.save(this.#toStore(), this.#context.lease.token))) throw leaseLost();
-    });
+    const saved = this.#saving.then(() => this.#write());
     this.#saving = saved.catch(() => {});
     return saved;
   }
 
+  /** Stores the turn as it is now, unless another worker has sealed it or its conversation is deleted. */
+  async #write(): Promise<void> {
+    if (!(await this.#turns.save(this.#toStore(), this.#context.lease.token))) throw leaseLost();
+  }
+
   #toStore(): TurnToStore {
-    return { ...this.turn, saved: saveCheckpoint(this.#setting.history.inherited, this.#checkpoint) };
+    return { ...this.turn, saved: saveCheckpoint(this.#setup.history.inherited, this.#checkpoint) };
   }
 
   #layout(): Plan {
@@ -480,10 +493,10 @@ export class RunningTurn implements OpenTurn {
   /** The title follows the first message through its edits, and is never that of a message that was refused. */
   get #changedHeadFields(): Partial<Head> | undefined {
     const { head } = this.#context.lease;
-    const { answered, picked } = this.#setting;
+    const { answered, picked } = this.#setup;
     const { modelId = head.modelId, libraryIds = head.libraryIds } = picked;
     const isFirst = !answered && this.turn.parent === undefined;
-    const title = isFirst ? this.#setting.title : (head.title ?? this.#setting.title);
+    const title = isFirst ? this.#setup.title : (head.title ?? this.#setup.title);
     const isSame = title === head.title && modelId === head.modelId && isDeepStrictEqual(libraryIds, head.libraryIds);
     return isSame ? undefined : { title, modelId, libraryIds };
   }
@@ -493,7 +506,12 @@ export class RunningTurn implements OpenTurn {
   }
 
   get #past(): Turn[] {
-    return this.#setting.history.loaded.filter(({ number }) => number >= this.#checkpoint.keepFrom);
+    return this.#setup.history.loaded.filter(({ number }) => number >= this.#checkpoint.keepFrom);
+  }
+
+  /** Those since the last compaction, the running turn's included. */
+  get #allMessages(): Message[] {
+    return [...this.#past, this.turn].flatMap(({ messages }) => messages);
   }
 
   get #inputs(): PromptInputs {
@@ -502,10 +520,10 @@ export class RunningTurn implements OpenTurn {
       past: this.#past,
       running: this.turn,
       uploads: this.#uploads,
-      libraries: this.#setting.libraries,
+      libraries: this.#setup.libraries,
       pagePictures: this.#pagePictures,
       profile: model.profile,
-      tools: this.#setting.tools,
+      tools: this.#setup.tools,
       settings: services.settings,
     };
   }

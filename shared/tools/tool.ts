@@ -8,7 +8,7 @@ export interface Tool {
   /** All that it does is to read uploads. So it is of no use without one, and a call of it changes nothing. */
   onlyReadsUploads: boolean;
   /** Whether the user must agree before this call runs. */
-  needsApproval(use: ToolUse, context: ToolContext): Promise<boolean>;
+  needsApproval(use: ToolUse, context: CallContext): Promise<boolean>;
   /** A wrong input is an error result. It throws only for a fault of our own. */
   run(use: ToolUse, context: ToolContext): Promise<ToolOutput>;
   /** The short text that replaces an old result, or nothing where the result should stay. */
@@ -22,8 +22,8 @@ export interface Caller {
   claims: Record<string, unknown>;
 }
 
-/** Its `room` is what the request has left, and a result must stay within it. */
-export interface ToolContext extends ReadContext {
+/** Who makes a call, and in which conversation. */
+export interface CallContext {
   caller: Caller;
   conversationId: string;
   /** The conversation since its last compaction, up to this call. */
@@ -31,6 +31,9 @@ export interface ToolContext extends ReadContext {
   /** Aborts when the turn ends. */
   signal: AbortSignal;
 }
+
+/** What a call runs with. Its `room` is what the request has left, and a result must stay within it. */
+export type ToolContext = CallContext & ReadContext;
 
 /** Content that becomes an upload of the conversation. The model sees its `start`, and its digest or its picture. */
 export interface OutputFile {
