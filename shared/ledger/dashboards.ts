@@ -107,6 +107,7 @@ const compaction: Dashboard = {
           Summaries: sum('ModelCostUsd', 'summary'),
           Notes: sum('ModelCostUsd', 'notes'),
           Embeddings: sum('ModelCostUsd', 'embedding'),
+          Scans: sum('ModelCostUsd', 'scan'),
         }),
         lines('Spread of turn costs', 'usd', percentiles('TurnCostUsd')),
         lines('Calls of the chat model', 'count', { 'Per turn': over(sum('ModelCalls', 'chat'), sum('Turns')) }),
@@ -122,6 +123,8 @@ const compaction: Dashboard = {
           'Idle too long': sum('TurnsByCache', 'idle'),
           'Model, tools or system prompt changed': sum('TurnsByCache', 'prompt_changed'),
           'History rewritten': sum('TurnsByCache', 'rewritten'),
+          'A file deleted': sum('TurnsByCache', 'file_deleted'),
+          'The model has no cache': sum('TurnsByCache', 'no_cache'),
         }),
         stacked("The chat model's tokens", 'tokens', {
           'Cache read': sum('CacheReadTokens'),
@@ -185,8 +188,8 @@ const health: Dashboard = {
         lines('Until the end of the reply', 'milliseconds', percentiles('TurnMs')),
         lines('Faults and refusals', 'count', {
           'Server errors': sum('ServerErrors'),
-          'Throttled by Bedrock': sum('ModelThrottled'),
-          'Refused by Bedrock': sum('RequestRefused'),
+          'Throttled by the provider': sum('ModelThrottled'),
+          'Refused by the model': sum('RequestRefused'),
           'Daily limit reached': sum('DailyLimitReached'),
         }),
       ],
