@@ -31,6 +31,14 @@ export function signInConfigOf(settings: Partial<Settings>): SignInConfig | unde
   };
 }
 
+const USUAL_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
+
+/** The `scope` of a sign-in. `supported` is the issuer's `scopes_supported`, where it publishes that. */
+export function signInScope({ scopes }: SignInConfig, supported: readonly string[] = USUAL_SCOPES): string {
+  const wanted = scopes ?? USUAL_SCOPES.filter((scope) => supported.includes(scope));
+  return [...new Set(['openid', ...wanted])].join(' ');
+}
+
 /** The page runs only its own scripts and styles, and talks only to its own server, the bucket and the issuer. */
 export function contentSecurityPolicy(bucketOrigin: string, signInOrigins: readonly string[]): string {
   return [

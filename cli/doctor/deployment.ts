@@ -30,7 +30,7 @@ const SEE_STREAMING = "Check that the API's integration is set to STREAM, and th
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-class Examination {
+class DeploymentChecks {
   readonly #report: Report;
   readonly #target: Target;
   readonly #client: Client;
@@ -296,4 +296,5 @@ class Examination {
   }
 }
 
-export const checkDeployment = (report: Report, target: Target): Promise<void> => new Examination(report, target).run();
+export const checkDeployment = (report: Report, target: Target): Promise<void> =>
+  new DeploymentChecks(report, target).run();

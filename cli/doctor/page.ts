@@ -1,7 +1,7 @@
 // The checks of a hosted chat page, made as far as they can be without a browser.
 import { createHash, randomUUID } from 'node:crypto';
 import { discover } from '../../shared/http/issuer-keys.ts';
-import { PAGE_CONFIG_FILE, type PageConfig, type SignInConfig } from '../../shared/page.ts';
+import { PAGE_CONFIG_FILE, type PageConfig, type SignInConfig, signInScope } from '../../shared/page.ts';
 import { Finding, type Report, Skipped } from './report.ts';
 
 export interface HostedPage {
@@ -10,8 +10,14 @@ export interface HostedPage {
   mayCall(url: string): boolean;
 }
 
-async function checkSignIn(fetch: typeof globalThis.fetch, page: HostedPage, { issuer, clientId }: SignInConfig) {
-  const { authorization_endpoint: login = '', token_endpoint, revocation_endpoint } = await discover(issuer);
+async function checkSignIn(fetch: typeof globalThis.fetch, page: HostedPage, config: SignInConfig) {
+  const { issuer, clientId } = config;
+  const {
+    authorization_endpoint: login = '',
+    token_endpoint,
+    revocation_endpoint,
+    scopes_supported,
+  } = await discover(issuer);
   const blocked = [issuer, token_endpoint, revocation_endpoint].find((url) => url && !page.mayCall(url));
   if (blocked) {
     const { origin } = new URL(blocked);
@@ -22,7 +28,7 @@ async function checkSignIn(fetch: typeof globalThis.fetch, page: HostedPage, { i
     client_id: clientId,
     redirect_uri: `${page.origin}/`,
     response_type: 'code',
-    scope: 'openid',
+    scope: signInScope(config, scopes_supported),
     state: randomUUID(),
     code_challenge: createHash('sha256').update(randomUUID()).digest('base64url'),
     code_challenge_method: 'S256',
@@ -33,7 +39,9 @@ async function checkSignIn(fetch: typeof globalThis.fetch, page: HostedPage, { i
   if (status >= 400 || error) {
     throw new Finding(
       `The issuer refuses to start a sign-in (${error ?? status}).`,
-      `Use the page's own address, and register ${query.redirect_uri} as a redirect URI of the public client ${clientId}.`,
+      error === 'invalid_scope'
+        ? `Allow the client ${clientId} the scopes "${query.scope}", or name others in SIGN_IN_SCOPES.`
+        : `Use the page's own address, and register ${query.redirect_uri} as a redirect URI of the public client ${clientId}.`,
     );
   }
   return `${issuer} starts a sign-in for this page.`;

@@ -20,8 +20,15 @@ async function fetchJson(url: string) {
   return response.json();
 }
 
-/** An issuer's OpenID configuration, which names its endpoints. */
-export const discover = (issuer: string): Promise<Record<string, string | undefined>> =>
+interface OpenIdConfiguration {
+  authorization_endpoint?: string;
+  token_endpoint?: string;
+  revocation_endpoint?: string;
+  jwks_uri?: string;
+  scopes_supported?: string[];
+}
+
+export const discover = (issuer: string): Promise<OpenIdConfiguration> =>
   fetchJson(wellKnown(issuer, 'openid-configuration'));
 
 async function keysAt(url: string): Promise<Jwks> {

@@ -206,6 +206,20 @@ describe('against an address', async () => {
     expect(findings['Sign-in']).toEqual(failed('Add https://tokens.invalid to SIGN_IN_ORIGINS'));
   });
 
+  it.each([
+    [undefined, 'openid email'],
+    [['files'], 'openid files'],
+  ])('tries the sign-in with the scopes that the page will ask for, given %j', async (scopes, asked) => {
+    const issuer = await listenOnLoopback(({ url = '' }, response) => {
+      const scope = new URL(url, issuer.url).searchParams.get('scope');
+      if (scope) response.writeHead(302, { location: scope === asked ? '/?error=invalid_scope' : '/' });
+      response.end(JSON.stringify({ authorization_endpoint: issuer.url, scopes_supported: ['openid', 'email'] }));
+    });
+    onTestFinished(issuer.close);
+    const page = pageThatMayCall(issuer.url, { signIn: { issuer: issuer.url, scopes } });
+    expect((await examine(page, { token: 'stale' }))['Sign-in']).toEqual(failed(`"${asked}".*SIGN_IN_SCOPES`));
+  });
+
   it('cleans up after a refused upload, and after Ctrl+C', async () => {
     expect(await examine({ 'POST .*/dogear/?$': answer(403) })).toMatchObject({ Upload: failed('403') });
     const interruption = new AbortController();

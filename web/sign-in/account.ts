@@ -1,12 +1,10 @@
 // Who is signed in, and their tokens. The code flow with PKCE itself is oidc-client-ts's.
 import { ErrorResponse, OidcClient, type User, UserManager, WebStorageStateStore } from 'oidc-client-ts';
 import { create } from 'zustand';
-import type { SignInConfig } from '../../shared/page.ts';
+import { type SignInConfig, signInScope } from '../../shared/page.ts';
 import { forgetAllDrafts } from '../session/drafts.ts';
 
 const HOME = `${location.origin}/`;
-
-const USUAL_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
 
 /** A token is renewed after this share of its lifetime. Some issuers date their tokens back by several minutes. */
 const RENEWAL_SHARE = 0.75;
@@ -92,10 +90,9 @@ export class Account {
 
   /** Leaves for the issuer, and comes back to the same conversation. */
   async signIn(): Promise<void> {
-    const { scopes_supported: supported = USUAL_SCOPES } = await this.#manager.metadataService.getMetadata();
-    const scopes = this.#config.scopes ?? USUAL_SCOPES.filter((scope) => supported.includes(scope));
+    const { scopes_supported } = await this.#manager.metadataService.getMetadata();
     await this.#manager.signinRedirect({
-      scope: [...new Set(['openid', ...scopes])].join(' '),
+      scope: signInScope(this.#config, scopes_supported),
       state: location.hash,
       nonce: crypto.randomUUID(),
       // An issuer that cannot be signed out of would let the next person in as the last one.
