@@ -29,7 +29,7 @@ const SHORT_REPLY_TOKENS = 1000;
 
 const microUsd = (usd: number) => Math.ceil(usd * 1e6);
 
-/** A prompt that reads nothing from the cache, at the higher of its two prices. Some providers write a cache for free. */
+/** The most that a prompt can cost: it reads nothing from the cache, and pays the higher of the input and cache-write prices. */
 const uncached = (tokens: number, outputTokens: number, { prices }: ModelProfile): Usage => ({
   ...NO_USAGE,
   [prices.cacheWrite < prices.input ? 'inputTokens' : 'cacheWriteTokens']: tokens,
@@ -100,8 +100,8 @@ export async function callModel(
 ): Promise<BilledReply> {
   const giveUpAt = performance.now() + patienceMs;
   const calls: CallRecord[] = [];
+  let reserved = reservation ?? (await reserveCall(services, intent));
   for (let attempt = 0; ; attempt++) {
-    const reserved = (attempt === 0 && reservation) || (await reserveCall(services, intent));
     const { reply, call } = await send(
       services,
       intent,
@@ -123,6 +123,14 @@ export async function callModel(
     if (performance.now() + pauseMs > giveUpAt) return result;
     await Promise.all([result.settled, services.sleep(pauseMs, options.signal)]);
     if (options.signal?.aborted) return result;
+    try {
+      reserved = await reserveCall(services, intent);
+    } catch (error) {
+      // A throw would keep the attempts that have been billed out of the ledger.
+      if (error instanceof DogearError) return { ...result, reply: { parts, failure: error } };
+      services.log.error('reserving_failed', error);
+      return result;
+    }
   }
 }
 

@@ -102,6 +102,15 @@ describe('a model that fails', () => {
     ).toEqual([2, 1]);
   });
 
+  it('and then finds the day spent says so, and has its billed attempt in the ledger', async () => {
+    // Another call of the user's takes the rest of the day's money during the pause.
+    const sleep = async () => Object.assign(product.stack.services.chat.settings, { USER_DAILY_USD: 0 });
+    const { product, chat } = await startProduct({}, { sleep });
+    product.replyNext({ reasoning: 'Hm.', cut: true });
+    expect((await chat.attempt('Hello.')).error).toMatch(/daily limit/);
+    expect((await chat.call('GET', '/ledger')).totals.calls).toBe(1);
+  });
+
   it('by throttling is waited for until a minute has passed, unless the whole day is used up', async () => {
     const pauses = [];
     const { product, chat } = await startProduct({}, { sleep: async (ms) => pauses.push(ms) });
