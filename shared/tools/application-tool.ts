@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { asSchema, executeTool, type ModelMessage, type Tool as SdkTool } from '@ai-sdk/provider-utils';
 import { isForModelAlone, type ToolResult, type ToolUse, textOf } from '../conversation/turn.ts';
 import type { Log } from '../log.ts';
@@ -6,7 +5,15 @@ import type { ToolSpec } from '../reading/tool-spec.ts';
 import { CONVERSATION_ID } from '../reading/types.ts';
 import type { Settings } from '../settings.ts';
 import { estimateTokens, headWithin } from '../text/tokens.ts';
-import { errorOutput, type OutputFile, type Tool, type ToolContext, type ToolOutput } from './tool.ts';
+import { TimeLimitError, withTimeLimit } from './time-limit.ts';
+import {
+  type CallContext,
+  errorOutput,
+  type OutputFile,
+  type Tool,
+  type ToolContext,
+  type ToolOutput,
+} from './tool.ts';
 
 /** A larger result becomes an upload, of which the model first sees this much. */
 const MOST_RESULT_TOKENS = 4000;
@@ -72,7 +79,9 @@ export async function applicationTool(
         return await withTimeLimit(seconds, context.signal, (signal) => execute(use, context, signal));
       } catch (error) {
         log.error('tool_failed', error, { tool: name });
-        if (error instanceof TimeLimitError) return errorOutput(error.message);
+        if (error instanceof TimeLimitError) {
+          return errorOutput(`The tool did not answer in ${seconds} seconds. It may or may not have taken effect.`);
+        }
         // The message may hold an address or a key, so only the model gets it, as in the AI SDK.
         const message = headWithin(error instanceof Error ? error.message : String(error), START_TOKENS);
         return { ...errorOutput(`The tool failed: ${message}`), output: 'The tool failed.' };
@@ -93,37 +102,13 @@ function shrunk(result: ToolResult): string | undefined {
   return `${headWithin(text, SHRUNK_TOKENS)}\n${HOW_TO_READ_BACK}`;
 }
 
-function optionsOf({ id: toolCallId }: ToolUse, { caller, conversationId, messages }: ToolContext) {
+function optionsOf({ id: toolCallId }: ToolUse, { caller, conversationId, messages }: CallContext) {
   const said = messages.map((message): ModelMessage => ({ role: message.role, content: textOf(message) }));
   return {
     toolCallId,
     messages: said.filter(({ content }) => content),
     experimental_context: { user: caller, conversationId },
   };
-}
-
-class TimeLimitError extends Error {
-  override readonly name = 'TimeLimitError';
-}
-
-/** Work that ignores its signal is left behind, and not waited for. */
-export async function withTimeLimit<T>(
-  seconds: number,
-  outer: AbortSignal | undefined,
-  work: (signal: AbortSignal) => PromiseLike<T>,
-): Promise<T> {
-  const limit = new AbortController();
-  const late = new TimeLimitError(
-    `The tool did not answer in ${seconds} seconds. It may or may not have taken effect.`,
-  );
-  const timer = setTimeout(() => limit.abort(late), seconds * 1000);
-  const signal = outer ? AbortSignal.any([outer, limit.signal]) : limit.signal;
-  const aborted = once(signal, 'abort').then(() => Promise.reject(signal.reason));
-  try {
-    return await Promise.race([aborted, (async () => work(signal))()]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 type ModelOutput = Awaited<ReturnType<Required<SdkTool>['toModelOutput']>>;

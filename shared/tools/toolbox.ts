@@ -3,6 +3,7 @@ import { DogearError } from '../errors.ts';
 import type { Log } from '../log.ts';
 import type { Settings } from '../settings.ts';
 import { documentRead } from './document-read.ts';
+import { TimeLimitError, withTimeLimit } from './time-limit.ts';
 import type { Tool } from './tool.ts';
 
 /** Gives every tool that the chat model may be offered, always in the same order, since the cache depends on it. */
@@ -18,10 +19,12 @@ export function createToolbox({ tools: given }: Application, settings: Settings,
   async function load(): Promise<Tool[]> {
     if (!given) return builtIn;
     // The AI SDK is left unloaded where there is no application.
-    const { applicationTool, withTimeLimit } = await import('./application-tool.ts');
+    const { applicationTool } = await import('./application-tool.ts');
     const find = async () => (typeof given === 'function' ? given() : given);
-    const found = checkTools(await withTimeLimit(settings.TOOL_TIMEOUT_SECONDS, undefined, find));
-    const entries = Object.entries(found).sort(([a], [b]) => (a < b ? -1 : 1));
+    const found = await withTimeLimit(settings.TOOL_TIMEOUT_SECONDS, undefined, find).catch((error) => {
+      throw error instanceof TimeLimitError ? new TimeLimitError(`tools: the function gave ${error.message}`) : error;
+    });
+    const entries = Object.entries(checkTools(found)).sort(([a], [b]) => (a < b ? -1 : 1));
     const own = await Promise.all(entries.map(([name, tool]) => applicationTool(name, tool, { settings, log })));
     return [...builtIn, ...own];
   }

@@ -9,6 +9,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { createClient } from '../../../client/index.ts';
 import { collect } from '../../../shared/store/table.ts';
+import { withTimeLimit } from '../../../shared/tools/time-limit.ts';
 import { makePng } from '../../support/images.ts';
 import { heldReply, parsers, startProduct } from '../../support/product.ts';
 import { extendsPrompt, imagesIn, promptText } from '../../support/prompts.ts';
@@ -146,6 +147,19 @@ describe("an application's tool", () => {
     product.replyNext(calls('chart'));
     const { last } = await chat.say('Draw.');
     expect([imagesIn(last).length, promptText(last).includes(data)]).toEqual([1, false]);
+  });
+
+  it('is not asked anything once its turn has ended, when no time limit would end the wait', async () => {
+    const work = vi.fn(async () => {});
+    await expect(withTimeLimit(60, AbortSignal.abort('stopped'), work)).rejects.toBe('stopped');
+    expect(work).not.toHaveBeenCalled();
+  });
+
+  it('that is never given by the function for it is an error that names the field', async () => {
+    const { product } = await withTools(() => new Promise(() => {}), { TOOL_TIMEOUT_SECONDS: 0.01 });
+    await expect(product.stack.services.chat.tools()).rejects.toMatchObject({
+      cause: { message: 'tools: the function gave no answer in 0.01 seconds' },
+    });
   });
 
   it('that cannot be loaded refuses the message, and is loaded for the next', async () => {
