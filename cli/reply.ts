@@ -10,6 +10,9 @@ export interface Reply {
   citations: { file: string; page: number }[];
 }
 
+const AWAITS_APPROVAL =
+  'The reply is unfinished: a tool call needs approval, which a command cannot give. Use the chat page or the client.';
+
 /** Passes a reply on line by line, since a citation may be split over any number of deltas. */
 export async function followReply(
   chunks: AsyncIterable<Chunk>,
@@ -38,6 +41,7 @@ export async function followReply(
       const { status, cutShort } = chunk.messageMetadata;
       if (status === 'stopped') throw new CommandError('stopped', 'The reply was stopped.');
       if (cutShort) remark(CUT_SHORT[cutShort]);
+      if (chunk.finishReason === 'tool-calls') remark(AWAITS_APPROVAL);
     }
   }
   return { answer: lines.join('\n'), citations };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { unzipSync } from 'fflate';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { z } from 'zod';
 import { main } from '../../cli/main.ts';
 import { harmless } from '../../cli/terminal.ts';
 import { createClient } from '../../client/index.ts';
@@ -89,6 +90,15 @@ describe('ask', () => {
     scripted = { text: 'It is due in', stopReason: 'max_tokens' };
     const result = await dogear('ask', note, 'When?');
     expect(result).toEqual({ code: 0, out: 'It is due in\n', err: "The reply was cut at the model's limit.\n" });
+  });
+
+  it('says when the reply has stopped at a tool call that needs approval', async () => {
+    const close = { inputSchema: z.object({}), needsApproval: true, execute: () => 'Closed.' };
+    const model = () => ({ text: 'I will close it.', toolCalls: [{ name: 'close', input: {} }] });
+    const { dataDir, url } = await start({ model, application: { tools: { close } } });
+    announceServer(dataDir, url);
+    const result = await run(['ask', 'Close it', '--conversation', 'desk', '--data', dataDir]);
+    expect(result).toMatchObject({ out: 'I will close it.\n', err: expect.stringContaining('needs approval') });
   });
 
   it('stops its turn at Ctrl+C, so that the conversation takes the next question', async () => {
