@@ -1,5 +1,5 @@
 /** The theme has five. */
-export const seriesColor = (index: number) => `var(--series-${(index % 5) + 1})`;
+export const seriesColor = (index: number) => `var(--series-${(index % 7) + 1})`;
 
 export function Legend({ entries }: { entries: { label: string; color: string; value: string }[] }) {
   return (
