@@ -1,6 +1,8 @@
+import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { describe, expect, it, vi } from 'vitest';
 import { catalogueText, withNewCatalogue } from '../../../shared/context/catalogue.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { userKeyOf } from '../../../shared/store/keys.ts';
 import { estimateTokens } from '../../../shared/text/tokens.ts';
 import { heldReply, inline, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
@@ -122,6 +124,27 @@ describe('a library', () => {
       expect(text).toMatch(/<conversation-summary>[^<]*my-tern/);
     },
   );
+
+  it('is gone once it is deleted, and so is what a running turn stores of it after that', async () => {
+    const { product, chat, library, file, reader, pick } = await sharedHandbook();
+    await reader.say(QUESTION, [], pick);
+    const { cleanup } = product.stack.queues;
+    cleanup.pause();
+    await library.call('DELETE', '');
+    expect([await statusOf(library, 'GET', ''), await statusOf(reader, 'GET', `/api/libraries/${library.id}`)]).toEqual(
+      [404, 404],
+    );
+    expect((await chat.call('GET', '/api/libraries')).libraries).toEqual([]);
+
+    // The turn recorded its use of the file before the deletion, and its write to S3 arrives only now.
+    const Key = `data/${userKeyOf(reader.user)}/${reader.id}/shown/${file.uploadId}.late`;
+    const s3 = new S3Client(product.stack.clients.s3);
+    await s3.send(new PutObjectCommand({ Bucket: product.stack.bucketName, Key, Body: HANDBOOK }));
+    s3.destroy();
+    cleanup.resume();
+    await product.stack.idle();
+    expect(await product.everythingStored()).not.toContain('kittiwake');
+  });
 
   it('is there from the start where the application names it, for those who may read it', async () => {
     const { product, library, reader } = await sharedHandbook();

@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { ScanModel } from '../../../shared/billing/scan-model.ts';
 import { startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { prose } from '../../support/prose.ts';
@@ -34,6 +35,18 @@ it('a scan ends with its turn, and what it had begun is billed', async () => {
   const [{ status, calls: billed }] = (await chat.call('GET', '/ledger')).turns;
   expect([status, product.smallCalls.length]).toEqual(['stopped', calls + 1]);
   expect(billed).toContainEqual(expect.objectContaining({ purpose: 'scan', estimated: true }));
+});
+
+it("a turn's scans stop calling the small model after 100 calls", async () => {
+  const { product } = await startProduct();
+  const stream = vi.fn(async () => ({ parts: [{ kind: 'text', text: 'Nothing' }], finishReason: 'stop' }));
+  const services = product.stack.services.chat;
+  const smallModel = { ...services.smallModel, stream };
+  const store = { reserve: async () => async () => {} };
+  const model = new ScanModel({ ...services, smallModel, store }, 'user', new AbortController().signal);
+  const ask = () => model.ask({ instruction: 'List the fees.', material: 'A page.', maxTokens: 10 });
+  expect(await Promise.all(Array.from({ length: 101 }, ask))).toEqual([...Array(100).fill('Nothing'), undefined]);
+  expect(stream).toHaveBeenCalledTimes(100);
 });
 
 it("a scan makes no call that the user's day has no room for", async () => {

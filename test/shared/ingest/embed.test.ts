@@ -97,6 +97,14 @@ it('asks a model that refuses only once in a while, and goes by words', async ()
   expect(await found('earn')).toContain(FACT);
 });
 
+it("counts a file's embeddings against the user's day", async () => {
+  const { chat } = await start();
+  await chat.upload('handbook.md', HANDBOOK);
+  const [{ today }, { totals }] = [await chat.call('GET', '/api/me'), await chat.call('GET', '/ledger')];
+  // The day is counted in millionths of a dollar, and these embeddings cost about 70.
+  expect(today.spentUsd).toBeCloseTo(totals.costUsd, 5);
+});
+
 it("embeds nothing past the user's daily limit", async () => {
   const { chat, model } = await start({ USER_DAILY_USD: 0.00001 });
   expect((await chat.upload('handbook.md', HANDBOOK)).enriched).toBe(true);

@@ -63,6 +63,22 @@ describe('a deletion that storage cut short', () => {
     expect(await product.everythingStored()).not.toMatch(/kittiwake|cleanup/);
   });
 
+  it('takes all that its user had then, and nothing that they have made since', async () => {
+    const { faults, product, chat } = await startWithFile();
+    const { cleanup } = product.stack.queues;
+    cleanup.pause();
+    faults.arm({ matches: ({ name }) => name === 'Query' });
+    expect((await chat.request('DELETE', '/api/me')).status).toBe(202);
+    faults.heal();
+    product.advance(1);
+    const later = product.conversation();
+    await later.say('A new start.');
+    cleanup.resume();
+    await product.stack.idle();
+    expect((await chat.call('GET', '/api/conversations')).conversations.map(({ id }) => id)).toEqual([later.id]);
+    expect(await product.everythingStored()).not.toContain('kittiwake');
+  });
+
   it('is taken up by the list of conversations where it has no marker', async () => {
     const { faults, product, chat, store } = await startWithFile();
     await store.head.markDeleting(await store.head.get());

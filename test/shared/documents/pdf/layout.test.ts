@@ -39,6 +39,14 @@ describe("a PDF page's order", () => {
     expect(textOf({ texts: [...linesFrom(PROSE), ...column('30\n20\n10', 500, 750)] })).toBe(`${PROSE}\n30\n20\n10`);
   });
 
+  it('reads two tables that stand side by side one after the other', () => {
+    const assets = ['Cash 90', 'Stock 35', 'Land 70', 'Boats 64', 'Tools 11', 'Nets 23', 'Fuel 17'];
+    const debts = ['Loans 40', 'Wages 12', 'Taxes 18', 'Rent 52', 'Dues 31', 'Fees 26', 'Fines 14'];
+    const tableAt = (x: number, lines: string[]) =>
+      rowsOf(lines.map((line) => line.split(' ')).map(([label, figure]) => ({ [x]: label, [x + 140]: figure })));
+    expect(textOf({ texts: [...tableAt(60, assets), ...tableAt(320, debts)] })).toBe([...assets, ...debts].join('\n'));
+  });
+
   it('does not alternate between the two cells of a box whose lines are not level', () => {
     const drawing = '55 640 155 80 re 210 640 160 80 re S';
     expect(textOf({ texts: [...left, ...column(RIGHT, 215, 694)], drawing })).toBe(`${LEFT}\n${RIGHT}`);

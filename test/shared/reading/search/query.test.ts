@@ -111,7 +111,8 @@ describe('the better page is the one with', () => {
   it.each([
     ['the rarer word', 'cargo lantern', padded('cargo cargo'), padded('lantern')],
     ['the words together', 'notice period', `notice ${filler(60)} period`, padded('notice period')],
-    ['the very form of the word', 'operating', padded('operations'), padded('operating')],
+    ['the word exactly as it was typed', 'operating', padded('operations operations'), padded('operating')],
+    ['the subject, not a word that any question has', 'lantern amount', padded('amount amount'), padded('lantern')],
     ['the word on a line of its own', 'insurance', padded('insurance'), padded('\ninsurance\n')],
     ['the caption', 'What does Fig. 3 show?', padded('as Figure 3 and Figure 31 do'), padded('\nFigure 3: Tides\n')],
     ['a picture, when one is asked for', 'the tide chart', padded('tide'), { text: padded('tide'), visual: true }],
