@@ -2,7 +2,7 @@
 import pMap from 'p-map';
 import { pagesFlagged } from '../../shared/documents/outline.ts';
 import { sumOf } from '../../shared/numbers.ts';
-import { MOST_PAGES } from '../../shared/reading/search/scope.ts';
+import { MOST_PAGES_SEARCHED } from '../../shared/reading/search/scope.ts';
 import type { ListedFile } from './files.ts';
 import { type Opener, type Opening, pagesCounted } from './opener.ts';
 
@@ -64,7 +64,7 @@ export async function prepare(
 
   let pages = 0;
   const parse = async (file: ListedFile) => {
-    if (pages > MOST_PAGES) return;
+    if (pages > MOST_PAGES_SEARCHED) return;
     const opening = opener.open(file);
     openings.set(file.uploadId, opening);
     await opening.settled;

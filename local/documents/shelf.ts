@@ -4,7 +4,7 @@ import type { Parsers } from '../../shared/documents/types.ts';
 import { type Failure, failureOf } from '../../shared/errors.ts';
 import { counted } from '../../shared/reading/answer.ts';
 import { ReadError } from '../../shared/reading/read-error.ts';
-import { MOST_PAGES } from '../../shared/reading/search/scope.ts';
+import { MOST_PAGES_SEARCHED } from '../../shared/reading/search/scope.ts';
 import type { ReadInput } from '../../shared/reading/tool-spec.ts';
 import type { Shelf, ShelfEntry } from '../../shared/reading/types.ts';
 import { entriesNamed } from '../../shared/reading/uploads.ts';
@@ -99,7 +99,7 @@ export function omissionsOf(needed: readonly ListedFile[], { openings, isLate }:
   const unopened = counted(needed.length - openings.size, 'older file');
   const why = isLate
     ? 'that Dogear has yet to open. It goes on in the background, so repeat the call to cover more'
-    : `past the ${MOST_PAGES} pages that one call covers. Give an upload_id to read one`;
+    : `past the ${MOST_PAGES_SEARCHED} pages that one call covers. Give an upload_id to read one`;
   return [
     ...(failed.length ? [`Left out: ${counted(failed.length, 'file')} that could not be read (${names}).`] : []),
     ...(needed.length > openings.size ? [`Left out: ${unopened} ${why}.`] : []),

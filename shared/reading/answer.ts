@@ -4,7 +4,7 @@ import { ReadError } from './read-error.ts';
 import type { ReadInput } from './tool-spec.ts';
 import type { PagesByUpload, ReadBlock, ReadContext, ReadProfile } from './types.ts';
 
-/** What one way of reading gives. Whatever it shows of an upload stands beside that upload's id. */
+/** What one mode of document_read gives. Whatever it shows of an upload must come with that upload's id. */
 export interface Answer {
   blocks: ReadBlock[];
   pages?: PagesByUpload;

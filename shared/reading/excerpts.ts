@@ -7,11 +7,12 @@ import { estimateTokens } from '../text/tokens.ts';
 import { asksOverview, queryOf } from './search/follow-up.ts';
 import { hitElement } from './search/hit.ts';
 import { findMeaning } from './search/meaning.ts';
-import { isOnlyNear, ONLY_NEAR, type RankedPage, rankPages } from './search/rank.ts';
-import { asksForPicture, namesPlace } from './search/references.ts';
+import { matchesOnlyByMeaning, ONLY_BY_MEANING, type RankedPage, rankPages } from './search/rank.ts';
+import { asksForPicture, namesPageOrSection } from './search/references.ts';
 import { openSearchable } from './search/scope.ts';
 import { isVague, type Query } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf, ShelfEntry } from './types.ts';
+import { pageOf } from './uploads.ts';
 
 export interface ExcerptRequest {
   message: string;
@@ -30,12 +31,12 @@ export interface ExcerptRequest {
   shownPictures?: PagesByUpload;
 }
 
-// Every message pays for its excerpts, and so does each later call while the cache is warm. More save more calls.
+// More excerpts save more tool calls, but their message pays for them, and so does each later call while the cache is warm.
 
-/** The best pages that are shown at all, whole or as a hit. Each file in question may add one. */
-const PLACES = { usual: 7, onlyNear: 3, files: 12 };
+/** How many of the best pages are shown, whole or as hits, and how many files may each add their own best page. */
+const MOST_SHOWN = { usual: 7, onlyByMeaning: 3, files: 12 };
 
-/** A page with less of the best one's score is seldom the one, unless the message asks about every file. */
+/** The share of the best score that a page needs to be shown. It is lower where the message asks about every file. */
 const LEAST_SHARE = { usual: 0.6, everyFile: 0.25 };
 const HIT_CHARACTERS = 160;
 
@@ -52,36 +53,36 @@ const HEADINGS = {
   pictured: 'Search results for this message, ending with the best page and its picture:',
 };
 
-const contentOf = ({ upload, page }: RankedPage): Page => upload.document.pages[page - 1] ?? { text: '' };
+const contentOf = ({ upload, page }: RankedPage): Page => pageOf(upload.document, page);
 
-const placeOf = ({ upload, page, locate }: RankedPage) => `${upload.uploadId}/${page}/${locate().start}`;
+const hitKeyOf = ({ upload, page, locate }: RankedPage) => `${upload.uploadId}/${page}/${locate().start}`;
 
 const isAmong = (pages: PagesByUpload, { upload, page }: RankedPage) => pages[upload.uploadId]?.includes(page);
 
 /** The pages worth showing, best first. */
 function shortlistOf(ranking: readonly RankedPage[], query: Query): RankedPage[] {
   const top = ranking[0]?.score ?? 0;
-  const places = ranking.every(isOnlyNear) ? PLACES.onlyNear : PLACES.usual;
+  const most = ranking.every(matchesOnlyByMeaning) ? MOST_SHOWN.onlyByMeaning : MOST_SHOWN.usual;
   const leastForFile = EVERY_FILE.test(query.text) ? LEAST_SHARE.everyFile : LEAST_SHARE.usual;
-  const isInQuestion = (best: RankedPage) =>
+  const deservesHit = (best: RankedPage) =>
     query.files.some(({ uploadId }) => uploadId === best.upload.uploadId) ||
-    (best.score >= leastForFile * top && !isOnlyNear(best));
+    (best.score >= leastForFile * top && !matchesOnlyByMeaning(best));
   const bestOfFiles = [...groupBy(ranking, ({ upload }) => upload).values()]
-    .flatMap(([best]) => (best && isInQuestion(best) ? best : []))
-    .slice(0, PLACES.files);
-  const leading = ranking.slice(0, places).filter(({ score }) => score >= LEAST_SHARE.usual * top);
+    .flatMap(([best]) => (best && deservesHit(best) ? best : []))
+    .slice(0, MOST_SHOWN.files);
+  const leading = ranking.slice(0, most).filter(({ score }) => score >= LEAST_SHARE.usual * top);
   return [...new Set([...leading, ...bestOfFiles])];
 }
 
 function isWeak([best, second]: readonly RankedPage[], { terms }: Query): boolean {
-  if (!best || best.pointedAt) return !best;
+  if (!best || best.isReferenced) return !best;
   const standsAlone = (second?.score ?? 0) <= LEAST_COVERAGE.aloneShare * best.score;
   const least = standsAlone ? LEAST_COVERAGE.alone : LEAST_COVERAGE.amongOthers;
   return best.coverage < least || (!standsAlone && terms.every(isVague));
 }
 
 /** A page that is shown already keeps its place here, so that asking again does not bring ever worse pages. */
-function wholeAmong(shortlist: readonly RankedPage[]): RankedPage[] {
+function pagesToSendWhole(shortlist: readonly RankedPage[]): RankedPage[] {
   let tokens = 0;
   return shortlist.slice(0, WHOLE.pages).filter((ranked, index) => {
     tokens += estimateTokens(contentOf(ranked).text);
@@ -94,7 +95,7 @@ function needsPicture(best: RankedPage, query: Query): boolean {
   if (!hasPicture(best.upload.document, best.page)) return false;
   const { visual, byOcr, awaitsOcr } = contentOf(best);
   if (byOcr || awaitsOcr) return true;
-  return visual ? asksForPicture(query.text) || best.pointedAt : asksForPicture(query.text) && best.pointedAt;
+  return visual ? asksForPicture(query.text) || best.isReferenced : asksForPicture(query.text) && best.isReferenced;
 }
 
 /** The excerpts are worth sending without it, and the model can still ask. */
@@ -103,10 +104,10 @@ async function pictureOf({ upload: { uploadId }, page }: RankedPage, shelf: Shel
   return picture && { uploadId, page, picture };
 }
 
-/** A message that names files with their endings is about those alone. */
+/** A message that names files with their extensions is about those alone. */
 function entriesFor({ files, text }: Query, request: ExcerptRequest): ShelfEntry[] {
   const { shelf, textOnlyIds = [], shownPictures } = request;
-  const wantsPicture = shownPictures && (asksForPicture(text) || namesPlace(text));
+  const wantsPicture = shownPictures && (asksForPicture(text) || namesPageOrSection(text));
   const uploadIds = [...request.uploadIds, ...(wantsPicture ? textOnlyIds : [])];
   const named = files.some(({ certain }) => certain) ? files.map(({ uploadId }) => uploadId) : uploadIds;
   return shelf.entries.filter(
@@ -121,7 +122,7 @@ export function excerptQueryOf(
   entries: readonly ShelfEntry[],
 ): Query | undefined {
   const query = queryOf(message, earlier, entries);
-  return namesPlace(query.text) || (query.terms.length && !asksOverview(query)) ? query : undefined;
+  return namesPageOrSection(query.text) || (query.terms.length && !asksOverview(query)) ? query : undefined;
 }
 
 /** What a search with the user's message finds, to go with that message. It often saves the model a tool round. */
@@ -136,14 +137,14 @@ export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | 
     findMeaning(query.wording, entries, shelf),
   ]);
   const shortlist = shortlistOf(rankPages(query, uploads, meaning), query);
-  const whole = isWeak(shortlist, query) ? [] : wholeAmong(shortlist);
+  const whole = isWeak(shortlist, query) ? [] : pagesToSendWhole(shortlist);
   const [best] = whole;
   const isWanted = best && shownPictures && needsPicture(best, query) && !isAmong(shownPictures, best);
   const picture = isWanted ? await pictureOf(best, shelf) : undefined;
   const pictured = picture && best ? [best] : [];
   const fresh = shortlist
     .filter((ranked) => !hasText(ranked) && !pictured.includes(ranked))
-    .filter((ranked) => whole.includes(ranked) || !shownHits?.has(placeOf(ranked)));
+    .filter((ranked) => whole.includes(ranked) || !shownHits?.has(hitKeyOf(ranked)));
   const shown = [...fresh, ...pictured];
   if (!shown.length) return undefined;
 
@@ -155,8 +156,12 @@ export async function findExcerpts(request: ExcerptRequest): Promise<Excerpts | 
     pages[upload.uploadId] = [...(pages[upload.uploadId] ?? []), page];
     return pageElement(upload.uploadId, page, contentOf(ranked));
   }
-  const heading = picture ? HEADINGS.pictured : shortlist.every(isOnlyNear) ? ONLY_NEAR : HEADINGS.usual;
+  const heading = picture
+    ? HEADINGS.pictured
+    : shortlist.every(matchesOnlyByMeaning)
+      ? ONLY_BY_MEANING
+      : HEADINGS.usual;
   const text = [heading, ...fresh.map(elementOf), ...notices, ...pictured.map(elementOf)].join('\n');
-  const hits = fresh.filter((ranked) => !whole.includes(ranked)).map(placeOf);
+  const hits = fresh.filter((ranked) => !whole.includes(ranked)).map(hitKeyOf);
   return { text, sources: [...new Set(shown.map(({ upload }) => upload.uploadId))], pages, hits, picture };
 }

@@ -7,7 +7,7 @@ import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../text/room.ts
 import { estimateTokens } from '../text/tokens.ts';
 import { type Budget, textBlock } from './answer.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
-import type { OpenUpload } from './uploads.ts';
+import { type OpenUpload, pageOf } from './uploads.ts';
 
 export interface Pictures {
   pictures: Map<number, Picture>;
@@ -62,7 +62,7 @@ export async function takePictures(
 
 /** Says which image is which, where a page's picture is made of several. */
 export function pictureKey({ document }: OpenUpload, page: number): string | undefined {
-  const numbers = imagesShown(document.pages[page - 1] ?? { text: '' }).map(({ number }) => number);
+  const numbers = imagesShown(pageOf(document, page)).map(({ number }) => number);
   if (numbers.length < 2) return undefined;
   return `The picture of ${document.unit} ${page} shows images ${numbers.join(', ')}, in rows from the top left.`;
 }
@@ -76,7 +76,7 @@ export async function takeSlice(
 ): Promise<{ blocks?: ReadBlock[]; reason?: string }> {
   if (document.format !== 'pdf') return { reason: 'the upload is not one' };
   if (!profile.takesPdfResults) return { reason: 'this model takes none in a result' };
-  const textTokens = sumOf(pages, (page) => estimateTokens(document.pages[page - 1]?.text ?? ''));
+  const textTokens = sumOf(pages, (page) => estimateTokens(pageOf(document, page).text));
   const loadAt = (bytes: number) => pdfLoad({ pages: pages.length, textTokens, bytes }, profile);
   if (!fits(loadAt(1), budget.room)) return { reason: FULL };
 

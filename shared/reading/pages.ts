@@ -1,14 +1,14 @@
 import { hasPicture } from '../documents/page-images.ts';
-import { isImage } from '../documents/types.ts';
+import { pageElement } from '../documents/page-markup.ts';
+import { isImage, type Page } from '../documents/types.ts';
 import { formatRanges } from '../text/ranges.ts';
-import { type Answer, Budget, callOf, counted, NO_ROOM, textBlock } from './answer.ts';
+import { type Answer, Budget, callOf, counted, MOST_TEXT_BYTES, NO_ROOM, textBlock } from './answer.ts';
 import { pictureBlocks, pictureKey, takePictures, takeSlice } from './page-media.ts';
-import { choiceOf, labelledPages, type PageSpan, spanOf } from './page-span.ts';
-import { takeTexts } from './page-text.ts';
+import { choiceOf, labelledPages, type PageSelection, selectPages } from './page-selection.ts';
 import { ReadError } from './read-error.ts';
 import { DEFAULT_MAX_PAGES, MOST_PAGES, type ReadInput } from './tool-spec.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
-import { type OpenUpload, openUpload } from './uploads.ts';
+import { type OpenUpload, openUpload, pageOf } from './uploads.ts';
 
 /** What a read has shown so far. `cutAt` is a place in the page after the last whole one. */
 interface Shown {
@@ -20,28 +20,28 @@ interface Shown {
 
 export async function readPages(input: ReadInput, context: ReadContext): Promise<Answer> {
   const upload = await openUpload(input.upload_id, context.shelf);
-  const span = input.page_label ? labelledPages(upload, input.page_label) : spanOf(upload, input);
-  return showPages(upload, span, input, context);
+  const selection = input.page_label ? labelledPages(upload, input.page_label) : selectPages(upload, input);
+  return showPages(upload, selection, input, context);
 }
 
 export async function showPages(
   upload: OpenUpload,
-  span: PageSpan,
+  selection: PageSelection,
   input: ReadInput,
   context: ReadContext,
 ): Promise<Answer> {
   const { uploadId, document } = upload;
   const { as, max_pages } = input;
   const most = Math.min(max_pages ?? DEFAULT_MAX_PAGES, MOST_PAGES);
-  const numbers = span.numbers.slice(0, most);
+  const numbers = selection.numbers.slice(0, most);
   const { blocks, whole, cutAt, notices } = await show(upload, numbers, input, context);
   if (!blocks.length) throw new ReadError(NO_ROOM);
 
-  const rest = span.numbers.slice(whole.length);
+  const rest = selection.numbers.slice(whole.length);
   const next = { upload_id: uploadId, ...choiceOf(rest, input), as, max_pages, offset: cutAt };
   const read = new Set([...(context.pagesRead?.[uploadId] ?? []), ...whole]);
   const closing = textBlock([
-    span.notice,
+    selection.notice,
     ...notices,
     `${context.pagesRead ? 'This turn has read' : 'This result has'} ${read.size} of ${counted(document.pages.length, document.unit)}.`,
     rest.length ? `Cut. The rest: ${callOf(next)}` : undefined,
@@ -66,7 +66,7 @@ async function show(upload: OpenUpload, numbers: number[], input: ReadInput, con
   const { elements, cutAt } = takeTexts(upload, asked?.missing ?? numbers, budget, offset);
   const whole = cutAt ? [] : numbers.filter((number) => elements.has(number) || asked?.pictures.has(number));
   const wantsPicture = (number: number) =>
-    as === 'image' ? hasPicture(document, number) : document.pages[number - 1]?.visual;
+    as === 'image' ? hasPicture(document, number) : pageOf(document, number).visual;
   const visual = as === 'text' ? [] : whole.filter(wantsPicture);
   const imageless = as === 'image' ? formatRanges(whole.filter((number) => !wantsPicture(number))) : '';
   const { pictures, missing, reason } = asked ?? (await takePictures(upload, visual, budget, context));
@@ -83,4 +83,47 @@ async function show(upload: OpenUpload, numbers: number[], input: ReadInput, con
     ...[...pictures.keys()].map((number) => pictureKey(upload, number)),
   ];
   return { blocks, whole, cutAt, notices };
+}
+
+interface PageTexts {
+  /** The `<page>` element of each page that fits. */
+  elements: Map<number, string>;
+  /** Where the first page was cut, if not even that one fits. */
+  cutAt?: number;
+}
+
+/** A shorter piece of a page is not worth a call. */
+const SHORTEST_PIECE = 200;
+
+/** A start of the page that fits, within a tenth of the longest. */
+function takePiece(uploadId: string, number: number, page: Page, budget: Budget) {
+  let length = Math.min(page.text.length, MOST_TEXT_BYTES);
+  for (; length >= SHORTEST_PIECE; length = Math.floor(length * 0.9)) {
+    const text = page.text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+    const markup = pageElement(uploadId, number, { ...page, text });
+    if (budget.takeText(markup)) return { markup, length: text.length };
+  }
+  return undefined;
+}
+
+/**
+ * The text of these pages, up to the first that does not fit. `offset` is given where the first page opens the
+ * result: it starts at that character, and is split if it is too long for a result of its own.
+ */
+function takeTexts({ uploadId, document }: OpenUpload, numbers: number[], budget: Budget, offset?: number): PageTexts {
+  const elements = new Map<number, string>();
+  for (const number of numbers) {
+    const from = elements.size ? undefined : offset;
+    const whole = pageOf(document, number);
+    const page = { ...whole, text: whole.text.slice(from) };
+    if (from && !page.text) throw new ReadError(`offset is past the end of page ${number}. Leave it out.`);
+
+    const markup = pageElement(uploadId, number, page);
+    if (!budget.takeText(markup)) {
+      const piece = from === undefined ? undefined : takePiece(uploadId, number, page, budget);
+      return piece ? { elements: elements.set(number, piece.markup), cutAt: (from ?? 0) + piece.length } : { elements };
+    }
+    elements.set(number, markup);
+  }
+  return { elements };
 }

@@ -6,18 +6,18 @@ import { element, parentElement } from '../text/markup.ts';
 import { formatPages, formatRanges } from '../text/ranges.ts';
 import { estimateTokens, headWithin } from '../text/tokens.ts';
 import { type Answer, Budget, callOf, counted, MOST_TEXT_BYTES, NO_ROOM, textBlock, uploadElement } from './answer.ts';
-import { type PageSpan, spanOf } from './page-span.ts';
+import { type PageSelection, selectPages } from './page-selection.ts';
 import { ReadError } from './read-error.ts';
 import { ocrNotices } from './search/scope.ts';
 import type { ReadInput } from './tool-spec.ts';
 import type { ReadContext, SmallModel } from './types.ts';
-import { type OpenUpload, openUpload } from './uploads.ts';
+import { type OpenUpload, openUpload, pageOf } from './uploads.ts';
 
 /** About 40 pages. In a longer prompt, a small model overlooks more. */
 const BATCH_TOKENS = 32_000;
 const BATCHES = { atOnce: 8, most: 24 };
 const REPLY_TOKENS = 2500;
-/** What a summary of one batch should take. Below the least, the turn has no room for a scan. */
+/** How long a summary of one batch may be. If the turn has room for fewer words than `least`, the scan is refused. */
 const WORDS = { least: 40, most: 500 };
 const TOKENS_PER_WORD = 1.6;
 const NOTHING = /^\W*nothing\W*$/i;
@@ -38,7 +38,7 @@ interface Piece {
 }
 
 /** There is no `text` where the small model failed. */
-interface Outcome {
+interface BatchResult {
   pages: number[];
   text?: string;
 }
@@ -47,8 +47,8 @@ const pagesOf = (batch: readonly Piece[]) => [...new Set(batch.map(({ page }) =>
 
 function* piecesOf({ uploadId, document }: OpenUpload, numbers: readonly number[], most: number): Generator<Piece> {
   for (const number of numbers) {
-    const page = document.pages[number - 1];
-    for (let rest = page?.text.trim() ?? ''; rest; ) {
+    const page = pageOf(document, number);
+    for (let rest = page.text.trim(); rest; ) {
       const text = headWithin(rest, most);
       const markup = pageElement(uploadId, number, { ...page, text });
       yield { page: number, markup, tokens: estimateTokens(markup) };
@@ -74,7 +74,7 @@ function batchesOf(pieces: Iterable<Piece>, tokens: number): { batches: Piece[][
 }
 
 /** A batch that fails is tried once more, in halves, since the usual cause is that it has too many findings for one reply. */
-async function readBatch(batch: Piece[], ask: (batch: Piece[]) => Promise<Outcome>): Promise<Outcome[]> {
+async function readBatch(batch: Piece[], ask: (batch: Piece[]) => Promise<BatchResult>): Promise<BatchResult[]> {
   const whole = await ask(batch);
   if (whole.text !== undefined) return [whole];
   const middle = Math.ceil(batch.length / 2);
@@ -84,7 +84,7 @@ async function readBatch(batch: Piece[], ask: (batch: Piece[]) => Promise<Outcom
 
 function readAll(task: string, upload: OpenUpload, batches: Piece[][], words: number, model: SmallModel) {
   const { filename: name, document } = upload;
-  async function ask(batch: Piece[]): Promise<Outcome> {
+  async function ask(batch: Piece[]): Promise<BatchResult> {
     const markup = batch.map((piece) => piece.markup);
     // The task comes last, where a model heeds it best after a long text.
     const material = `${parentElement('document', { name, pages: document.pages.length }, markup)}\n${element('task', {}, task)}`;
@@ -95,7 +95,7 @@ function readAll(task: string, upload: OpenUpload, batches: Piece[][], words: nu
 }
 
 function noticesOn(upload: OpenUpload, numbers: readonly number[]): string[] {
-  const pages = numbers.flatMap((number) => upload.document.pages[number - 1] ?? []);
+  const pages = numbers.map((number) => pageOf(upload.document, number));
   const visual = sumOf(pages, (page) => Number(page.visual ?? false));
   return [
     ...(visual ? [`It saw no pictures, which ${counted(visual, 'of these pages has', 'of these pages have')}.`] : []),
@@ -106,37 +106,37 @@ function noticesOn(upload: OpenUpload, numbers: readonly number[]): string[] {
 interface Scan {
   task: string;
   upload: OpenUpload;
-  span: PageSpan;
+  selection: PageSelection;
   /** The first page that was left for another call. */
   nextPage: number;
-  outcomes: Outcome[];
+  results: BatchResult[];
 }
 
-function answerOf({ task, upload, span, nextPage, outcomes }: Scan, budget: Budget): Answer {
+function answerOf({ task, upload, selection, nextPage, results }: Scan, budget: Budget): Answer {
   const { uploadId, filename, document } = upload;
   const named = (numbers: number[]) => formatPages(numbers, document.unit);
   const callFor = (numbers: number[]) => callOf({ upload_id: uploadId, scan: task, pages: formatRanges(numbers) });
-  const failed = [...new Set(outcomes.flatMap(({ pages, text }) => (text === undefined ? pages : [])))];
-  const read = span.numbers.filter((number) => number < nextPage && !failed.includes(number));
-  const found = outcomes.filter(({ text }) => text !== undefined && !NOTHING.test(text));
+  const failed = [...new Set(results.flatMap(({ pages, text }) => (text === undefined ? pages : [])))];
+  const read = selection.numbers.filter((number) => number < nextPage && !failed.includes(number));
+  const found = results.filter(({ text }) => text !== undefined && !NOTHING.test(text));
   const verdict = found.length
     ? '. It can miss or misread things, so read a page before you quote it.'
     : ', and found nothing.';
   const head = [
     uploadElement(uploadId, filename, { pages: document.pages.length }),
-    span.notice,
+    selection.notice,
     `A smaller model read ${named(read)}${verdict}`,
     failed.length ? `It failed on ${named(failed)}. Say so, or try again: ${callFor(failed)}` : undefined,
     ...noticesOn(upload, read),
   ];
-  budget.takeText([...head, callFor(span.numbers)].join('\n'));
+  budget.takeText([...head, callFor(selection.numbers)].join('\n'));
   const findings = found.map(({ pages, text }) =>
     element('findings', { upload_id: uploadId, pages: formatRanges(pages) }, text),
   );
   const firstCut = findings.findIndex((markup) => !budget.takeText(markup));
   if (firstCut === 0) throw new ReadError(NO_ROOM);
   const shown = firstCut < 0 ? findings : findings.slice(0, firstCut);
-  const rest = span.numbers.filter((number) => number >= (found[firstCut]?.pages[0] ?? nextPage));
+  const rest = selection.numbers.filter((number) => number >= (found[firstCut]?.pages[0] ?? nextPage));
   return { blocks: [textBlock([...head, ...shown, rest.length ? `Cut. The rest: ${callFor(rest)}` : undefined])] };
 }
 
@@ -145,9 +145,9 @@ export async function readScan(input: ReadInput, context: ReadContext): Promise<
   const { scan = '' } = input;
   if (!smallModel) throw new ReadError('scan needs a model, and there is none here. Use query, pattern or pages.');
   const upload = await openUpload(input.upload_id, shelf);
-  const span = spanOf(upload, input);
+  const selection = selectPages(upload, input);
   const batchTokens = Math.min(BATCH_TOKENS, smallModel.materialTokens);
-  const { batches, nextPage = Infinity } = batchesOf(piecesOf(upload, span.numbers, batchTokens), batchTokens);
+  const { batches, nextPage = Infinity } = batchesOf(piecesOf(upload, selection.numbers, batchTokens), batchTokens);
   if (!batches.length) {
     throw new ReadError('These pages have no text to scan. Read them with pages.');
   }
@@ -158,11 +158,11 @@ export async function readScan(input: ReadInput, context: ReadContext): Promise<
   const words = Math.min(WORDS.most, Math.floor(tokens / TOKENS_PER_WORD / (batches.length + 1)));
   if (words < WORDS.least) throw new ReadError(NO_ROOM);
 
-  const outcomes = (await readAll(scan, upload, batches, words, smallModel)).flat();
-  if (outcomes.every(({ text }) => text === undefined)) {
+  const results = (await readAll(scan, upload, batches, words, smallModel)).flat();
+  if (results.every(({ text }) => text === undefined)) {
     throw new ReadError(
       "No page was read: the model that scans failed, or the user's daily limit is reached. Use query, pattern or pages.",
     );
   }
-  return answerOf({ task: scan, upload, span, nextPage, outcomes }, budget);
+  return answerOf({ task: scan, upload, selection, nextPage, results }, budget);
 }

@@ -86,7 +86,7 @@ function headerAbove(text: string, start: number, row: string): string | undefin
 const SLACK = 1.75;
 
 /** Too long a sentence is cut before the match more than after it, since a figure follows the words that name it. */
-function within(text: string, { start, end }: Span, characters: number): string {
+function cutSentence(text: string, { start, end }: Span, characters: number): string {
   if (text.trim().length <= SLACK * characters) return oneLine(text).toWellFormed();
   const reach = Math.min(text.length, Math.max(end, start + Math.floor(0.7 * characters)));
   const figure = /^[^\d.;]{0,40}\d[\d.,]*\S*(?: \p{L}+)?|^\S{0,20}/u.exec(text.slice(reach, reach + 80))?.[0] ?? '';
@@ -115,7 +115,7 @@ export function quoteAround(page: string, span: Span, characters: number): strin
   }
   // A row that is cut can no longer be read against its header, so both have more room.
   const room = isRow ? 2 * characters : characters;
-  const quote = within(text.slice(start, end), { start: match.start - start, end: match.end - start }, room);
+  const quote = cutSentence(text.slice(start, end), { start: match.start - start, end: match.end - start }, room);
   const header = isRow ? headerAbove(page, from + start, line) : undefined;
   return header ? `${preview(header, SLACK * room)}\n${quote}` : quote;
 }

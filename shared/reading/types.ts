@@ -15,7 +15,7 @@ export interface ShelfEntry {
   format?: Format;
   unit?: Unit;
   pages?: number;
-  /** It is there where the shelf has vectors of the upload. */
+  /** Set if the shelf has vectors of the upload. */
   vectors?: unknown;
   error?: { message: string };
 }
@@ -48,7 +48,7 @@ export interface ReadProfile extends TokenRates {
   takesPdfResults: boolean;
 }
 
-/** A cheap model, which `scan` has read pages. */
+/** The cheap model that reads the pages for `scan`. */
 export interface SmallModel {
   /** How much material one call can take, by `estimateTokens`. */
   materialTokens: number;

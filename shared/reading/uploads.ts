@@ -1,4 +1,5 @@
-import type { ParsedDocument } from '../documents/types.ts';
+import { bestMatches } from '../documents/collections.ts';
+import type { Page, ParsedDocument } from '../documents/types.ts';
 import { element, escapeText } from '../text/markup.ts';
 import { type Answer, counted, listing, uploadElement } from './answer.ts';
 import { ReadError } from './read-error.ts';
@@ -10,6 +11,9 @@ export interface OpenUpload {
   filename: string;
   document: ParsedDocument;
 }
+
+/** A page by its number, which counts from 1. */
+export const pageOf = ({ pages }: ParsedDocument, number: number): Page => pages[number - 1] ?? { text: '' };
 
 const CHOICES_IN_AN_ERROR = 10;
 
@@ -47,14 +51,13 @@ export function entriesNamed<Entry extends Pick<ShelfEntry, 'uploadId' | 'filena
   entries: readonly Entry[],
 ): Entry[] {
   const loose = looseName(name);
-  const tests: ((entry: Entry) => boolean)[] = [
+  return bestMatches(entries, [
     ({ uploadId }) => uploadId === name.trim().replace(/^upload:/, ''),
     ({ uploadId }) => escapeText(uploadId) === name || uploadId.normalize() === name.normalize(),
     ({ filename }) => filename === name || escapeText(filename) === name,
     ({ filename }) => looseName(filename) === loose,
     ({ filename }) => looseName(filename.replace(/\.\w+$/, '')) === loose,
-  ];
-  return tests.map((test) => entries.filter(test)).find((found) => found.length) ?? [];
+  ]);
 }
 
 /** The ready upload with this id or file name, or else the only one that there is. */

@@ -5,7 +5,7 @@ import { isLeased, stopTurn } from '../../chat/lease.ts';
 import { withLibraries } from '../../chat/libraries.ts';
 import type { Turn } from '../../conversation/turn.ts';
 import { deleteConversation } from '../../ingest/deletion.ts';
-import { fold, typed } from '../../reading/search/fold.ts';
+import { asTyped, fold } from '../../reading/search/fold.ts';
 import { type Head, labelOf } from '../../store/head.ts';
 import { liveUploads } from '../../store/uploads.ts';
 import { converseHistorySchema, incomingOfConverse } from '../converse-history.ts';
@@ -39,7 +39,7 @@ const TURNS_A_PAGE = 100;
 /** Sorts as text in the order of the list, so it also serves as the cursor. */
 const rankOf = (head: Head) => `${String(head.updatedAt).padStart(15, '0')}-${head.conversationId}`;
 
-const searchable = (text: string) => fold(typed(text));
+const searchable = (text: string) => fold(asTyped(text));
 
 /** A conversation's row, or nothing where a word of the search is neither in its title nor in the name of a file. */
 async function rowOf(c: Context<Env>, head: Head, words: readonly string[]): Promise<Row | undefined> {

@@ -5,7 +5,7 @@ import type { Span } from '../snippet.ts';
 import { type Change, editsBetween } from './align.ts';
 import { labelsOf, referencesIn } from './labels.ts';
 import { Renumbering } from './renumbering.ts';
-import { pageAt, type Wording } from './wording.ts';
+import { pageAt, type WordSequence } from './word-sequence.ts';
 
 export interface Difference extends Change {
   /** Set where whole clauses, lines or sentences came, went or moved. */
@@ -23,24 +23,24 @@ const SHORTEST_MOVE = 8;
 
 export const lengthOf = ({ start, end }: Span): number => end - start;
 
-function versionOf(wording: Wording) {
-  const { words, text, starts, ends } = wording;
-  const found = labelsOf(wording);
+function versionOf(sequence: WordSequence) {
+  const { words, text, starts, ends } = sequence;
+  const found = labelsOf(sequence);
   const labels = new Map(found.map((label) => [label.word, label]));
   const opening = new Map(found.map((label) => [label.lineStart, label]));
-  /** How good a place for a passage to start or end this is: before a label, a paragraph, a sentence, or none. */
-  const breakAt = (word: number): number => {
+  /** How strong the boundary before a word is: 4 at a label, 3 at a paragraph, 2 at a sentence, 1 at a line, and otherwise 0. */
+  const boundaryAt = (word: number): number => {
     if (opening.has(word) || word === 0 || word === words.length) return 4;
     const space = text.slice(ends[word - 1], starts[word]);
     return /\n\s*\n/.test(space)
       ? 3
       : Number(/^[.!?;:。]$/.test(words[word - 1] ?? '')) * 2 || Number(space.includes('\n'));
   };
-  const references = referencesIn(wording, labels);
+  const references = referencesIn(sequence, labels);
   const keys = words.map((word, place) =>
     labels.has(place) ? ANY.label : references.has(place) ? ANY.reference : word,
   );
-  return { words, labels, references, opening, breakAt, keys };
+  return { words, labels, references, opening, boundaryAt, keys };
 }
 
 type Version = ReturnType<typeof versionOf>;
@@ -60,27 +60,28 @@ const joined = (first: Change, last: Change): Change => ({
   after: { start: first.after.start, end: last.after.end },
 });
 
-/** How far an edit can slide in one direction and still give the same words, where `room` words are in the way of none. */
-function playOf(edit: Change, versions: Versions, step: 1 | -1, room: number): number {
+/** How far an edit can slide in one direction and still give the same words, up to `room` words. */
+function slideRangeOf(edit: Change, versions: Versions, step: 1 | -1, room: number): number {
   const side = onlySideOf(edit);
   if (!side) return 0;
   const [{ keys }, { start, end }, offset] = [versions[side], edit[side], Math.min(step, 0)];
-  let play = 0;
-  while (play < room && keys[start + offset + step * play] === keys[end + offset + step * play]) play++;
-  return play;
+  let distance = 0;
+  while (distance < room && keys[start + offset + step * distance] === keys[end + offset + step * distance]) distance++;
+  return distance;
 }
 
 /**
  * A new clause that starts like the next one can be cut out of the text in many places, or in two pieces, and a diff
  * takes any. This joins such pieces, and slides each edit to where a clause or a sentence starts.
  */
-function tidied(edits: readonly Change[], versions: Versions): Change[] {
+function alignedToClauses(edits: readonly Change[], versions: Versions): Change[] {
   const whole: Change[] = [];
   for (let edit of edits) {
     for (let last = whole.at(-1); last; last = whole.at(-1)) {
       const gap = edit.before.start - last.before.end;
-      const forward = playOf(last, versions, 1, gap);
-      if (forward + playOf(edit, versions, -1, gap) < gap || (gap && onlySideOf(last) !== onlySideOf(edit))) break;
+      const forward = slideRangeOf(last, versions, 1, gap);
+      if (forward + slideRangeOf(edit, versions, -1, gap) < gap || (gap && onlySideOf(last) !== onlySideOf(edit)))
+        break;
       edit = joined(shifted(last, forward), shifted(edit, forward - gap));
       whole.pop();
     }
@@ -89,11 +90,11 @@ function tidied(edits: readonly Change[], versions: Versions): Change[] {
   for (const [index, edit] of whole.entries()) {
     const side = onlySideOf(edit);
     if (!side) continue;
-    const { breakAt } = versions[side];
-    const back = playOf(edit, versions, -1, edit.before.start - (whole[index - 1]?.before.end ?? 0));
+    const { boundaryAt } = versions[side];
+    const back = slideRangeOf(edit, versions, -1, edit.before.start - (whole[index - 1]?.before.end ?? 0));
     const limit = whole[index + 1]?.before.start ?? versions.before.words.length;
-    const scoreOf = (by: number) => breakAt(edit[side].start + by) + breakAt(edit[side].end + by);
-    const shifts = range(-back, playOf(edit, versions, 1, limit - edit.before.end));
+    const scoreOf = (by: number) => boundaryAt(edit[side].start + by) + boundaryAt(edit[side].end + by);
+    const shifts = range(-back, slideRangeOf(edit, versions, 1, limit - edit.before.end));
     whole[index] = shifted(
       edit,
       shifts.reduce((best, by) => (scoreOf(by) >= scoreOf(best) ? by : best)),
@@ -105,8 +106,8 @@ function tidied(edits: readonly Change[], versions: Versions): Change[] {
 function differenceOf(edit: Change, versions: Versions): Difference {
   const side = onlySideOf(edit);
   if (!side) return edit;
-  const [{ breakAt, opening }, { start, end }] = [versions[side], edit[side]];
-  if (Math.min(breakAt(start), breakAt(end)) < 2) return edit;
+  const [{ boundaryAt, opening }, { start, end }] = [versions[side], edit[side]];
+  if (Math.min(boundaryAt(start), boundaryAt(end)) < 2) return edit;
   return { ...edit, kind: side === 'after' ? 'added' : 'removed', clause: opening.get(start)?.text };
 }
 
@@ -143,11 +144,14 @@ function withMoves(differences: readonly Difference[], versions: Versions): Diff
   return moved.filter((difference) => !arrived.has(difference));
 }
 
-export function differencesBetween(old: Wording, revised: Wording): { differences: Difference[]; remarks: string[] } {
+export function differencesBetween(
+  old: WordSequence,
+  revised: WordSequence,
+): { differences: Difference[]; remarks: string[] } {
   const versions = { before: versionOf(old), after: versionOf(revised) };
-  const edits = tidied(editsBetween(versions.before.keys, versions.after.keys), versions);
+  const edits = alignedToClauses(editsBetween(versions.before.keys, versions.after.keys), versions);
   const renumbering = new Renumbering(versions.before, versions.after, edits);
-  const differences = merged(renumbering.realEdits().map((edit) => differenceOf(edit, versions)));
+  const differences = merged(renumbering.realEdits.map((edit) => differenceOf(edit, versions)));
   return {
     differences: withMoves(differences, versions),
     remarks: renumbering.remarks((word) => pageAt(revised, revised.starts[word] ?? 0)),

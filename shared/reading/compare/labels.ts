@@ -1,6 +1,6 @@
 // The numbers and letters of clauses, headings and list items, such as 4.2, (b) or Article IV.
 import { groupBy } from '../../documents/collections.ts';
-import type { Wording } from './wording.ts';
+import type { WordSequence } from './word-sequence.ts';
 
 export interface Label {
   /** The place of its number or letter among the words. */
@@ -51,7 +51,7 @@ function follows(earlier: readonly number[], later: readonly number[]): boolean 
   return level === later.length - 1 ? step === 1 : step > 0 && later.at(-1) === 1;
 }
 
-function candidatesIn({ text, starts }: Wording): Candidate[] {
+function candidatesIn({ text, starts }: WordSequence): Candidate[] {
   const candidates: Candidate[] = [];
   let word = 0;
   const wordFrom = (place: number) => {
@@ -81,8 +81,8 @@ function candidatesIn({ text, starts }: Wording): Candidate[] {
 }
 
 /** A number at the start of a line is a label only where it counts along with others. "30 days" must stay a word. */
-export function labelsOf(wording: Wording): Label[] {
-  const labels = [...groupBy(candidatesIn(wording), ({ style }) => style).values()].flatMap((ofStyle) => {
+export function labelsOf(sequence: WordSequence): Label[] {
+  const labels = [...groupBy(candidatesIn(sequence), ({ style }) => style).values()].flatMap((ofStyle) => {
     const runs = new Map<Candidate, Candidate[]>();
     for (const [index, candidate] of ofStyle.entries()) {
       const earlier = ofStyle
@@ -102,7 +102,7 @@ const NUMBER = /^(?:\d[\d.]*|[IVXLC]+|[A-Z])$/;
 const BETWEEN_NUMBERS = /^(?:[a-z]|[ivx]+|[,()]|and|or|to|through|und|bis|et)$/;
 
 /** The places of the numbers that refer to a part, each with that part's name, as in "clause". */
-export function referencesIn({ words }: Wording, labels: ReadonlyMap<number, Label>): Map<number, string> {
+export function referencesIn({ words }: WordSequence, labels: ReadonlyMap<number, Label>): Map<number, string> {
   const references = new Map<number, string>();
   for (const [place, name] of words.entries()) {
     if (!PART_NAME.test(name)) continue;

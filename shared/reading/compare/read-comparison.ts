@@ -10,8 +10,8 @@ import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext, Shelf } from '../types.ts';
 import { findEntry, type OpenUpload, openEntry } from '../uploads.ts';
 import { type Difference, differencesBetween, lengthOf } from './differences.ts';
-import { bodiesOf } from './running-lines.ts';
-import { pageAt, type Wording, wordingOf } from './wording.ts';
+import { withoutRunningLines } from './running-lines.ts';
+import { pageAt, type WordSequence, wordSequenceOf } from './word-sequence.ts';
 
 type Piece = Difference & { continued?: boolean };
 
@@ -47,12 +47,12 @@ const hitsOf = (words: Span, { kind }: Difference): Span[] =>
     : cut(words, Math.max(1, Math.ceil(lengthOf(words) / WORDS_PER_HIT)));
 
 /** One side of a change: the passage, and its changed words by themselves where they are few. */
-function sideOf(uploadId: string, wording: Wording, words: Span, verb: 'removed' | 'added') {
-  const { text, starts, ends } = wording;
+function sideOf(uploadId: string, sequence: WordSequence, words: Span, verb: 'removed' | 'added') {
+  const { text, starts, ends } = sequence;
   // Where this side has no words, the place is the end of the word before.
   const end = ends[words.end - 1] ?? 0;
   const span = { start: lengthOf(words) ? (starts[words.start] ?? 0) : end, end };
-  const page = pageAt(wording, span.start);
+  const page = pageAt(sequence, span.start);
   const changed =
     lengthOf(span) > NAMED_CHARACTERS ? undefined : preview(text.slice(span.start, span.end), NAMED_CHARACTERS);
   const passage = snippetAround(text, span, Math.min(lengthOf(span), MOST_PASSAGE) + CONTEXT_CHARACTERS);
@@ -77,9 +77,9 @@ async function openBoth({ upload_id, compare_with }: ReadInput, shelf: Shelf): P
 
 export async function readComparison(input: ReadInput, context: ReadContext): Promise<Answer> {
   const [old, revised] = await openBoth(input, context.shelf);
-  const { bodies, headersDiffer } = bodiesOf([old.document, revised.document]);
+  const { bodies, headersDiffer } = withoutRunningLines([old.document, revised.document]);
   const areSheets = isSheet(old.document.format) && isSheet(revised.document.format);
-  const [before, after] = [wordingOf(bodies[0] ?? [], areSheets), wordingOf(bodies[1] ?? [], areSheets)];
+  const [before, after] = [wordSequenceOf(bodies[0] ?? [], areSheets), wordSequenceOf(bodies[1] ?? [], areSheets)];
   const { differences, remarks } = differencesBetween(before, after);
   const kept = before.words.length - sumOf(differences, (one) => (one.kind === 'moved' ? 0 : lengthOf(one.before)));
   const unrelated = kept < RELATED * Math.min(before.words.length, after.words.length);

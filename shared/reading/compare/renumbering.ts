@@ -32,7 +32,10 @@ export class Renumbering {
   readonly #pairs: { old: Label; revised: Label }[] = [];
   /** The same by the old number. */
   readonly #byNumber: Map<string | undefined, { old: Label; revised: Label }[]>;
+  /** How many references changed just as their clauses' numbers did. */
   #followed = 0;
+  /** The edits that are more than such a reference. */
+  readonly realEdits: Change[];
 
   /** `edits` come from a diff in which all labels count as one word, and all references as another. */
   constructor(old: Numbered, revised: Numbered, edits: readonly Change[]) {
@@ -42,6 +45,7 @@ export class Renumbering {
       if (before && after) this.#pairs.push({ old: before, revised: after });
     }
     this.#byNumber = groupBy(this.#pairs, (pair) => old.words[pair.old.word]);
+    this.realEdits = this.#findRealEdits();
   }
 
   /** The new number of what the old version refers to at this place, if that can only be one clause. */
@@ -53,8 +57,7 @@ export class Renumbering {
     return pair && !others.length ? this.#revised.words[pair.revised.word] : undefined;
   }
 
-  /** The edits that are more than a reference that follows its clause. */
-  realEdits(): Change[] {
+  #findRealEdits(): Change[] {
     const references: Change[] = [];
     for (const [from, to] of keptPlaces(this.#edits, this.#old.words.length)) {
       if (!this.#old.references.has(from)) continue;
@@ -91,7 +94,7 @@ export class Renumbering {
     });
   }
 
-  /** References that kept their number while their clause got another. One to another document is none. */
+  /** References that kept their number while their clause got another. A reference to another document does not count. */
   #staleReferences(pageOf: (word: number) => number): string[] {
     const { words } = this.#old;
     const stale: string[] = [];
@@ -104,7 +107,7 @@ export class Renumbering {
     return stale;
   }
 
-  /** Call this after `realEdits`. `pageOf` gives the page of a word in the new version. */
+  /** `pageOf` gives the page of a word in the new version. */
   remarks(pageOf: (word: number) => number): string[] {
     const count = this.#pairs.filter(this.#isRenumbered).length;
     if (!count) return [];

@@ -61,7 +61,10 @@ function withoutRepeatedHeader(text: string, previous: string | undefined): stri
 }
 
 /** The text of each page of each version, without what pagination added to it, and whether that differs. */
-export function bodiesOf(versions: readonly ParsedDocument[]): { bodies: string[][]; headersDiffer: boolean } {
+export function withoutRunningLines(versions: readonly ParsedDocument[]): {
+  bodies: string[][];
+  headersDiffer: boolean;
+} {
   const ownForms = versions.map(runningForms);
   const forms = new Set(ownForms.flatMap((own) => [...own]));
   const running = versions.map((version) => runningLinesOf(version, forms));

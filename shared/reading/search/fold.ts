@@ -1,10 +1,12 @@
-import { groupBy } from '../../documents/collections.ts';
+import { groupBy, oncePerObject } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
 import { spread } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
 
+// To fold a text is to take its case, accents and typography away, so that a search ignores them.
+
 /** The plain form of a character. Those that Unicode gives are added as they are met. */
-const PLAIN: Record<string, string> = {
+const PLAIN_FORMS: Record<string, string> = {
   '‘': "'",
   '’': "'",
   '“': '"',
@@ -39,8 +41,8 @@ export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc
 
 function plainForm(character: string): string {
   if (character >= '\u2010' && character <= '\u2015') return '-';
-  PLAIN[character] ??= character.normalize('NFKD').charAt(0).toLowerCase();
-  return PLAIN[character];
+  PLAIN_FORMS[character] ??= character.normalize('NFKD').charAt(0).toLowerCase();
+  return PLAIN_FORMS[character];
 }
 
 function plainDigit(digit: string): string {
@@ -56,7 +58,7 @@ export const fold = (text: string): string =>
 export const composed = (text: string): string => text.normalize('NFC').replace(SHAPED, (run) => run.normalize('NFKC'));
 
 /** Text as a person would type it. */
-export const typed = (text: string): string => composed(text).replace(UNTYPED, '');
+export const asTyped = (text: string): string => composed(text).replace(UNTYPED, '');
 
 export interface FoldedText {
   /** As it is shown. */
@@ -106,8 +108,6 @@ function isEnglish(pages: readonly FoldedText[]): boolean {
   return (sample.match(ENGLISH_WORDS)?.length ?? 0) * CHARACTERS_PER_ENGLISH_WORD >= sample.length;
 }
 
-const cache = new WeakMap<ParsedDocument, SearchText[]>();
-
 function prepare({ pages, sections, captions }: ParsedDocument): SearchText[] {
   const starting = groupBy([...sections, ...captions], ({ page }) => page);
   const texts = pages.map(({ text }) => foldedText(text));
@@ -119,8 +119,4 @@ function prepare({ pages, sections, captions }: ParsedDocument): SearchText[] {
 }
 
 /** A document's pages as they are searched. This second copy of the text is all that is kept between calls. */
-export function searchTextOf(document: ParsedDocument): SearchText[] {
-  const pages = cache.get(document) ?? prepare(document);
-  cache.set(document, pages);
-  return pages;
-}
+export const searchTextOf = oncePerObject(prepare);

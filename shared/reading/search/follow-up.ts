@@ -1,4 +1,4 @@
-import { namesPlace } from './references.ts';
+import { namesPageOrSection } from './references.ts';
 import { isNumber, isVague, parseQuery, type Query } from './terms.ts';
 
 // "And the year before?" says too little to search with, and takes its subject from the question before it.
@@ -7,11 +7,11 @@ import { isNumber, isVague, parseQuery, type Query } from './terms.ts';
 const MOST_TERMS = 4;
 const EARLIER_WEIGHT = 0.7;
 
-const GOES_ON =
+const CONTINUES =
   /^[¿\s]*(?:(?:and|but|or|so|also|same|what about|how about|what of|und|et|y|e|ed|en|och|og|а|и)(?!\p{L})|那|では|じゃあ|그럼)|呢[?]?$/u;
 
 /** "This" and "that" stand for something only where no noun follows them. */
-const POINTS_BACK =
+const REFERS_BACK =
   /\b(?:it|its|they|them|their|he|she|his|her|those)\b|\b(?:that|this)(?: one)?\s*(?:[?.,]|$|(?:mean|include|apply|change|compare)\b)/;
 
 const ASKS_OVERVIEW =
@@ -24,7 +24,7 @@ const subjectOf = ({ terms }: Query) => terms.filter((term) => !isVague(term) &&
 const isFollowUp = (query: Query) =>
   query.terms.length > 0 &&
   query.terms.length <= MOST_TERMS &&
-  (GOES_ON.test(query.text) || POINTS_BACK.test(query.text) || subjectOf(query).length === 0);
+  (CONTINUES.test(query.text) || REFERS_BACK.test(query.text) || subjectOf(query).length === 0);
 
 /** A summary of everything has no page that answers it. */
 export const asksOverview = (query: Query): boolean =>
@@ -47,8 +47,8 @@ export function queryOf(message: string, earlier: readonly string[], uploads: Pa
     .map((term) => ({ ...term, weight: term.weight * EARLIER_WEIGHT }));
   return {
     wording: `${before.wording} ${query.wording}`,
-    // A follow-up that names a page or a figure has left those of the question before it.
-    text: namesPlace(query.text) ? query.text : `${before.text} ${query.text}`,
+    // A follow-up that names a page or a figure no longer asks about those that the earlier question named.
+    text: namesPageOrSection(query.text) ? query.text : `${before.text} ${query.text}`,
     terms: [...borrowed, ...query.terms],
     files: query.files.length ? query.files : before.files,
   };

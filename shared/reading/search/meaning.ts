@@ -5,15 +5,15 @@ import type { Shelf } from '../types.ts';
 import type { OpenUpload } from '../uploads.ts';
 
 /** How near one page is to a query in meaning. */
-export interface Nearness {
-  /** 1 for the nearest page, and 0 for the middle one and all beyond it. No model's own scale is left in it. */
+export interface Similarity {
+  /** 1 for the nearest page, and 0 for the median page and all worse ones. This makes it independent of the model's scale. */
   share: number;
   /** The nearest passage. A page without words has none. */
   passage?: Passage;
 }
 
 /** Gives nothing for a page that has not been embedded. */
-export type Meaning = (uploadId: string, page: number) => Nearness | undefined;
+export type Meaning = (uploadId: string, page: number) => Similarity | undefined;
 
 /** A page that keeps to the subject beats one that touches on it, so its second-nearest passage counts too. */
 const SECOND_PASSAGE = 0.3;
@@ -50,7 +50,7 @@ function similarityOfPages({ passages, values }: PassageVectors, query: Float64A
 }
 
 /** Compares a query with every passage. Even 20,000 pages take only some tens of milliseconds, so there is no index. */
-export function meaningOf(query: QueryVector, vectors: ReadonlyMap<string, PassageVectors | undefined>): Meaning {
+function meaningOf(query: QueryVector, vectors: ReadonlyMap<string, PassageVectors | undefined>): Meaning {
   const direction = Float64Array.from(query.values);
   const uploads = new Map(
     [...vectors].flatMap(([uploadId, stored]) =>

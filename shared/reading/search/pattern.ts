@@ -1,7 +1,7 @@
 import type { RE2JS } from 're2js';
 import { sumOf } from '../../numbers.ts';
 import { type Answer, callOf, counted, listing } from '../answer.ts';
-import { choiceOf, spanOf } from '../page-span.ts';
+import { choiceOf, selectPages } from '../page-selection.ts';
 import type { Span } from '../snippet.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { ReadContext } from '../types.ts';
@@ -11,19 +11,19 @@ import { hitElement } from './hit.ts';
 import { compilePattern } from './regex.ts';
 import { type Scope, scopeOf } from './scope.ts';
 
-interface Place {
+interface PageOfUpload {
   upload: OpenUpload;
   page: number;
 }
 
-interface Match extends Place {
+interface Match extends PageOfUpload {
   span: Span;
 }
 
 const HITS_PER_RESULT = 20;
 const HIT_CHARACTERS = 160;
 
-/** Linear is still too much for `.` or `.{900}x` over thousands of pages. A long log gets more of both. */
+/** Even linear time is too long for `.` or `.{900}x` over thousands of pages. Both limits grow for a long log. */
 const MATCHES = { least: 200_000, perPage: 100 };
 const MILLISECONDS = { least: 5000, most: 25_000, perPage: 1 };
 const MATCHES_LISTED = 200_000;
@@ -36,7 +36,7 @@ interface Found {
   matches: Match[];
   count: number;
   pages: number;
-  stoppedAt?: Place;
+  stoppedAt?: PageOfUpload;
 }
 
 function findMatches(regex: RE2JS, { uploads, covers }: Scope): Found {
@@ -65,8 +65,8 @@ function findMatches(regex: RE2JS, { uploads, covers }: Scope): Found {
   return found;
 }
 
-function stopNotice({ upload, page }: Place, input: ReadInput): string {
-  const rest = spanOf(upload, input).numbers.filter((number) => number >= page);
+function stopNotice({ upload, page }: PageOfUpload, input: ReadInput): string {
+  const rest = selectPages(upload, input).numbers.filter((number) => number >= page);
   const call = callOf({ upload_id: upload.uploadId, pattern: input.pattern, ...choiceOf(rest, input) });
   return `That count is incomplete: the pattern is too broad or too slow. Narrow it, or go on with ${call}`;
 }

@@ -1,6 +1,6 @@
 import { createStatementFinder } from '../../documents/financial-statements.ts';
 import type { Span } from '../snippet.ts';
-import type { OpenUpload } from '../uploads.ts';
+import { type OpenUpload, pageOf } from '../uploads.ts';
 import { searchTextOf } from './fold.ts';
 import type { Meaning } from './meaning.ts';
 import { asksForPicture, createMentionFinder, namedPages } from './references.ts';
@@ -10,12 +10,12 @@ import type { Query } from './terms.ts';
 export interface RankedPage {
   upload: OpenUpload;
   page: number;
-  /** About 1 for the page that fits best, and more where the query points at it. */
+  /** About 1 for the page that fits best, and more where the query refers to it. */
   score: number;
   /** The share of the query's words that the page has, with rare words counting most. */
   coverage: number;
   /** The query names this page, or a figure, a section or a statement on it. */
-  pointedAt: boolean;
+  isReferenced: boolean;
   /** Where in the page's folded text the match is. Found only for the pages that are shown. */
   locate(): Span;
 }
@@ -30,8 +30,9 @@ const UNNAMED_FILE = 0.5;
 const meaningWeight = (coverage: number) => 0.2 + 1.2 * (1 - coverage) ** 2;
 
 /** Some page is always the nearest in meaning, however far it is, so a result with only such pages says so. */
-export const isOnlyNear = ({ coverage, pointedAt }: RankedPage): boolean => !coverage && !pointedAt;
-export const ONLY_NEAR = 'No page has these words. These are the nearest in meaning, and may be beside the point:';
+export const matchesOnlyByMeaning = ({ coverage, isReferenced }: RankedPage): boolean => !coverage && !isReferenced;
+export const ONLY_BY_MEANING =
+  'No page has these words. These are the nearest in meaning, and may be beside the point:';
 
 function asSharesOfBest(scores: readonly number[]): number[] {
   const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
@@ -53,7 +54,7 @@ export function rankPages(
       content,
       weight,
       named: named.has(index + 1),
-      nearness: meaning?.(upload.uploadId, index + 1),
+      similarity: meaning?.(upload.uploadId, index + 1),
     }));
   });
   const { scores, coverages, passageOf } = relevanceOf(
@@ -64,9 +65,9 @@ export function rankPages(
   const weightOfMeaning = meaningWeight(coverages[byWords.indexOf(1)] ?? 0);
   // A page that is not embedded is taken to be as near in meaning as it is in words.
   const fits = asSharesOfBest(
-    pages.map(({ weight, nearness }, index) => {
+    pages.map(({ weight, similarity }, index) => {
       const fit = byWords[index] ?? 0;
-      return weight * (fit + weightOfMeaning * (nearness?.share ?? fit));
+      return weight * (fit + weightOfMeaning * (similarity?.share ?? fit));
     }),
   );
   const fitAt = (index: number, upload: OpenUpload) => (pages[index]?.upload === upload ? (fits[index] ?? 0) : 0);
@@ -75,7 +76,7 @@ export function rankPages(
   const wantsPicture = asksForPicture(text);
 
   return pages
-    .map(({ upload, page, content, weight, named, nearness }, index): RankedPage => {
+    .map(({ upload, page, content, weight, named, similarity }, index): RankedPage => {
       const fit = fitAt(index, upload);
       const mention = findMention(content.folded);
       const statement = findStatement(content.folded, content.headings.folded);
@@ -84,17 +85,17 @@ export function rankPages(
         BONUS.mention * (mention?.strength ?? 0) +
         (statement ? BONUS[statement.named ? 'namedStatement' : 'neededStatement'] : 0);
       const neighbour = fit && BONUS.neighbour * Math.max(fitAt(index - 1, upload), fitAt(index + 1, upload));
-      const { visual, text: original = '' } = upload.document.pages[page - 1] ?? {};
+      const { visual, text: original } = pageOf(upload.document, page);
       const score = fit + neighbour + weight * (pointer + (wantsPicture && visual ? BONUS.picture : 0));
       function locate(): Span {
         // The folded text lacks the marks that nobody types, and these are spread evenly enough.
         const scale = content.folded.length / original.length;
-        const { passage } = nearness ?? {};
+        const { passage } = similarity ?? {};
         const near = passage && { start: Math.floor(passage.start * scale), end: Math.floor(passage.end * scale) };
         const start = near?.start ?? 0;
         return mention ?? passageOf(index, near) ?? { start, end: start };
       }
-      return { upload, page, score, coverage: coverages[index] ?? 0, pointedAt: pointer > BONUS.picture, locate };
+      return { upload, page, score, coverage: coverages[index] ?? 0, isReferenced: pointer > BONUS.picture, locate };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);

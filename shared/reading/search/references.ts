@@ -1,6 +1,6 @@
 import type { ParsedDocument } from '../../documents/types.ts';
 import { range } from '../../numbers.ts';
-import { pagesPrinting } from '../page-span.ts';
+import { pagesPrinting } from '../page-selection.ts';
 import type { Span } from '../snippet.ts';
 
 // A question often says where to look: "page 12", "the last slide", "Figure 3". All text here is folded.
@@ -19,7 +19,7 @@ const NUMBERED = new RegExp(`\\b(${KINDS})(?:ure)?s?\\.?(?:\\s*(\\d+(?:\\.\\d+)*
 
 const firstMatches = (query: string, pattern: RegExp) => [...query.matchAll(pattern)].slice(0, MOST_REFERENCES);
 
-export const namesPlace = (query: string): boolean =>
+export const namesPageOrSection = (query: string): boolean =>
   [BY_NUMBER, BY_PLACE, NUMBERED].some((pattern) => query.search(pattern) >= 0);
 
 /** The pages that a query names. The user may be counting pages, or reading the number off one. */

@@ -1,6 +1,6 @@
 import { RE2JS, RE2JSException } from 're2js';
 import { ReadError } from '../read-error.ts';
-import { fold, typed, UNSPACED } from './fold.ts';
+import { asTyped, fold, UNSPACED } from './fold.ts';
 
 /** Time is linear in the text, and also in the compiled pattern, where `.{500}` is 500 steps. */
 const LONGEST_PATTERN = 1000;
@@ -37,7 +37,7 @@ function compile(pattern: string): RE2JS {
   const boundary = /[^\P{L}a-z]/u.test(fold(pattern)) ? '' : '\\b';
   const rewrite = (token: string) =>
     token === '\\b' ? boundary : (REWRITES.find(([rule]) => rule.test(token))?.[1](token) ?? token);
-  return RE2JS.compile(typed(pattern).replace(TOKENS, rewrite), RE2JS.DOTALL | RE2JS.MULTILINE);
+  return RE2JS.compile(asTyped(pattern).replace(TOKENS, rewrite), RE2JS.DOTALL | RE2JS.MULTILINE);
 }
 
 const tooLarge = () =>

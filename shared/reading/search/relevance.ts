@@ -23,7 +23,7 @@ const MOST_IN_PASSAGE = 20;
 const PASSAGE_LIFT = { figure: 1.2, meaning: 1.3 };
 
 /** An occurrence of the term at this place in the query. */
-interface Weighed extends Span {
+interface WeightedMatch extends Span {
   term: number;
   weight: number;
 }
@@ -37,12 +37,13 @@ export interface Relevance {
   passageOf(index: number, near?: Span): Span | undefined;
 }
 
-const rarityOf = (spread: number, pages: number) => Math.log(1 + (pages - spread + 0.5) / (spread + 0.5));
+const rarityOf = (pagesWithTerm: number, pages: number) =>
+  Math.log(1 + (pages - pagesWithTerm + 0.5) / (pagesWithTerm + 0.5));
 
 const saturated = (count: number, damping: number) => (count * (SATURATION + 1)) / (count + damping);
 
 /** Each term counts once. */
-const weightOf = (found: readonly Weighed[]) =>
+const weightOf = (found: readonly WeightedMatch[]) =>
   sumOf(new Map(found.map(({ term, weight }) => [term, weight])).values(), (weight) => weight);
 
 const strongestOf = (found: readonly Occurrence[]) => found.reduce((most, { strength }) => Math.max(most, strength), 0);
@@ -69,7 +70,7 @@ function prominenceOf(term: Term, page: SearchText, found: readonly Occurrence[]
 }
 
 /** The stretch of at most `PASSAGE_CHARACTERS` that has the greatest weight of distinct terms. */
-function densestOf(found: readonly Weighed[]): Span & { weight: number } {
+function densestOf(found: readonly WeightedMatch[]): Span & { weight: number } {
   let best = { start: 0, end: 0, weight: 0 };
   for (const [index, { start, end }] of found.entries()) {
     const within = found
@@ -82,11 +83,11 @@ function densestOf(found: readonly Weighed[]): Span & { weight: number } {
 }
 
 /** The match in the sentence or row that has the most of the query. A figure, or nearness in meaning, decides a close call. */
-function bestPassage({ cased }: SearchText, found: Weighed[], near?: Span): Span | undefined {
+function bestPassage({ cased }: SearchText, found: WeightedMatch[], near?: Span): Span | undefined {
   found.sort((a, b) => a.start - b.start);
-  let best: { inside: Weighed[]; weight: number } | undefined;
+  let best: { inside: WeightedMatch[]; weight: number } | undefined;
   let next = 0;
-  let header: Weighed[] | undefined;
+  let header: WeightedMatch[] | undefined;
   for (const { start, end } of found.length ? sentencesIn(cased) : []) {
     const first = next;
     while ((found[next]?.start ?? Infinity) < end) next++;

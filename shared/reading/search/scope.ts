@@ -3,7 +3,7 @@ import { type PageFlag, pagesFlagged } from '../../documents/outline.ts';
 import { isImage } from '../../documents/types.ts';
 import { sumOf } from '../../numbers.ts';
 import { counted } from '../answer.ts';
-import { spanOf } from '../page-span.ts';
+import { selectPages } from '../page-selection.ts';
 import type { ReadInput } from '../tool-spec.ts';
 import type { Shelf, ShelfEntry } from '../types.ts';
 import { type OpenUpload, openEntry, openUpload } from '../uploads.ts';
@@ -18,11 +18,11 @@ export interface Scope {
 const OPENED_AT_ONCE = 8;
 
 /** A search holds all its pages at once, and a conversation may have a million. */
-export const MOST_PAGES = 20_000;
+export const MOST_PAGES_SEARCHED = 20_000;
 
 /** The newest of these that one search can hold, in their order. */
 export function withinOneSearch<Entry extends Pick<ShelfEntry, 'pages'>>(entries: readonly Entry[]): Entry[] {
-  let room = MOST_PAGES;
+  let room = MOST_PAGES_SEARCHED;
   const taken = entries.toReversed().filter(({ pages = 0 }) => {
     const fits = pages <= room;
     if (fits) room -= pages;
@@ -37,7 +37,7 @@ export async function openSearchable(entries: readonly ShelfEntry[], shelf: Shel
   const taken = withinOneSearch(searchable);
   const leftOut = searchable.length - taken.length;
   const uploads = await pMap(taken, (entry) => openEntry(entry, shelf), { concurrency: OPENED_AT_ONCE });
-  const tooMany = `Not searched: ${counted(leftOut, 'older or very long upload')}, as one search covers ${MOST_PAGES} pages.`;
+  const tooMany = `Not searched: ${counted(leftOut, 'older or very long upload')}, as one search covers ${MOST_PAGES_SEARCHED} pages.`;
   const notices = leftOut ? [`${tooMany} Search each by its upload_id; a call with {} lists them.`] : [];
   return { uploads, notices: [...notices, ...ocrNotices(uploads)] };
 }
@@ -58,7 +58,7 @@ export async function scopeOf({ upload_id, pages, page_range }: ReadInput, shelf
     return { uploads, covers: () => true, notices: [...waiting, ...notices] };
   }
   const upload = await openUpload(upload_id, shelf);
-  const covered = new Set(spanOf(upload, { pages, page_range }).numbers);
+  const covered = new Set(selectPages(upload, { pages, page_range }).numbers);
   const notices = isImage(upload.document.format)
     ? ['An image has no text to search. Give its upload_id alone to see it.']
     : [];

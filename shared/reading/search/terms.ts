@@ -148,27 +148,29 @@ export const isVague = (term: Term): boolean => term.kind === 'word' && VAGUE_WO
 const atEachEnd = <T>(items: T[], count: number) =>
   items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items;
 
-/** Stop words are left out. `orAny` brings them back where there is nothing else: "the will", "IT". */
+/** Stop words are left out. `fallBackOnStopWords` brings them back where there is nothing else: "the will", "IT". */
 export function parseQuery(
   words: string,
   uploads: readonly { uploadId: string; filename: string }[] = [],
-  { orAny = false } = {},
+  { fallBackOnStopWords = false } = {},
 ): Query {
   const message = shortened(words, QUERY_CHARACTERS);
   const files = filesNamedIn(message, uploads);
   const rest = withoutFileNames(message, files);
-  const { text, cased, folded } = foldedText(orAny && !rest.trim() ? message : rest);
+  const { text, cased, folded } = foldedText(fallBackOnStopWords && !rest.trim() ? message : rest);
   const tokens = Array.from(withoutPageNames(folded).matchAll(TOKENS), ({ 0: token, index }) => ({
     token,
     index,
     written: cased.slice(index, index + token.length),
   }));
-  const telling = tokens.flatMap(({ token, index, written }) => {
+  const withoutStopWords = tokens.flatMap(({ token, index, written }) => {
     if (!STOP_WORDS.has(token)) return termsOfToken(token, written);
     return isName(cased, index, written) ? casedTerm(written) : [];
   });
   const terms =
-    telling.length || !orAny ? telling : tokens.flatMap(({ token, written }) => termsOfToken(token, written));
+    withoutStopWords.length || !fallBackOnStopWords
+      ? withoutStopWords
+      : tokens.flatMap(({ token, written }) => termsOfToken(token, written));
   const weighted = atEachEnd([...new Map(terms.map((term) => [term.stem, term])).values()], MOST_TERMS / 2).map(
     (term) => ({ ...term, weight: isVague(term) ? VAGUE_WEIGHT : 1 }),
   );

@@ -4,12 +4,11 @@ import { escapeText } from '../../text/markup.ts';
 import { preview } from '../snippet.ts';
 import { runQuery } from './engine.ts';
 import type { TableFields } from './fields.ts';
-import { quoted } from './names.ts';
+import { columnList, quoted } from './names.ts';
 import { identifier, literal } from './protocol.ts';
 import type { TableView } from './table-view.ts';
 
 const MESSAGE_CHARACTERS = 400;
-const COLUMNS_CHARACTERS = 2000;
 const NEAR_VALUES = 5;
 
 const HINTS: [RegExp, string][] = [
@@ -37,7 +36,7 @@ export function explain(message: string): string {
 
 export function columnsOf({ found }: TableView): string {
   const columns = found.table.columns.map((column) => `${identifier(column.sqlName)} ${typeNameOf(column)}`);
-  return `${quoted(found.path.join('.'))} has the columns ${escapeText(preview(columns.join(', '), COLUMNS_CHARACTERS))}`;
+  return `${quoted(found.path.join('.'))} has the columns ${columnList(columns, ', ')}`;
 }
 
 /** A text that a query looks for in the column of this name. `cell` and `matches` are SQL. */

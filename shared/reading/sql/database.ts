@@ -2,7 +2,15 @@
 import { type DuckDBConnection, DuckDBInstance, DuckDBTypeId, type DuckDBValue } from '@duckdb/node-api';
 import { significant } from '../../documents/office/number-formats.ts';
 import { decodeSegment } from '../../documents/tables/packed-table.ts';
-import { type Field, identifier, loadedName, type Outcome, type Query, type Result, type Source } from './protocol.ts';
+import {
+  type Field,
+  identifier,
+  loadedName,
+  type Outcome,
+  type Source,
+  type SqlQuery,
+  type SqlResult,
+} from './protocol.ts';
 
 /** Cells arrive as strings, so the engine never needs a file, and can be shut off from all files and hosts at its start. */
 const SETTINGS = {
@@ -68,7 +76,7 @@ export class Database {
     return String((await this.#connection.runAndReadAll(tree, [sql])).value(0, 0));
   }
 
-  async query(query: Query): Promise<Outcome> {
+  async query(query: SqlQuery): Promise<Outcome> {
     const { sources } = query;
     const lacking = sources.flatMap((source) => this.#lacking(source));
     if (lacking.some(({ segments }) => !segments)) return { needsSegments: true };
@@ -139,7 +147,7 @@ export class Database {
     await this.#connection.run(`CREATE OR REPLACE VIEW ${loadedName(id)} AS SELECT * FROM ${joined}`);
   }
 
-  async #show({ views }: Query): Promise<void> {
+  async #show({ views }: SqlQuery): Promise<void> {
     for (const { name, select } of views) {
       const path = name.map(identifier);
       if (path.length > 1 && name[0]?.toLowerCase() !== 'main') {
@@ -151,11 +159,11 @@ export class Database {
     }
   }
 
-  async #run({ sql, rows: wanted, timeLimitMs }: Query): Promise<Result> {
+  async #run({ sql, rows: wanted, timeLimitMs }: SqlQuery): Promise<SqlResult> {
     const timer = setTimeout(() => this.#connection.interrupt(), timeLimitMs);
     // A streamed result that fails half way would look like a whole one.
     const result = await this.#connection.run(sql).finally(() => clearTimeout(timer));
-    const rows: Result['rows'] = [];
+    const rows: SqlResult['rows'] = [];
     let characters = 0;
     const hasRoom = () => rows.length < wanted && characters < RESULT_CHARACTERS.all;
     for (let index = 0; index < result.chunkCount && hasRoom(); index++) {

@@ -1,10 +1,10 @@
-// The hold on the processes that run SQL. They start at the first query, and end when none has come for a while.
+// Sends queries to the processes that run SQL. Those start at the first query, and end when none has come for a while.
 import { extname } from 'node:path';
 import { createPool, type Pool } from '../../documents/pool/pool.ts';
 import { isPacked, type PackedTable, type StoredTable } from '../../documents/tables/packed-table.ts';
 import { DogearError } from '../../errors.ts';
 import { ReadError } from '../read-error.ts';
-import type { Query, Result } from './protocol.ts';
+import type { SqlQuery, SqlResult } from './protocol.ts';
 import type { SqlJobs } from './sql-child.ts';
 
 /** Source, compiled and bundled code all have the child beside them, with their own extension. */
@@ -47,12 +47,16 @@ async function inPool<T>(job: (pool: Pool<SqlJobs>) => Promise<T>): Promise<T> {
 export const parseSql = async (sql: string): Promise<unknown> =>
   JSON.parse(await inPool((pool) => pool.run('parse', sql)));
 
-export async function runQuery(query: Omit<Query, 'timeLimitMs'>, timeLimitMs = TIME_LIMIT_MS.query): Promise<Result> {
-  const bare = query.sources.map((source) => ({
+export async function runQuery(
+  query: Omit<SqlQuery, 'timeLimitMs'>,
+  timeLimitMs = TIME_LIMIT_MS.query,
+): Promise<SqlResult> {
+  // The process has usually loaded the cells already, so the first try leaves them out.
+  const withoutCells = query.sources.map((source) => ({
     ...source,
     fields: source.fields.map(({ name, type }) => ({ name, type })),
   }));
-  for (const sources of [bare, query.sources]) {
+  for (const sources of [withoutCells, query.sources]) {
     const outcome = await inPool((pool) => pool.run('query', { ...query, sources, timeLimitMs }));
     if ('needsSegments' in outcome) continue;
     if (!('error' in outcome)) return outcome;
@@ -65,9 +69,10 @@ export async function runQuery(query: Omit<Query, 'timeLimitMs'>, timeLimitMs = 
   throw new Error('A query was sent without its cells.');
 }
 
+/** Tables from before format 3 are packed at their first query. */
 const packedBefore = new WeakMap<StoredTable, PackedTable>();
 
-export async function packed(table: StoredTable): Promise<PackedTable> {
+export async function asPacked(table: StoredTable): Promise<PackedTable> {
   if (isPacked(table)) return table;
   const result = packedBefore.get(table) ?? (await inPool((pool) => pool.run('pack', table)));
   packedBefore.set(table, result);

@@ -6,6 +6,7 @@ import {
   type PackedTable,
   type Segment,
 } from '../../documents/tables/packed-table.ts';
+import { sumOf } from '../../numbers.ts';
 import { type Field, literal, loadedName, type Source } from './protocol.ts';
 
 /** The reading to take for numbers and for dates, in a column that leaves it open. */
@@ -13,6 +14,8 @@ export interface Assumption {
   number: 0 | 1;
   date: 0 | 1;
 }
+
+export const rowCountOf = ({ groups }: PackedTable): number => sumOf(groups, Number);
 
 export const notationOf = ({ kind }: PackedColumn): keyof Assumption => (kind === 'date' ? 'date' : 'number');
 

@@ -5,7 +5,7 @@ import { uploadElement } from '../answer.ts';
 import { ReadError } from '../read-error.ts';
 import type { Shelf, ShelfEntry } from '../types.ts';
 import { entriesNamed, findEntry } from '../uploads.ts';
-import { packed } from './engine.ts';
+import { asPacked } from './engine.ts';
 import { linesTable } from './lines-table.ts';
 import { onlyNamed, quoted } from './names.ts';
 import type { Syntax } from './syntax.ts';
@@ -33,8 +33,14 @@ export const namesOf = (tables: readonly StoredTable[]): string =>
     .join(', ');
 
 /** The uploads that have tables, where the shelf knows that without opening them. */
-export const entriesWithTables = ({ entries }: Shelf): ShelfEntry[] =>
+const entriesWithTables = ({ entries }: Shelf): ShelfEntry[] =>
   entries.filter(({ status, format }) => status === 'ready' && isSheet(format));
+
+/** Without upload_id, a query is about the only workbook or CSV, or where there is none, the only upload. */
+export function defaultEntry(shelf: Shelf): ShelfEntry {
+  const sheets = entriesWithTables(shelf);
+  return findEntry(undefined, sheets.length ? sheets : shelf.entries);
+}
 
 type Match = Omit<FoundTable, 'path'>;
 
@@ -45,7 +51,7 @@ async function tableIn(entry: ShelfEntry, name: string | undefined, shelf: Shelf
   if (!filled.length && name === undefined) {
     return { entry, table: linesTable(await shelf.document(entry.uploadId)), siblings: [] };
   }
-  const table = name === undefined ? filled[0] : onlyNamed(name, filled, (one) => one.name);
+  const table = name === undefined ? filled[0] : onlyNamed(name, filled);
   if (!table) return undefined;
   if (name === undefined && filled.length > 1) {
     const element = uploadElement(entry.uploadId, entry.filename);
@@ -54,7 +60,7 @@ async function tableIn(entry: ShelfEntry, name: string | undefined, shelf: Shelf
     );
   }
   const siblings = filled.filter((other) => other !== table);
-  return { entry, table: await packed(table), siblings };
+  return { entry, table: await asPacked(table), siblings };
 }
 
 class TableFinder {
@@ -72,17 +78,17 @@ class TableFinder {
     const shelf = this.#shelf;
     const named = this.#given && (await tableIn(this.#given, name, shelf));
     if (named || name.toLowerCase() !== ONLY_TABLE) return named;
-    const sheets = entriesWithTables(shelf);
-    const entry = this.#given ?? findEntry(undefined, sheets.length ? sheets : shelf.entries);
+    const entry = this.#given ?? defaultEntry(shelf);
     return (await tableIn(entry, name, shelf)) ?? tableIn(entry, undefined, shelf);
   }
 
   async #inUploadNamed(file: string, name?: string): Promise<Match | undefined> {
     const { entries } = this.#shelf;
-    if (!entriesNamed(file, entries).length) return undefined;
+    const named = entriesNamed(file, entries);
+    if (!named.length) return undefined;
     // Of two uploads with one file name, upload_id says which is meant.
-    const isGiven = this.#given && entriesNamed(file, entries).includes(this.#given);
-    return tableIn((isGiven && this.#given) || findEntry(file, entries), name, this.#shelf);
+    const given = named.find((entry) => entry === this.#given);
+    return tableIn(given ?? findEntry(file, entries), name, this.#shelf);
   }
 
   async #inAnyUpload(name: string): Promise<Match | undefined> {

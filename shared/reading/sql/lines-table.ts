@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { oncePerObject } from '../../documents/collections.ts';
 import type { PackedColumn, PackedTable } from '../../documents/tables/packed-table.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
 
 const PAGES_PER_GROUP = 50;
-
-const made = new WeakMap<ParsedDocument, PackedTable>();
 
 function columnOf(name: string, lines: string[], valueType?: string): PackedColumn {
   const fields = { text: lines, ...(valueType && { value: lines.map(() => null) }) };
@@ -35,8 +34,4 @@ function tableOf({ pages }: ParsedDocument): PackedTable {
 }
 
 /** A document without tables, such as a log, as a table of its lines: `page` and `line`. */
-export function linesTable(document: ParsedDocument): PackedTable {
-  const table = made.get(document) ?? tableOf(document);
-  made.set(document, table);
-  return table;
-}
+export const linesTable = oncePerObject(tableOf);

@@ -23,7 +23,7 @@ export interface View {
   select: string;
 }
 
-export interface Query {
+export interface SqlQuery {
   sources: Source[];
   views: View[];
   sql: string;
@@ -32,7 +32,7 @@ export interface Query {
   timeLimitMs: number;
 }
 
-export interface Result {
+export interface SqlResult {
   columns: string[];
   rows: (string | null)[][];
   /** How many rows there are in all. */
@@ -40,7 +40,7 @@ export interface Result {
 }
 
 /** `error` is the engine's own message, which may quote cells. */
-export type Outcome = Result | { error: string } | { needsSegments: true };
+export type Outcome = SqlResult | { error: string } | { needsSegments: true };
 
 export const identifier = (name: string): string => `"${name.replaceAll('\0', '').replaceAll('"', '""')}"`;
 export const literal = (text: string): string => `'${text.replaceAll('\0', '').replaceAll("'", "''")}'`;

@@ -7,21 +7,21 @@ import { columnsOf, explain, nearValues, numbersHint } from './advice.ts';
 import { runQuery, SqlError } from './engine.ts';
 import type { Assumption } from './fields.ts';
 import { findTables, namesOf } from './find-tables.ts';
-import { listingOf } from './listing.ts';
+import { firstRowsOf } from './first-rows.ts';
 import { quoted } from './names.ts';
 import { literal } from './protocol.ts';
 import {
   columnRemarks,
-  faultOf,
+  FIRST_READING,
   type Lines,
   MARK_REMARKS,
   OPTIONAL_MARKS,
-  PLAIN,
   remarkOn,
   rowLine,
   rowsToFetch,
-  underEachReading,
-  WITHOUT,
+  TITLES_WITHOUT,
+  whyUnusable,
+  withEachReading,
 } from './remarks.ts';
 import { type Syntax, syntaxOf } from './syntax.ts';
 import { MARK_COLUMNS, type TableView, viewsOf } from './table-view.ts';
@@ -54,7 +54,7 @@ function remarksOnColumn(column: PackedColumn, { named }: TableView): string[] {
   const hasWords = unread.examples.some(([, text]) => text);
   // An empty cell shows as one in a listing. It needs a remark only where the query computes with the column.
   const nulls = usesValues && (hasWords || parts.size) ? unread : undefined;
-  const isNull = (rows: string) => `${quoted(name)} is NULL in ${rows} in which it is ${faultOf(column, unread)}`;
+  const isNull = (rows: string) => `${quoted(name)} is NULL in ${rows} in which it is ${whyUnusable(column, unread)}`;
   return [
     ...columnRemarks(column, parts.has('unit') ? 'They are not converted.' : numbersHint(column)),
     ...(holdsCodes && parts.has('own') ? [`${quoted(name)}: ${numbersHint(column)}`] : []),
@@ -68,8 +68,8 @@ function remarksOnColumn(column: PackedColumn, { named }: TableView): string[] {
 }
 
 /** `<= '2024-03-31'` looks as if it took in all of that day. */
-function remarksOnDays({ named }: TableView, { endsAtADay }: Syntax): string[] {
-  return [...endsAtADay].flatMap((name) => {
+function remarksOnDays({ named }: TableView, { comparedWithADay }: Syntax): string[] {
+  return [...comparedWithADay].flatMap((name) => {
     const { column, part } = named.get(name.toLowerCase()) ?? {};
     if (part !== 'own' || column?.valueType !== 'TIMESTAMP' || column.asText) return [];
     return `${quoted(name)} has times, and a day alone means its first moment. To compare whole days, cast it to DATE.`;
@@ -82,12 +82,12 @@ function remarksOnTable(view: TableView, syntax: Syntax, views: readonly TableVi
   // Where a sheet was divided in the wrong place, this is all that shows it.
   const sheetOf = ({ name }: { name: string }) => name.replace(/ \(.*\)$/, '');
   const isUsed = ({ name }: { name: string }) => views.some(({ found }) => found.table.name === name);
-  const passedOver = siblings.filter((other) => sheetOf(other) === sheetOf(table) && !isUsed(other));
+  const unusedTables = siblings.filter((other) => sheetOf(other) === sheetOf(table) && !isUsed(other));
   const remarks = columnsUsed(view, syntax).flatMap((column) => remarksOnColumn(column, view));
   return [
     elementOf(view),
     ...(table.notes ?? []),
-    ...(passedOver.length ? [`Not counted, as other tables of that sheet: ${namesOf(passedOver)}.`] : []),
+    ...(unusedTables.length ? [`Not counted, as other tables of that sheet: ${namesOf(unusedTables)}.`] : []),
     ...(view.keepsTotals
       ? remarkOn(totals, (rows) => `Kept ${rows} of totals, as the query asks for them`)
       : remarkOn(totals, MARK_REMARKS.totals).map((remark) => `${remark} WHERE "${MARK_COLUMNS.totals}" gives them.`)),
@@ -104,13 +104,13 @@ async function remarksOnOptionalRows(views: readonly TableView[], result: Lines,
   for (const mark of OPTIONAL_MARKS) {
     const marked = views.filter(({ found, namedMarks }) => found.table.marked[mark] && !namedMarks.includes(mark));
     if (!marked.length) continue;
-    const without = await run(PLAIN, mark).catch((error) => {
+    const without = await run(FIRST_READING, mark).catch((error) => {
       if (!(error instanceof SqlError)) throw error;
     });
     if (JSON.stringify(without) === JSON.stringify(result)) continue;
     remarks.push(...marked.flatMap(({ found }) => remarkOn(found.table.marked[mark], MARK_REMARKS[mark])));
     if (without && without.count <= LINES_OF_A_SECOND_RESULT) {
-      remarks.push(WITHOUT[mark], ...without.lines.slice(HEAD_LINES - 1), 'With them:');
+      remarks.push(TITLES_WITHOUT[mark], ...without.lines.slice(HEAD_LINES - 1), 'With them:');
     } else remarks.push(`WHERE NOT "${MARK_COLUMNS[mark]}" leaves them out.`);
   }
   return remarks;
@@ -125,7 +125,7 @@ async function remarksOnValues(views: readonly TableView[], { comparisons }: Syn
     for (const view of views) {
       const named = view.named.get(name.toLowerCase());
       if (!named || named.part === 'number' || (named.part === 'own' && !named.column.asText)) continue;
-      const cell = view.sqlOf(named, PLAIN);
+      const cell = view.sqlOf(named, FIRST_READING);
       misses.push(
         await nearValues(view.fields, { name, text, cell, matches: `${cell} ${operator} ${literal(text)}` }, all),
       );
@@ -153,13 +153,13 @@ async function answer(
     const body = rows.map((cells) => rowLine(cells.map((cell) => cell ?? 'NULL')));
     return { lines: [`${counted(count, 'row')}:`, rowLine(columns), ...body], count: HEAD_LINES + count };
   };
-  const plain = await run(PLAIN).catch((error) => {
+  const plain = await run(FIRST_READING).catch((error) => {
     // A workbook's formulas leave 15 decimals, and a product of those has more digits than an exact number can.
     if (!(error instanceof SqlError) || !/Overflow in multiplication|Needed scale/.test(error.message)) throw error;
     for (const view of views) view.isApproximate = true;
-    return run(PLAIN);
+    return run(FIRST_READING);
   });
-  const result = await underEachReading(
+  const result = await withEachReading(
     views.flatMap((view) => columnsUsed(view, syntax)),
     plain,
     run,
@@ -182,13 +182,13 @@ export async function readSql(input: ReadInput, context: ReadContext): Promise<A
   const sql = input.sql ?? '';
   const syntax = await syntaxOf(sql);
   const found = await findTables(syntax, input.upload_id, context.shelf);
-  const listed = found[0] && listingOf(found[0].table, syntax, rowsToFetch(input.offset));
+  const firstRows = found[0] && firstRowsOf(found[0].table, syntax, rowsToFetch(input.offset));
   const views = viewsOf(
-    found.map((one) => ({ ...one, table: listed?.table ?? one.table })),
+    found.map((one) => ({ ...one, table: firstRows?.table ?? one.table })),
     syntax,
   );
   try {
-    return await answer(sql, syntax, views, input, context, listed?.count);
+    return await answer(sql, syntax, views, input, context, firstRows?.count);
   } catch (error) {
     if (!(error instanceof SqlError)) throw error;
     // Errors quote cells and column names, so they too must name the uploads.

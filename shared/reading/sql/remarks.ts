@@ -28,16 +28,16 @@ export const MARK_REMARKS: Record<Mark, (rows: string) => string> = {
 };
 
 /** The rows that count, though the user may not want them to, and the title of the figures without them. */
-export const WITHOUT = {
+export const TITLES_WITHOUT = {
   doubtful: 'Without the rows that may not belong:',
   hidden: 'Without the hidden rows:',
   struck: 'Without the rows that are struck out:',
 } as const;
 
-export const OPTIONAL_MARKS = Object.keys(WITHOUT) as (keyof typeof WITHOUT)[];
+export const OPTIONAL_MARKS = Object.keys(TITLES_WITHOUT) as (keyof typeof TITLES_WITHOUT)[];
 
-/** What a cell is not, where it has no value. */
-export const faultOf = ({ kind }: PackedColumn, { examples }: RowSample): string =>
+/** Why these cells have no value, as a remark says it. */
+export const whyUnusable = ({ kind }: PackedColumn, { examples }: RowSample): string =>
   examples.some(([, text]) => text) ? `empty or not a ${kind === 'text' ? 'number' : kind}` : 'empty';
 
 /** `onMixedUnits` says how the query deals with units that differ. */
@@ -59,18 +59,21 @@ export interface Lines {
   count: number;
 }
 
-export const PLAIN: Assumption = { number: 0, date: 0 };
+export const FIRST_READING: Assumption = { number: 0, date: 0 };
 const READINGS = { number: AMOUNTS.readings, date: DATES.readings };
 
 /** Where a column can be read in two ways and it matters, gives the result for both, and says why. */
-export async function underEachReading(
+export async function withEachReading(
   columns: readonly PackedColumn[],
   plain: Lines,
   linesUnder: (assumed: Assumption) => Promise<Lines>,
 ): Promise<Lines> {
   const open = columns.filter(({ ambiguous }) => ambiguous !== undefined);
   const notations = [...new Set(open.map(notationOf))];
-  const assumptions = notations.reduce((all, name) => all.flatMap((one) => [one, { ...one, [name]: 1 }]), [PLAIN]);
+  const assumptions = notations.reduce(
+    (all, name) => all.flatMap((one) => [one, { ...one, [name]: 1 }]),
+    [FIRST_READING],
+  );
   const outcomes: Lines[] = [plain];
   for (const assumed of assumptions.slice(1)) outcomes.push(await linesUnder(assumed));
   if (new Set(outcomes.map((outcome) => JSON.stringify(outcome))).size === 1) return plain;

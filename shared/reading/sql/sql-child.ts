@@ -2,7 +2,7 @@
 import { serve } from '../../documents/pool/serve.ts';
 import type { Table } from '../../documents/types.ts';
 import type { Database } from './database.ts';
-import type { Query } from './protocol.ts';
+import type { SqlQuery } from './protocol.ts';
 
 let opened: Promise<Database> | undefined;
 
@@ -14,7 +14,7 @@ function database(): Promise<Database> {
 
 const JOBS = {
   parse: async (sql: string) => (await database()).parse(sql),
-  query: async (query: Query) => (await database()).query(query),
+  query: async (query: SqlQuery) => (await database()).query(query),
   pack: async (table: Table) => (await import('../../documents/tables/pack.ts')).packTable(table),
 };
 

@@ -4,7 +4,7 @@ import { ReadError } from '../read-error.ts';
 import { parseSql } from './engine.ts';
 
 /** A text that a column is compared with, as in `Region = 'North'`, in IN or in LIKE. */
-export interface Comparison {
+export interface TextComparison {
   column: string;
   text: string;
   operator: '=' | 'LIKE' | 'ILIKE';
@@ -22,14 +22,14 @@ export interface Syntax {
   rowNames: Set<string>;
   /** It may use columns that it does not name. */
   hasStar: boolean;
-  comparisons: Comparison[];
+  comparisons: TextComparison[];
   /** It asks for a value between two others, as a median is. */
   interpolates: boolean;
   castsToFloat: boolean;
   /** The columns that are compared with a day in a way that would cut a timestamp off at that day's start. */
-  endsAtADay: Set<string>;
+  comparedWithADay: Set<string>;
   /** It is `SELECT *` of one table, with at most a LIMIT and an OFFSET. */
-  lists?: { limit: number; offset: number };
+  plainSelect?: { limit: number; offset: number };
 }
 
 interface Node {
@@ -68,7 +68,7 @@ interface Node {
 /** Those that make rows out of their arguments alone. The others read files, change settings or run more SQL. */
 const TABLE_FUNCTIONS = new Set(['range', 'generate_series', 'unnest', 'json_each']);
 
-const COMPARING: Record<string, Pick<Comparison, 'operator' | 'isNegated'>> = {
+const COMPARING: Record<string, Pick<TextComparison, 'operator' | 'isNegated'>> = {
   COMPARE_EQUAL: { operator: '=', isNegated: false },
   COMPARE_IN: { operator: '=', isNegated: false },
   COMPARE_NOTEQUAL: { operator: '=', isNegated: true },
@@ -77,7 +77,7 @@ const COMPARING: Record<string, Pick<Comparison, 'operator' | 'isNegated'>> = {
   '~~*': { operator: 'ILIKE', isNegated: false },
 };
 
-function comparisonsIn(node: Node, isUnderNot: boolean): Comparison[] {
+function comparisonsIn(node: Node, isUnderNot: boolean): TextComparison[] {
   const how = COMPARING[node.function_name ?? String(node.type)];
   const operands = node.children ?? [node.left, node.right];
   const column = how && operands.find((operand) => operand?.column_names)?.column_names?.at(-1);
@@ -86,7 +86,7 @@ function comparisonsIn(node: Node, isUnderNot: boolean): Comparison[] {
   return texts.map((text) => ({ column, text, operator: how.operator, isNegated: how.isNegated !== isUnderNot }));
 }
 
-function columnEndingAtADay({ type, left, right, input, upper }: Node): string | undefined {
+function columnComparedWithADay({ type, left, right, input, upper }: Node): string | undefined {
   if (!/^COMPARE_(?:EQUAL|LESSTHANOREQUALTO|GREATERTHAN|BETWEEN)$/.test(String(type))) return undefined;
   const bound = upper ?? right;
   const isDay = /^\d{4}-\d\d-\d\d$/.test(String((bound?.child ?? bound)?.value?.value));
@@ -94,12 +94,12 @@ function columnEndingAtADay({ type, left, right, input, upper }: Node): string |
 }
 
 /** Where a node stands: under which names of WITH, in lower case, and whether under NOT. */
-interface Place {
+interface Surroundings {
   defined: readonly string[];
   isUnderNot: boolean;
 }
 
-function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place): void {
+function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Surroundings): void {
   const { type, catalog_name, schema_name, table_name, column_names = [], using_columns = [] } = node;
   const called = node.function?.function_name?.toLowerCase() ?? '';
   if (type === 'TABLE_FUNCTION' && !TABLE_FUNCTIONS.has(called)) {
@@ -117,12 +117,12 @@ function collectFrom(node: Node, syntax: Syntax, { defined, isUnderNot }: Place)
   if (type === 'SHOW_REF' && table_name) syntax.tables.push([table_name.replaceAll('"', '')]);
   syntax.interpolates ||= /^(?:median|mad|quantile_cont|percentile_cont)$/i.test(node.function_name ?? '');
   syntax.castsToFloat ||= node.cast_type?.id === 'FLOAT';
-  const ending = columnEndingAtADay(node);
-  if (ending) syntax.endsAtADay.add(ending);
+  const ending = columnComparedWithADay(node);
+  if (ending) syntax.comparedWithADay.add(ending);
   syntax.comparisons.push(...comparisonsIn(node, isUnderNot));
 }
 
-function walk({ cte_map, ...node }: Node, syntax: Syntax, above: Place): void {
+function walk({ cte_map, ...node }: Node, syntax: Syntax, above: Surroundings): void {
   // A name counts only after its definition, unless that is recursive: in `WITH data AS (FROM data)` the second is a table.
   const defined = [
     ...above.defined,
@@ -142,7 +142,7 @@ function walk({ cte_map, ...node }: Node, syntax: Syntax, above: Place): void {
 const hasOnly = (node: Node, ...keys: string[]) =>
   Object.keys(node).every((key) => key === 'type' || key === 'query_location' || keys.includes(key));
 
-function listedBy(query: Node = {}): Syntax['lists'] {
+function plainSelectOf(query: Node = {}): Syntax['plainSelect'] {
   const { select_list: [star, ...more] = [], from_table: table, modifiers = [] } = query;
   const isPlain =
     hasOnly(query, 'select_list', 'from_table', 'modifiers', 'aggregate_handling') &&
@@ -179,8 +179,8 @@ export async function syntaxOf(sql: string): Promise<Syntax> {
     comparisons: [],
     interpolates: false,
     castsToFloat: false,
-    endsAtADay: new Set(),
-    lists: listedBy(statement.node),
+    comparedWithADay: new Set(),
+    plainSelect: plainSelectOf(statement.node),
   };
   walk(statement, syntax, { defined: [], isUnderNot: false });
   syntax.hasStar ||= [...syntax.columns].some((name) => syntax.rowNames.has(name.toLowerCase()));

@@ -1,8 +1,7 @@
 // A table as one query sees it.
 import { companionName, type Mark, type PackedColumn, type PackedTable } from '../../documents/tables/packed-table.ts';
 import { isTotalsLabel } from '../../documents/tables/totals-rows.ts';
-import { sumOf } from '../../numbers.ts';
-import { type Assumption, TableFields } from './fields.ts';
+import { type Assumption, rowCountOf, TableFields } from './fields.ts';
 import type { FoundTable } from './find-tables.ts';
 import { onlyNamed } from './names.ts';
 import { identifier, type View } from './protocol.ts';
@@ -26,10 +25,10 @@ export const MARK_COLUMNS = {
 } as const;
 
 /** A table is loaded whole at its first query, so that no later one waits. With more cells, that one would wait too long. */
-const MOST_CELLS_LOADED_AHEAD = 5e6;
+const MOST_CELLS_LOADED_WHOLE = 5e6;
 
-export const isLoadedAhead = ({ columns, groups }: PackedTable): boolean =>
-  columns.length * sumOf(groups, Number) <= MOST_CELLS_LOADED_AHEAD;
+export const isLoadedWhole = (table: PackedTable): boolean =>
+  table.columns.length * rowCountOf(table) <= MOST_CELLS_LOADED_WHOLE;
 
 function companionsOf(column: PackedColumn): NamedColumn[] {
   const holdsNumbers = column.fields.value && (column.kind === 'number' || column.kind === 'text');
@@ -58,7 +57,7 @@ export class TableView {
     this.#interpolates = syntax.interpolates;
     this.fields = new TableFields(found.table);
     this.#own = columns.map((column) => ({ name: column.sqlName, column, part: 'own' }));
-    this.#showsAll = syntax.hasStar || isLoadedAhead(found.table);
+    this.#showsAll = syntax.hasStar || isLoadedWhole(found.table);
     const exact = new Map([...columns.flatMap(companionsOf), ...this.#own].map((one) => [one.name.toLowerCase(), one]));
     const marks = Object.keys(MARK_COLUMNS) as (keyof typeof MARK_COLUMNS)[];
     this.namedMarks = marks.filter((mark) => syntax.columns.has(MARK_COLUMNS[mark]) && !exact.has(MARK_COLUMNS[mark]));
@@ -75,7 +74,7 @@ export class TableView {
   }
 
   #find(name: string): NamedColumn | undefined {
-    return this.named.get(name.toLowerCase()) ?? onlyNamed(name, this.#own, (one) => one.name);
+    return this.named.get(name.toLowerCase()) ?? onlyNamed(name, this.#own);
   }
 
   /** Lets a name that no table has exactly, such as unit_price, stand for the column that it can only mean. */

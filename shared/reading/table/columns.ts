@@ -1,12 +1,8 @@
 // The columns of one `table` query, as SQL.
 import type { PackedColumn } from '../../documents/tables/packed-table.ts';
-import { escapeText } from '../../text/markup.ts';
 import { ReadError } from '../read-error.ts';
-import { preview } from '../snippet.ts';
 import type { Assumption, TableFields } from '../sql/fields.ts';
-import { placesOf, quoted } from '../sql/names.ts';
-
-const COLUMNS_IN_AN_ERROR = 2000;
+import { allNamed, columnList, quoted } from '../sql/names.ts';
 
 /** A column, and the SQL for each form of its cells. A form is loaded only if it is asked for. */
 export interface Column extends PackedColumn {
@@ -27,12 +23,14 @@ export const sortKey = (text: string): string =>
 
 export function columnCalled(name: string, fields: TableFields, assumed: Assumption): Column {
   const { columns } = fields.table;
-  const names = columns.map((column) => column.name);
-  const places = placesOf(name, names);
-  const column = columns[places.length === 1 ? Number(places[0]) : Number(/^#(\d+)$/.exec(name)?.[1]) - 1];
+  const named = allNamed(name, columns);
+  const column = named.length === 1 ? named[0] : columns[Number(/^#(\d+)$/.exec(name)?.[1]) - 1];
   if (!column) {
-    const choices = escapeText(preview(names.join(' | '), COLUMNS_IN_AN_ERROR));
-    const fault = places.length ? 'Several columns are' : 'No column is';
+    const choices = columnList(
+      columns.map((one) => one.name),
+      ' | ',
+    );
+    const fault = named.length ? 'Several columns are' : 'No column is';
     throw new ReadError(`${fault} called ${quoted(name)}. Use one of these, or "#2" for the second: ${choices}`);
   }
   const { kind } = column;

@@ -1,24 +1,23 @@
 // A `table` query is turned into two SQL queries: one for its figures, and one for the rows that it skips or doubts.
 import { EXAMPLE_ROWS, type Mark, type PackedTable, type RowSample } from '../../documents/tables/packed-table.ts';
 import { isTotalsLabel } from '../../documents/tables/totals-rows.ts';
-import { sumOf } from '../../numbers.ts';
 import { escapeText } from '../../text/markup.ts';
 import { counted } from '../answer.ts';
 import { preview } from '../snippet.ts';
 import { nearValues } from '../sql/advice.ts';
 import { runQuery } from '../sql/engine.ts';
-import { type Assumption, TableFields } from '../sql/fields.ts';
+import { type Assumption, rowCountOf, TableFields } from '../sql/fields.ts';
 import { quoted } from '../sql/names.ts';
 import {
   columnRemarks,
-  faultOf,
   joinLines,
   type Lines,
   MARK_REMARKS,
   OPTIONAL_MARKS,
   remarkOn,
   rowLine,
-  WITHOUT,
+  TITLES_WITHOUT,
+  whyUnusable,
 } from '../sql/remarks.ts';
 import type { TableQuery } from '../tool-spec.ts';
 import { type Aggregate, aggregateOf, groupKeyOf } from './aggregate.ts';
@@ -30,7 +29,7 @@ const CELL_CHARACTERS = 200;
 const MIXED_UNITS = 'Totals keep them apart, and where does not convert them.';
 
 /** Rows that a result remarks on, if there are any. `where` and `text` are SQL. */
-interface Watched {
+interface RowRemark {
   where: string;
   text: string;
   say(rows: string, sample: RowSample): string;
@@ -39,17 +38,17 @@ interface Watched {
 
 const allOf = (tests: readonly string[]) => ['true', ...tests.map((test) => `(${test})`)].join(' AND ');
 
-const skipped = (step: string, column: Column, where: string): Watched => ({
+const skipped = (step: string, column: Column, where: string): RowRemark => ({
   where,
   text: column.text(),
-  say: (rows, sample) => `${step} skipped ${rows} in which ${quoted(column.name)} is ${faultOf(column, sample)}`,
+  say: (rows, sample) => `${step} skipped ${rows} in which ${quoted(column.name)} is ${whyUnusable(column, sample)}`,
 });
 
 const select = (fields: TableFields, sql: string, rows = 1) =>
   runQuery({ sources: [fields.source], views: [], sql, rows });
 
 /** How many rows are used, and a sample of each kind that is watched. */
-async function takeSamples(fields: TableFields, used: string, watched: readonly Watched[]) {
+async function takeSamples(fields: TableFields, used: string, watched: readonly RowRemark[]) {
   const samples = watched.map(
     ({ where, text }) => `, json_object('count', count(*) FILTER (${where}), 'examples',
       coalesce(arg_min(json_array("row", left(${text}, 80)), "row", ${EXAMPLE_ROWS}) FILTER (${where}), []))`,
@@ -122,7 +121,7 @@ export async function evaluate(table: PackedTable, query: TableQuery, assumed: A
 
   const { count, samples } = await takeSamples(fields, used, watched);
   const remarks = [
-    `Used ${count} of ${counted(sumOf(table.groups, Number), 'row')}.`,
+    `Used ${count} of ${counted(rowCountOf(table), 'row')}.`,
     ...[...columns.values()].flatMap((column) => columnRemarks(column, MIXED_UNITS)),
     ...remarkOn(table.marked.overrun, MARK_REMARKS.overrun),
     ...samples.flatMap((sample, index) => remarkOn(sample, (some) => watched[index]?.say(some, sample) ?? '')),
@@ -141,7 +140,7 @@ export async function evaluate(table: PackedTable, query: TableQuery, assumed: A
   for (const mark of keys.length ? [] : OPTIONAL_MARKS) {
     if (!samples[watched.findIndex((one) => one.mark === mark)]?.count) continue;
     const without = await figuresOf(fields, allOf([used, `NOT ${fields.isMarked(mark)}`]), [], aggregates, 1);
-    remarks.push(`${WITHOUT[mark]} ${without.lines.at(-1)}`);
+    remarks.push(`${TITLES_WITHOUT[mark]} ${without.lines.at(-1)}`);
   }
   const result: Lines = joinLines([remarks, await figuresOf(fields, used, keys, aggregates, rows)]);
   return { result, columns: [...columns.values()] };

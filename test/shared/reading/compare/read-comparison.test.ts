@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { range } from '../../../../shared/numbers.ts';
 import { differencesBetween } from '../../../../shared/reading/compare/differences.ts';
-import { wordingOf } from '../../../../shared/reading/compare/wording.ts';
+import { wordSequenceOf } from '../../../../shared/reading/compare/word-sequence.ts';
 import { filler, read, readThrough, upload } from '../shelf.ts';
 
 const clauses = range(1, 60).map((number) => `Clause ${number}. ${filler(60, number)}`);
@@ -155,7 +155,7 @@ describe('numbering', () => {
     const clause = fc
       .array(fc.nat(3), { minLength: 1, maxLength: 3 })
       .map((seeds) => seeds.map((seed) => texts[seed]).join(' '));
-    const wording = (some) => wordingOf([numbered(some).join('\n')], false);
+    const wording = (some) => wordSequenceOf([numbered(some).join('\n')], false);
     fc.assert(
       fc.property(clause, fc.nat(6), (added, place) => {
         const [old, revised] = [texts.slice(0, 6), texts.slice(0, 6).toSpliced(place, 0, added)].map(wording);
@@ -199,7 +199,7 @@ describe('numbering', () => {
 it('the differences turn the old words into the new', () => {
   const passages = fc
     .array(fc.nat(30), { maxLength: 25 })
-    .map((seeds) => wordingOf([seeds.map((seed) => filler(seed, seed)).join(' ')], false));
+    .map((seeds) => wordSequenceOf([seeds.map((seed) => filler(seed, seed)).join(' ')], false));
   fc.assert(
     fc.property(passages, passages, (old, revised) => {
       const { differences } = differencesBetween(old, revised);

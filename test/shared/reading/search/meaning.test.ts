@@ -53,7 +53,10 @@ it('keeps a page with all the words ahead of one that is only near', async () =>
 
 it("lets meaning outweigh words where no page has most of the query's words", async () => {
   const file = upload('terms', ['The keeper.', filler(9), 'The salary is high.', filler(9), filler(9, 2)]);
-  expect(placesOf(await search('What does a retired keeper earn weekly overseas?', [embedded(file)]))).toEqual(['terms3', 'terms1']);
+  expect(placesOf(await search('What does a retired keeper earn weekly overseas?', [embedded(file)]))).toEqual([
+    'terms3',
+    'terms1',
+  ]);
 });
 
 it.each([

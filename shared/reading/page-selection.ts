@@ -7,7 +7,7 @@ import type { ReadInput } from './tool-spec.ts';
 import type { OpenUpload } from './uploads.ts';
 
 /** Pages that a document has, in order, with anything that the model should know about how they were chosen. */
-export interface PageSpan {
+export interface PageSelection {
   numbers: number[];
   notice?: string;
 }
@@ -28,7 +28,7 @@ function runsOf({ pages, page_range }: PageChoice): [first: number, last: number
 }
 
 /** Those of the chosen pages that the document has. No choice is all of them. */
-export function spanOf({ uploadId, document }: OpenUpload, choice: PageChoice): PageSpan {
+export function selectPages({ uploadId, document }: OpenUpload, choice: PageChoice): PageSelection {
   const { length } = document.pages;
   const runs = runsOf(choice);
   const numbers = range(1, length).filter((page) => runs.some(([first, last]) => page >= first && page <= last));
@@ -60,7 +60,7 @@ export function pagesPrinting(label: string, pages: readonly Page[]): number[] {
   return own && !own.label ? [...labelled, Number(wanted)] : labelled;
 }
 
-export function labelledPages({ uploadId, document }: OpenUpload, label: string): PageSpan {
+export function labelledPages({ uploadId, document }: OpenUpload, label: string): PageSelection {
   const [first, ...others] = pagesPrinting(label, document.pages);
   if (!first) {
     const outline = callOf({ upload_id: uploadId });

@@ -1,7 +1,7 @@
 import { composed, UNSPACED } from '../search/fold.ts';
 
 /** A document as one run of words and signs, whatever its lines and pages were. */
-export interface Wording {
+export interface WordSequence {
   text: string;
   /** Where each page starts in `text`. */
   pageStarts: number[];
@@ -36,26 +36,26 @@ const plain = (word: string) =>
     .replace(/[\p{Pd}−]/u, '-');
 
 /** With `keepsCells`, a table's bars count too, so that a value cannot move to an empty column unseen. */
-export function wordingOf(bodies: readonly string[], keepsCells: boolean): Wording {
+export function wordSequenceOf(bodies: readonly string[], keepsCells: boolean): WordSequence {
   const pages = bodies.map((body) => `${composed(body).trim()}\n`);
   let length = 0;
   const pageStarts = pages.map((page) => {
     length += page.length;
     return length - page.length;
   });
-  const wording: Wording = { text: pages.join(''), pageStarts, words: [], starts: [], ends: [] };
+  const sequence: WordSequence = { text: pages.join(''), pageStarts, words: [], starts: [], ends: [] };
   // One string for each distinct word, and not for each of its uses.
   const vocabulary = new Map<string, string>();
-  for (const { 0: word, 1: layout, index } of wording.text.matchAll(TOKENS)) {
+  for (const { 0: word, 1: layout, index } of sequence.text.matchAll(TOKENS)) {
     if (layout && !(keepsCells && layout === '|')) continue;
     const known = vocabulary.get(word) ?? plain(word);
     vocabulary.set(word, known);
-    wording.words.push(known);
-    wording.starts.push(index);
-    wording.ends.push(index + word.length);
+    sequence.words.push(known);
+    sequence.starts.push(index);
+    sequence.ends.push(index + word.length);
   }
-  return wording;
+  return sequence;
 }
 
-export const pageAt = ({ pageStarts }: Wording, place: number): number =>
+export const pageAt = ({ pageStarts }: WordSequence, place: number): number =>
   pageStarts.findLastIndex((start) => start <= place) + 1;
