@@ -10,6 +10,9 @@ const PDF_MARGIN = 1024;
 /** A binary file has a control code this early, even where kilobytes of text follow. */
 const HEADER_BYTES = 64;
 const CHARACTERS_PER_STRAY = 80;
+/** Where a zip says what kind of document it is. file-type reads no larger one. */
+const TYPE_ENTRIES = ['[Content_Types].xml', 'mimetype'];
+const TYPE_ENTRY_BYTES = 2 ** 20;
 
 /** By file-type's name for the content. Templates, shows and files with macros hold the same parts. */
 const READABLE: Partial<Record<Format, string[]>> = {
@@ -79,6 +82,24 @@ async function containerFormat(bytes: Buffer, extension: string): Promise<Format
   throw extension in STREAMS ? damaged() : unsupported(extension || undefined);
 }
 
+/**
+ * file-type reads a zip from its start, and gives up after a megabyte of entries that do not state their size.
+ * Google Docs and LibreOffice write such entries, and put the one that names the type last. So it is shown that alone.
+ */
+async function withoutBulk(bytes: Buffer): Promise<Uint8Array> {
+  if (bytes.toString('latin1', 0, 2) !== 'PK') return bytes;
+  const { unzipSync, zipSync } = await import('fflate');
+  try {
+    const entries = unzipSync(bytes, {
+      filter: ({ name, originalSize }) => TYPE_ENTRIES.includes(name) && originalSize <= TYPE_ENTRY_BYTES,
+    });
+    return Object.keys(entries).length > 0 ? zipSync(entries, { level: 0 }) : bytes;
+  } catch {
+    // A zip that was cut short has no directory, but its start may still name the type.
+    return bytes;
+  }
+}
+
 /** Readers accept a PDF behind a few stray bytes. Its end tells such a file from a text that mentions the mark. */
 function isPdf(bytes: Buffer): boolean {
   const start = bytes.subarray(0, PDF_MARGIN).indexOf('%PDF-');
@@ -118,7 +139,7 @@ export async function detectFormat(content: Uint8Array, filename: string): Promi
   const startsClean = straysIn(stripVTControlCharacters(sample).slice(0, HEADER_BYTES)) === 0;
   if (startsClean && isMostlyText(sample)) return textFormat(decode(start), extension);
 
-  const type = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext;
+  const type = (await fileTypeFromBuffer(await withoutBulk(bytes)).catch(() => undefined))?.ext;
   const format = formatFor(READABLE, type ?? '');
   if ((format === 'xlsx' || type === 'zip') && bytes.includes('xl/workbook.bin')) return 'xlsb';
   if (format) return format;

@@ -1,3 +1,4 @@
+import { makeZip } from 'client-zip';
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, it } from 'vitest';
@@ -38,6 +39,16 @@ it.each([
   ['jpeg', await described.clone().jpeg().toBuffer()],
 ])('knows a %s that starts with kilobytes of uncompressed XML', async (format, bytes) => {
   expect(await detectFormat(bytes, 'upload')).toBe(format);
+});
+
+it.each([
+  ['docx', makeDocx(['Hello'])],
+  ['pptx', makePptx([{ title: 'Hello' }])],
+  ['xlsx', makeXlsx([{ name: 'Hello', rows: [[1]] }])],
+])('knows a %s that was zipped as a stream, and names its type after two megabytes', async (format, file) => {
+  const entries = Object.entries({ 'media/photo.png': new Uint8Array(2e6), ...unzipSync(file) });
+  const streamed = await new Response(makeZip(entries.map(([name, input]) => ({ name, input })))).arrayBuffer();
+  expect(await detectFormat(new Uint8Array(streamed), 'upload')).toBe(format);
 });
 
 it.each([
