@@ -20,13 +20,17 @@ function isCurrency(text: string): boolean {
 }
 
 /** Excel computes with 15 digits. What lies beyond is binary noise, as in 0.30000000000000004. */
-export const significant = (number: number) => (Number.isInteger(number) ? number : Number(number.toPrecision(15)));
+export function significant(number: number): number {
+  // Most figures have few decimals, which arithmetic shows far sooner than writing their digits out.
+  const isShort = Number.isInteger(number) || (Math.abs(number) < 1e9 && Math.round(number * 1e6) / 1e6 === number);
+  return isShort ? number : Number(number.toPrecision(15));
+}
+
 const asText = (text: string): CellContent => [text, text];
 
 function plain(number: number): CellContent {
-  const text = String(number);
-  const value = text.length > 15 ? significant(number) : number;
-  return [value, value === number ? text : String(value)];
+  const value = significant(number);
+  return [value, String(value)];
 }
 
 function percentage(number: number): CellContent {

@@ -22,6 +22,18 @@ export interface TableFacts {
   totals: ReadonlySet<number>;
 }
 
+/** The value is empty where the cell cannot be read. */
+interface ReadCell {
+  value: string;
+  unit: string;
+}
+
+/** A column's least or greatest value. Dates are ranked as texts, and all else as numbers. */
+interface End {
+  value: string;
+  rank: string | number;
+}
+
 const EXAMPLE_CHARACTERS = 80;
 const EXAMPLE_TEXTS = 8;
 /** A column of figures with more different words than this is one of codes, some of which happen to be figures. */
@@ -66,7 +78,7 @@ export class ColumnPacker {
   readonly #unread = { count: 0, words: 0, filled: [] as RowSample['examples'], empty: [] as RowSample['examples'] };
   readonly #words = new Set<string>();
   #valued = 0;
-  #ends?: { least: string; greatest: string };
+  #ends?: { least: End; greatest: End };
 
   constructor(survey: ColumnSurvey, table: TableFacts) {
     this.#survey = survey;
@@ -87,41 +99,43 @@ export class ColumnPacker {
     if (this.#variants.size) store('unified', texts.map((text) => this.#variants.get(text) ?? text).join('\n'));
     if (!this.#survey.holdsValues) return;
 
-    const read = this.#readAll(cells, this.#settled.reading);
-    store('value', read.map(([value]) => value).join('\n'));
-    store('unit', read.map(([, unit]) => unit).join('\n'));
+    const read = this.#readAll(cells, texts, this.#settled.reading);
+    store('value', read.map(({ value }) => value).join('\n'));
+    store('unit', read.map(({ unit }) => unit).join('\n'));
     if (this.#settled.ambiguous !== undefined) {
-      const other = this.#readAll(cells, 1);
-      store('other', other.map(([value]) => value).join('\n'));
+      const other = this.#readAll(cells, texts, 1);
+      store('other', other.map(({ value }) => value).join('\n'));
     }
-    read.forEach(([value], index) => {
+    read.forEach(({ value }, index) => {
       if (!this.#totals.has(start + index)) this.#tally(start + index, texts[index] ?? '', value);
     });
   }
 
-  #readAll(cells: readonly Cell[], reading: Reading): [value: string, unit?: string][] {
-    const known = new Map<Cell, [string, string?]>();
-    return cells.map((cell) => {
-      const read = known.get(cell) ?? this.#read(cell, reading);
+  #readAll(cells: readonly Cell[], texts: readonly string[], reading: Reading): ReadCell[] {
+    const known = new Map<string, ReadCell>();
+    return cells.map((cell, index) => {
+      const text = texts[index] ?? '';
+      // Only a text takes longer to read than to look up.
+      if (typeof cell !== 'string') return this.#read(cell, text, reading);
+      const read = known.get(cell) ?? this.#read(cell, text, reading);
       known.set(cell, read);
       return read;
     });
   }
 
-  #read(cell: Cell, reading: Reading): [value: string, unit?: string] {
-    const text = textOf(cell);
+  #read(cell: Cell, text: string, reading: Reading): ReadCell {
     if (this.#kind === 'time') {
       this.#seen.shortTime ||= /^\d+:\d\d$/.test(text);
-      return [secondsOf(text) ?? ''];
+      return { value: secondsOf(text) ?? '', unit: '' };
     }
     if (this.#kind === 'date') {
       const date = (this.#survey.holdsSerials ? serialDate(text) : parseLeniently(DATES, cell, reading)) ?? '';
       this.#seen.time ||= date.length > 'YYYY-MM-DD'.length;
       this.#seen.offset ||= hasOffset(text);
-      return [date];
+      return { value: date, unit: '' };
     }
     const amount = parseLeniently(AMOUNTS, cell, reading);
-    if (!amount) return [''];
+    if (!amount) return { value: '', unit: '' };
     const digits = /e/i.test(amount.digits) ? new Decimal(amount.digits).toFixed() : amount.digits;
     const point = digits.includes('.') ? digits.indexOf('.') : digits.length;
     this.#digits.whole = Math.max(this.#digits.whole, point - Number(digits[0] === '-'));
@@ -129,19 +143,16 @@ export class ColumnPacker {
     this.#seen.code ||= isCode(text) || isPhoneNumber(text);
     if (!this.#units.has(amount.unit) && this.#units.size <= MOST_UNITS)
       this.#units.set(amount.unit, isCurrency(amount));
-    return [digits, amount.unit];
-  }
-
-  #isBelow(a: string, b: string): boolean {
-    return this.#kind === 'date' ? a < b : Number(a) < Number(b);
+    return { value: digits, unit: amount.unit };
   }
 
   #tally(row: number, text: string, value: string): void {
     if (value) {
       this.#valued++;
-      this.#ends ??= { least: value, greatest: value };
-      if (this.#isBelow(value, this.#ends.least)) this.#ends.least = value;
-      else if (this.#isBelow(this.#ends.greatest, value)) this.#ends.greatest = value;
+      const rank = this.#kind === 'date' ? value : Number(value);
+      this.#ends ??= { least: { value, rank }, greatest: { value, rank } };
+      if (rank < this.#ends.least.rank) this.#ends.least = { value, rank };
+      else if (rank > this.#ends.greatest.rank) this.#ends.greatest = { value, rank };
       return;
     }
     this.#unread.count++;
@@ -195,7 +206,7 @@ export class ColumnPacker {
       valueType,
       asText,
       units,
-      examples: (ends ? [ends.least, ends.greatest] : this.#commonest()).map(exampleOf),
+      examples: (ends ? [ends.least.value, ends.greatest.value] : this.#commonest()).map(exampleOf),
       first: [...survey.spellings.keys()].slice(0, 1).map(exampleOf)[0],
       unread: { count: unread.count, examples: [...unread.filled, ...unread.empty].slice(0, EXAMPLE_ROWS) },
       notes: notes.flatMap((sentence) => sentence || []),

@@ -40,10 +40,13 @@ export class ColumnSurvey {
       // The rest matter only for the proof of a notation, which a single cell can give.
       const mayProve = !isSampled && this.#lacksProof;
       if (!isSampled && !mayProve && this.isVaried) break;
+      // A workbook's numbers have no notation, but any of them can show that a column holds no serial dates.
+      const isExamined = isSampled || (mayProve && (typeof cell === 'string' || this.#mayBeSerials));
+      if (!isExamined && this.isVaried) continue;
       const text = textOf(cell);
       if (text && !this.isVaried) this.spellings.set(text, (this.spellings.get(text) ?? 0) + times);
       if (isSampled) this.sampled += times;
-      if ((isSampled || mayProve) && !isMissing(text)) this.#addFilled(cell, text, isSampled ? times : 0);
+      if (isExamined && !isMissing(text)) this.#addFilled(cell, text, isSampled ? times : 0);
     }
   }
 

@@ -16,7 +16,8 @@ export interface Notation<Value> {
 const LOOSE_SPACE = /[^\S ]| {2}|^ | $/;
 
 export function textOf(cell: Cell | undefined): string {
-  const text = Array.isArray(cell) ? cell.join('') : String(cell ?? '');
+  if (typeof cell === 'number') return String(cell);
+  const text = Array.isArray(cell) ? cell[0] + cell[1] : String(cell ?? '');
   return LOOSE_SPACE.test(text) ? oneLine(text) : text;
 }
 
