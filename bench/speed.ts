@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { Argument, program } from 'commander';
 import { loadFile } from '../cli/files.ts';
 import { type Group, type Row, tableOf } from './speed/group.ts';
+import { anydoc } from './speed/groups/anydoc.ts';
 import { commands } from './speed/groups/commands.ts';
 import { conversations } from './speed/groups/conversations.ts';
 import { libraries } from './speed/groups/libraries.ts';
@@ -13,7 +14,18 @@ import { turns } from './speed/groups/turns.ts';
 import { enrichment, uploads } from './speed/groups/uploads.ts';
 import { Workspace } from './speed/workspace.ts';
 
-const GROUPS = { uploads, enrichment, reads, tool, turns, conversations, libraries, commands, 'start-up': startUp };
+const GROUPS = {
+  uploads,
+  anydoc: anydoc(),
+  enrichment,
+  reads,
+  tool,
+  turns,
+  conversations,
+  libraries,
+  commands,
+  'start-up': startUp,
+};
 
 const LEGEND = `Node ${process.versions.node} on ${availableParallelism()} cores (${cpus()[0]?.model}), with the local \
 stand-ins for AWS. Times are medians of 3 to 15 runs, or one run where that takes over 2.5 s. MB is the peak of the \
@@ -27,7 +39,11 @@ async function rowsOf(group: Group, workspace: Workspace, scale: number): Promis
   return rows;
 }
 
-async function run(names: (keyof typeof GROUPS)[], { pdf }: { pdf?: string }): Promise<void> {
+async function run(
+  names: (keyof typeof GROUPS)[],
+  { pdf, office }: { pdf?: string; office?: string[] },
+): Promise<void> {
+  if (office) GROUPS.anydoc = anydoc(await Promise.all(office.map((path) => loadFile(path))));
   const groups = names.length > 0 ? names.map((name) => GROUPS[name]) : Object.values(GROUPS);
   if (pdf) groups.push(ownPdf(await loadFile(pdf)));
   const workspace = new Workspace();
@@ -49,6 +65,7 @@ await program
   .name('npm run bench --')
   .addArgument(new Argument('[groups...]', 'by default, all').choices(Object.keys(GROUPS)))
   .option('--pdf <file>', 'also measure this document')
+  .option('--office <files...>', 'the Word and Excel files for the group anydoc')
   .action(run)
   .parseAsync()
   .catch((error) => program.error(error.message));

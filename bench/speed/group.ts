@@ -23,11 +23,13 @@ export interface Group {
 const time = ({ ms }: Sample) => figure(ms, ms < 100 ? 1 : 0);
 const memory = ({ peakBytes }: Sample) => (peakBytes ? figure(peakBytes / 1e6) : '–');
 const calls = ({ dynamoCalls, s3Calls, callsInSequence }: Sample) => `${dynamoCalls} + ${s3Calls} (${callsInSequence})`;
+const peer = ({ ms, peerMs }: Sample) => (peerMs ? [figure(peerMs), `${figure(peerMs / ms, 2)}×`] : []);
 
 export function tableOf(usual: readonly Row[], large: readonly Row[]): string {
   if (large.length === 0) {
-    const rows = usual.map(([label, sample]) => [label, time(sample), memory(sample), calls(sample)]);
-    return markdownTable(['', 'ms', 'MB', 'calls'], rows);
+    const rows = usual.map(([label, sample]) => [label, time(sample), memory(sample), calls(sample), ...peer(sample)]);
+    const peerHeadings = usual.some(([, { peerMs }]) => peerMs) ? ["the peer's ms", "Dogear's speed"] : [];
+    return markdownTable(['', 'ms', 'MB', 'calls', ...peerHeadings], rows);
   }
   const rows = usual.map(([label, sample], index) => {
     const [, tenfold = sample] = large[index] ?? [];

@@ -8,6 +8,8 @@ export interface Sample {
   dynamoCalls: number;
   s3Calls: number;
   callsInSequence: number;
+  /** What another program takes for the same job. */
+  peerMs?: number;
 }
 
 const MOST_RUNS = 15;
@@ -28,14 +30,18 @@ export function sampleOf({ started, ended }: Span, calls: readonly Call[], peakB
   };
 }
 
-/** The medians of several runs, and the highest peak of memory. */
+/** Runs the work as often as its length calls for. */
 export async function repeat(run: () => Promise<Sample>): Promise<Sample> {
   const started = clock();
   const samples = [await run()];
   const wantsMore = () => samples.length < FEWEST_RUNS || (samples.length < MOST_RUNS && clock() - started < ENOUGH_MS);
   if (clock() - started < SLOW_MS) while (wantsMore()) samples.push(await run());
+  return mediansOf(samples);
+}
 
-  const all = (key: keyof Sample) => samples.map((sample) => sample[key]);
+/** The medians of several runs, and the highest peak of memory. */
+export function mediansOf(samples: readonly Sample[]): Sample {
+  const all = (key: Exclude<keyof Sample, 'peerMs'>) => samples.map((sample) => sample[key]);
   return {
     ms: median(all('ms')),
     peakBytes: Math.max(...all('peakBytes')),
