@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import pMap from 'p-map';
 import { ApiError, type Client, type Library, type LibraryView, type Upload } from '../client/index.ts';
@@ -7,6 +6,7 @@ import { type ListedFile, openFolders } from '../local/documents/files.ts';
 import type { Hints } from '../shared/documents/types.ts';
 import { DogearError } from '../shared/errors.ts';
 import { LIMITS } from '../shared/limits.ts';
+import { sha256Of } from '../shared/store/keys.ts';
 import { CommandError } from './failure.ts';
 import type { CommandFlags } from './options.ts';
 import { startCount } from './progress.ts';
@@ -72,7 +72,7 @@ async function addFile(
   let uploadId: string | undefined;
   try {
     const bytes = await file.bytes();
-    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    const sha256 = sha256Of(bytes);
     const same = ready.findLast((upload) => upload.sha256 === sha256);
     if (ready.length > 0 && !same && !replace) {
       return { file: name, outcome: 'refused', reason: 'The library has another version. Use --replace.' };

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ToolResultContentBlock } from '@aws-sdk/client-bedrock-runtime';
 import { CONVERSE_LIMITS, converseBlockOf } from '../local/documents/results.ts';
 import { DogearError } from '../shared/errors.ts';
+import { sha256Of } from '../shared/store/keys.ts';
 import { unescapeText } from '../shared/text/markup.ts';
 import { withEngine } from './documents.ts';
 import { CommandError } from './failure.ts';
@@ -61,7 +61,7 @@ async function lineOf({ text = '', image, document }: ToolResultContentBlock, fo
   if (!source?.bytes) return text;
   if (folder === undefined) return `[${format}, ${source.bytes.length} bytes: --out DIR saves it]`;
   // A name from the content, so that a later read into the same folder overwrites nothing else.
-  const path = join(folder, `${createHash('sha256').update(source.bytes).digest('hex').slice(0, 12)}.${format}`);
+  const path = join(folder, `${sha256Of(source.bytes).slice(0, 12)}.${format}`);
   await mkdir(folder, { recursive: true });
   await writeFile(path, source.bytes);
   return `[saved as ${path}]`;

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { ApiError, type Conversation, type Upload } from '../client/index.ts';
+import { sha256Of } from '../shared/store/keys.ts';
 import type { LocalFile } from './files.ts';
 import { startProgress } from './progress.ts';
 
@@ -22,7 +22,7 @@ export async function uploadOnce(conversation: Conversation, files: readonly Loc
   );
   const uploads: Upload[] = [];
   for (const file of files) {
-    const sha256 = createHash('sha256').update(file.bytes).digest('hex');
+    const sha256 = sha256Of(file.bytes);
     const { encoding } = file.hints;
     const same = done
       .filter((upload) => upload.sha256 === sha256 && upload.filename === file.name)

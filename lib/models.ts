@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import { embeddingFamilyOf } from '../shared/model/bedrock/embedding-families.ts';
 import { defaultChatModelIn, defaultSmallModelIn, GEOGRAPHIES } from '../shared/model/bedrock/regions.ts';
 import { NO_EMBEDDINGS } from '../shared/model/embedder.ts';
-import { parseSettings, type Settings } from '../shared/settings.ts';
+import { DEFAULT_MODELS, type Settings } from '../shared/settings.ts';
 
 const PROFILE_PREFIX = /^[a-z-]+\.(?=[a-z0-9]+\.[a-z])/;
 const ACTIONS = ['bedrock:InvokeModel', 'bedrock:InvokeModelWithResponseStream'];
@@ -28,7 +28,7 @@ export function modelsFor(scope: Construct, settings: Partial<Settings>): { chat
   const { region } = Stack.of(scope);
   const chat = modelOf(settings.CHAT_MODEL_ID ?? defaultChatModelIn(region));
   if (!settings.DOCUMENT_DIGEST_MODEL_ID && Token.isUnresolved(region)) {
-    const { routesTo } = modelOf(parseSettings({}).DOCUMENT_DIGEST_MODEL_ID);
+    const { routesTo } = modelOf(DEFAULT_MODELS.DOCUMENT_DIGEST_MODEL_ID);
     return { chat, small: { id: `${geographyAtDeployment(scope, region)}.${routesTo}`, routesTo } };
   }
   return { chat, small: modelOf(settings.DOCUMENT_DIGEST_MODEL_ID ?? defaultSmallModelIn(region)) };
@@ -36,7 +36,7 @@ export function modelsFor(scope: Construct, settings: Partial<Settings>): { chat
 
 /** The embedding model, unless search goes by words alone. One that Dogear cannot call stops synthesis. */
 export function embeddingModelsFor({
-  EMBEDDING_MODEL_ID: id = parseSettings({}).EMBEDDING_MODEL_ID,
+  EMBEDDING_MODEL_ID: id = DEFAULT_MODELS.EMBEDDING_MODEL_ID,
 }: Partial<Settings>): Model[] {
   if (id === NO_EMBEDDINGS) return [];
   embeddingFamilyOf(id);

@@ -1,3 +1,4 @@
+import type { QueueHandler } from '../lambdas/queue-handler.ts';
 import { createHandler as createCompleteHandler } from '../lambdas/upload-complete/handler.ts';
 import { createHandler as createEnrichHandler } from '../lambdas/upload-enrich/handler.ts';
 import type { Parsers } from '../shared/documents/types.ts';
@@ -5,7 +6,7 @@ import { createApp } from '../shared/http/app.ts';
 import type { Authenticate } from '../shared/http/auth.ts';
 import { createServices, type ServiceOptions } from '../shared/services.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
-import { Queue, type QueueHandler } from './queue.ts';
+import { Queue } from './queue.ts';
 import type { LambdaName, StackOptions } from './stack-options.ts';
 
 /** A deletion that keeps failing is tried again this often, for as long as the server runs. */

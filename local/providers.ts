@@ -6,7 +6,7 @@ import { aiSdkModel, HOW_TO_ENLARGE } from '../shared/model/ai-sdk/model.ts';
 import { type Embedder, NO_EMBEDDINGS } from '../shared/model/embedder.ts';
 import type { Model } from '../shared/model/model.ts';
 import { FREE, type ModelEntry } from '../shared/model/profiles.ts';
-import { parseSettings, type Settings } from '../shared/settings.ts';
+import { DEFAULT_MODELS, type Settings } from '../shared/settings.ts';
 import { type ModelName, SetupError } from './stack-options.ts';
 
 type Environment = Record<string, string | undefined>;
@@ -43,9 +43,8 @@ export async function connectProvider(
 ): Promise<Provider> {
   const server = await { ollama, openai, anthropic }[name](environment);
   // The settings' defaults are Bedrock's names, which no other provider knows.
-  const defaults = parseSettings({});
   const chosen = (setting: keyof Provider['modelIds']) =>
-    settings[setting] === defaults[setting] ? undefined : settings[setting];
+    settings[setting] === DEFAULT_MODELS[setting] ? undefined : settings[setting];
   const listed = application.models && modelEntriesOf(application, '').flatMap(({ id, model }) => (model ? [] : id));
   const chatId = listed?.[0] ?? chosen('CHAT_MODEL_ID') ?? (await server.defaultId());
   const smallId = chosen('DOCUMENT_DIGEST_MODEL_ID') ?? server.smallId ?? chatId;

@@ -1,17 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import type { SQSEvent } from 'aws-lambda';
 import PQueue from 'p-queue';
+import type { QueueHandler } from '../lambdas/queue-handler.ts';
 import type { Log } from '../shared/log.ts';
 
 const CONCURRENCY = 4;
 const MAX_RECEIVES = 5;
 const BACK_OFF_MS = 50;
-
-export type QueueHandler = (
-  event: SQSEvent,
-  context: Pick<Context, 'getRemainingTimeInMillis'>,
-) => Promise<SQSBatchResponse>;
 
 export interface QueueOptions {
   handler: QueueHandler;

@@ -6,7 +6,7 @@ import { createParsers, type ParserOptions } from '../shared/documents/pool/pars
 import type { Parsers } from '../shared/documents/types.ts';
 import { createAuthenticator } from '../shared/http/auth.ts';
 import { NO_EMBEDDINGS } from '../shared/model/embedder.ts';
-import { parseSettings } from '../shared/settings.ts';
+import { DEFAULT_MODELS, parseSettings } from '../shared/settings.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
 import type { ModelCall } from './bedrock/endpoint.ts';
 import { createClock } from './clock.ts';
@@ -54,7 +54,7 @@ async function assemble(options: StackOptions, resources: Resources) {
     name === 'offline' || name === 'bedrock' ? undefined : await connectProvider(name, given, application);
   const settings = { ...given, ...provider?.modelIds, ...issued };
   // The stand-in's vectors know no meaning and would only blur a search, so they are used only when asked for.
-  const isAskedFor = options.embed || settings.EMBEDDING_MODEL_ID !== parseSettings({}).EMBEDDING_MODEL_ID;
+  const isAskedFor = options.embed || settings.EMBEDDING_MODEL_ID !== DEFAULT_MODELS.EMBEDDING_MODEL_ID;
   if (model !== 'bedrock' && !isAskedFor) settings.EMBEDDING_MODEL_ID = NO_EMBEDDINGS;
   const origins = settings.ALLOWED_ORIGINS;
   const { now, advanceClock } = createClock();

@@ -9,14 +9,21 @@ const origin = z.string().refine((value) => URL.canParse(value) && new URL(value
 });
 const list = z.union([z.array(z.string()), z.string().transform((value) => value.split(/[\s,]+/).filter(Boolean))]);
 
+/** Bedrock's names. Other providers have defaults of their own. */
+export const DEFAULT_MODELS = {
+  CHAT_MODEL_ID: 'global.anthropic.claude-sonnet-4-6',
+  DOCUMENT_DIGEST_MODEL_ID: 'us.amazon.nova-micro-v1:0',
+  EMBEDDING_MODEL_ID: 'amazon.titan-embed-text-v2:0',
+};
+
 /** One schema for the Lambdas' environment, the construct's props and the page of settings in the manual. */
 export const settingsSchema = z.object({
-  CHAT_MODEL_ID: text.default('global.anthropic.claude-sonnet-4-6').describe('The model that answers.'),
+  CHAT_MODEL_ID: text.default(DEFAULT_MODELS.CHAT_MODEL_ID).describe('The model that answers.'),
   DOCUMENT_DIGEST_MODEL_ID: text
-    .default('us.amazon.nova-micro-v1:0')
+    .default(DEFAULT_MODELS.DOCUMENT_DIGEST_MODEL_ID)
     .describe('The small model, which writes abstracts, summaries and notes.'),
   EMBEDDING_MODEL_ID: text
-    .default('amazon.titan-embed-text-v2:0')
+    .default(DEFAULT_MODELS.EMBEDDING_MODEL_ID)
     .describe(
       'The model for search by meaning, or `none`. On Bedrock it may be Titan Text v2, or Cohere Embed v3 or v4.',
     ),

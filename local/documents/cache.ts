@@ -1,9 +1,10 @@
 // Parsed files on disk. An entry is written whole and then renamed, so any number of processes can share the folder.
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, realpath, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { sha256Of } from '../../shared/store/keys.ts';
 import { createPrivateFolder } from '../private-folder.ts';
 
 export interface Cache<Value> {
@@ -26,13 +27,7 @@ export const defaultCacheDir = (): string => join(process.env.XDG_CACHE_HOME || 
 export async function openCache<Value>(cacheDir: string, version: string): Promise<Cache<Value>> {
   createPrivateFolder(cacheDir);
   const folder = join(await realpath(cacheDir), 'parsed');
-  const pathOf = (key: unknown) =>
-    join(
-      folder,
-      createHash('sha256')
-        .update(JSON.stringify([version, key]))
-        .digest('hex'),
-    );
+  const pathOf = (key: unknown) => join(folder, sha256Of(JSON.stringify([version, key])));
 
   async function removeUnused(): Promise<void> {
     for (const name of (await readdir(folder)).filter((name) => ENTRY_NAME.test(name))) {

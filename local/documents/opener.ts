@@ -1,5 +1,5 @@
 // From a listed file to its pages: out of memory, out of the cache, or else through the parsers that uploads go through.
-import { createHash } from 'node:crypto';
+
 import { LRUCache } from 'lru-cache';
 import {
   type OcrJob,
@@ -11,6 +11,7 @@ import type { PackedTable } from '../../shared/documents/tables/packed-table.ts'
 import type { Hints, ParsedFile, Parsers } from '../../shared/documents/types.ts';
 import { DogearError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { sha256Of } from '../../shared/store/keys.ts';
 import type { Cache } from './cache.ts';
 import { type ListedFile, UnreadableFile } from './files.ts';
 
@@ -56,7 +57,7 @@ export function createOpener(cache: Cache<StoredParse>, parsers: () => Promise<P
 
   async function parse(file: ListedFile): Promise<StoredParse> {
     const bytes = await file.bytes();
-    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    const sha256 = sha256Of(bytes);
     const known = await cache.get(keyOf(sha256, file));
     if (known) return known;
     const parsed = { ...(await (await parsers()).parse(bytes, file.filename, hints)), sha256 };

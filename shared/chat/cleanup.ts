@@ -5,6 +5,7 @@ import type { Checkpoint } from '../conversation/checkpoint.ts';
 import { attachmentsOf, type Frozen, type Turn, toolCallsOf } from '../conversation/turn.ts';
 import { deleteUpload } from '../ingest/deletion.ts';
 import { CONVERSATION_ID } from '../reading/types.ts';
+import { isLive } from '../store/head.ts';
 import type { StoredTurn } from '../store/turns.ts';
 import { isIntact, liveUploads, type UploadRow } from '../store/uploads.ts';
 import type { History } from './history.ts';
@@ -86,7 +87,7 @@ export async function sweepOwnWrites(holder: Holder, turns: readonly number[]): 
     conversation.head.get(),
     frozen.written.length > 0 ? uploadsInReach(holder) : new Map(),
   ]);
-  const isDeleted = head?.epoch !== epoch || Boolean(head.deletingSince);
+  const isDeleted = !isLive(head) || head?.epoch !== epoch;
   const orphans = frozen.written.filter((written) => isDeleted || !isIntact(written, uploads));
   await Promise.all([...orphans.map(frozen.remove), isDeleted && conversation.turns(epoch).remove(turns)]);
 }

@@ -1,9 +1,10 @@
 // From a message as a client gives it to one that can be stored, with an upload for each of its files.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { messageCap } from '../context/budget.ts';
 import { capMessage } from '../context/message-cap.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
-import type { IncomingFile, IncomingMessage, IncomingPart } from '../conversation/incoming.ts';
+import { type IncomingFile, type IncomingMessage, type IncomingPart, textsOf } from '../conversation/incoming.ts';
 import { type Attachment, attachmentsOf, type Block, type Message, type Turn } from '../conversation/turn.ts';
 import { DogearError, type Failure, failureOf } from '../errors.ts';
 import { uploadBytes } from '../ingest/create-upload.ts';
@@ -22,17 +23,16 @@ export interface PreparedMessage extends IncomingMessage {
   isUnchanged: boolean;
 }
 
-const textsOf = (parts: readonly (IncomingPart | Block)[]) =>
-  JSON.stringify(parts.flatMap((part) => (part.kind === 'text' ? part.text : [])));
-
 export function prepareMessage(
   { services, model }: TurnContext,
   incoming: IncomingMessage,
   replaced?: Message,
 ): PreparedMessage {
   const earlierFiles = attachmentsOf(replaced ? [replaced] : []).filter(({ origin }) => origin !== 'late');
+  const hasSameWords = (parts: readonly IncomingPart[]) =>
+    replaced !== undefined && isDeepStrictEqual(textsOf(parts), textsOf(replaced.blocks));
   // A client that has reloaded the conversation sends a capped message back as it was stored.
-  const isAsStored = replaced && textsOf(incoming.parts) === textsOf(replaced.blocks);
+  const isAsStored = hasSameWords(incoming.parts);
   const limit =
     incoming.role === 'user' && !isAsStored
       ? messageCap({ settings: services.settings, profile: model.profile })
@@ -51,18 +51,19 @@ export function prepareMessage(
     : earlierFiles.flatMap(({ uploadId, origin }) => (isAsStored && origin ? { kind: 'file', uploadId } : []));
 
   const parts = [...capped, ...paste].map((part) => (part.kind === 'file' ? matched(part, earlierFiles) : part));
-  const fileIds = new Set(
-    parts.flatMap((part) => (part.kind !== 'file' ? [] : 'uploadId' in part ? part.uploadId : '')),
+  // An inline file that matched none has no id yet, and so differs from every earlier one.
+  const fileIds = parts.filter((part) => part.kind === 'file').map((file) => 'uploadId' in file && file.uploadId);
+  const hasSameFiles = isDeepStrictEqual(
+    [...new Set(fileIds)],
+    earlierFiles.map(({ uploadId }) => uploadId),
   );
-  const hasSameFiles =
-    String([...fileIds]) === String(earlierFiles.map(({ uploadId }) => uploadId)) && !fileIds.has('');
   return {
     ...incoming,
     parts,
     events: cut
       ? [{ kind: 'message_capped', originalTokens: cut.originalTokens, omittedBlocks: cut.omittedBlocks }]
       : [],
-    isUnchanged: replaced !== undefined && hasSameFiles && textsOf(parts) === textsOf(replaced.blocks),
+    isUnchanged: hasSameFiles && hasSameWords(parts),
   };
 }
 

@@ -1,6 +1,7 @@
 import { liveImages } from '../context/images.ts';
 import { isWhole, type PromptInputs } from '../context/types.ts';
 import type { Checkpoint } from '../conversation/checkpoint.ts';
+import { textsOf } from '../conversation/incoming.ts';
 import { attachmentsOf, type Block, blocksOf, pagesShownIn, textOf } from '../conversation/turn.ts';
 import { factsOfPicture } from '../ingest/describe.ts';
 import { LIMITS } from '../limits.ts';
@@ -121,8 +122,7 @@ export async function prepareSearch(
       (libraryId || text.tokens > services.settings.WHOLE_DOCUMENT_TOKENS),
   );
   if (embedded.length > 0) {
-    const texts = request.message.parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
-    const query = excerptQueryOf(texts.join('\n\n'), [], live);
+    const query = excerptQueryOf(textsOf(request.message.parts).join('\n\n'), [], live);
     if (query) queries.start(query.wording);
   }
   await Promise.allSettled([

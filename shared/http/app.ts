@@ -15,8 +15,6 @@ import { readRoutes } from './routes/read.ts';
 import { uploadRoutes } from './routes/uploads.ts';
 import { createRouter, HOLDERS, notFound } from './routing.ts';
 
-export type { Invocation } from './routing.ts';
-
 export const API_DOCUMENT = {
   openapi: '3.1.0',
   info: { title: 'Dogear', version: '1' },

@@ -5,7 +5,7 @@ import { findLibrary, libraryIdsOf, openLibraries, type ReadableLibrary } from '
 import { DogearError } from '../errors.ts';
 import { type Deletion, deleteConversation } from '../ingest/deletion.ts';
 import type { Services } from '../services.ts';
-import type { Head } from '../store/head.ts';
+import { type Head, isLive } from '../store/head.ts';
 import type { ConversationStore } from '../store/store.ts';
 import type { ReadyUpload, Upload } from '../store/uploads.ts';
 import type { Caller } from '../tools/tool.ts';
@@ -92,7 +92,7 @@ export const HOLDERS: Holder[] = [
 
 export async function existingHead(conversation: ConversationStore): Promise<Head> {
   const head = await conversation.head.get();
-  if (!head || head.deletingSince) throw notFound('conversation');
+  if (!head || !isLive(head)) throw notFound('conversation');
   return head;
 }
 

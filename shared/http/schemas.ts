@@ -7,6 +7,8 @@ import type { Totals } from '../ledger/totals.ts';
 
 const failure = z.object({ code: z.string(), message: z.string() });
 
+const sections = z.array(z.object({ title: z.string(), page: z.number(), level: z.number() }));
+
 export const errorSchema = z.object({ error: failure }).meta({ id: 'Error' });
 
 export const uploadFormSchema = z.object({
@@ -37,14 +39,14 @@ export const uploadSchema = z
         text: z.string(),
         tokens: z.number(),
         abstract: z.string().optional(),
-        sections: z.array(z.object({ title: z.string(), page: z.number(), level: z.number() })),
+        sections,
       })
       .optional(),
   })
   .meta({ id: 'Upload' });
 
 export const outlineSchema = z.object({
-  sections: z.array(z.object({ title: z.string(), page: z.number(), level: z.number() })),
+  sections,
   sheets: z.array(z.object({ name: z.string(), page: z.number(), rows: z.number() })),
 });
 

@@ -18,8 +18,6 @@ export function frozenOf(content: string | Uint8Array, sources: readonly string[
   return { hash, sources: distinct, ...size };
 }
 
-export type FrozenStore = ReturnType<typeof frozenStore>;
-
 /** The key names the sources, so a deletion finds all that was drawn from an upload, even what no turn refers to. */
 export function frozenStore(scope: Scope) {
   const { address, bucket } = scope;

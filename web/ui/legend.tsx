@@ -1,4 +1,4 @@
-/** The theme has five. */
+/** The theme has seven. */
 export const seriesColor = (index: number) => `var(--series-${(index % 7) + 1})`;
 
 export function Legend({ entries }: { entries: { label: string; color: string; value: string }[] }) {

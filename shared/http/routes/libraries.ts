@@ -29,7 +29,7 @@ import {
   readyUpload,
 } from '../routing.ts';
 import { type LibraryView, librarySchema, uploadSchema } from '../schemas.ts';
-import { viewOf as viewOfUpload } from './uploads.ts';
+import { uploadViewOf } from './uploads.ts';
 
 const readersSchema = z
   .array(z.string().min(1).max(256))
@@ -153,6 +153,6 @@ export const libraryRoutes = createRouter()
       const from = c.req.valid('json');
       const conversation = conversationOf(c, from.conversationId);
       const source = await readyUpload(conversation, from.uploadId);
-      return c.json(viewOfUpload(await copyUpload(c.var.services, conversation, source, store)), 201);
+      return c.json(uploadViewOf(await copyUpload(c.var.services, conversation, source, store)), 201);
     },
   );

@@ -1,11 +1,8 @@
 // A document as a person looks at it. POST /read gives the same pages as a model is shown them, within a result's limits.
-import { z } from 'zod';
 import { hasPicture } from '../../documents/page-images.ts';
 import { createRouter, ERROR, type Holder, json, notFound, readyUpload } from '../routing.ts';
 import { outlineSchema, pageSchema, pageWordsSchema } from '../schemas.ts';
-import { uploadParams } from './uploads.ts';
-
-const pageParams = uploadParams.extend({ page: z.coerce.number().int().min(1) });
+import { pageParams, uploadParams } from './uploads.ts';
 
 export const pageRoutes = ({ path, toRead }: Holder) =>
   createRouter()

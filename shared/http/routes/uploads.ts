@@ -23,11 +23,10 @@ import {
 import { type UploadView, uploadFormSchema, uploadSchema } from '../schemas.ts';
 import { encodingSchema, languageOf } from '../upload-hints.ts';
 
-const params = conversationParams.extend({ uploadId: z.string().max(100) });
+export const uploadParams = conversationParams.extend({ uploadId: z.string().max(100) });
+export const pageParams = uploadParams.extend({ page: z.coerce.number().int().min(1) });
 
-export { params as uploadParams };
-
-export function viewOf(upload: Upload): UploadView {
+export function uploadViewOf(upload: Upload): UploadView {
   const { uploadId, filename, size, status, sha256, draft } = upload;
   const view = {
     uploadId,
@@ -79,7 +78,7 @@ export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
       async (c) => {
         const conversation = await toRead(c, c.req.valid('param').id);
         const [uploads] = await Promise.all([conversation.uploads.all(), existingHead(conversation)]);
-        return c.json({ uploads: liveUploads(uploads).map(viewOf) }, 200);
+        return c.json({ uploads: liveUploads(uploads).map(uploadViewOf) }, 200);
       },
     )
     .openapi(
@@ -87,12 +86,12 @@ export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
         method: 'get',
         path: `${path}/uploads/{uploadId}`,
         summary: "An upload's status and digest.",
-        request: { params },
+        request: { params: uploadParams },
         responses: { 200: json(uploadSchema, 'The upload.'), ...ERROR },
       },
       async (c) => {
         const { id, uploadId } = c.req.valid('param');
-        return c.json(viewOf(await existingUpload(await toRead(c, id), uploadId)), 200);
+        return c.json(uploadViewOf(await existingUpload(await toRead(c, id), uploadId)), 200);
       },
     )
     .openapi(
@@ -100,7 +99,7 @@ export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
         method: 'get',
         path: `${path}/uploads/{uploadId}/file`,
         summary: 'Download the original, through a redirect to S3.',
-        request: { params },
+        request: { params: uploadParams },
         responses: { 302: { description: 'A link that lasts a minute.' }, ...ERROR },
       },
       async (c) => {
@@ -114,7 +113,7 @@ export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
         method: 'get',
         path: `${path}/uploads/{uploadId}/pages/{page}/image`,
         summary: "A PDF page's picture, or the images on a page of another file.",
-        request: { params: params.extend({ page: z.coerce.number().int().min(1) }) },
+        request: { params: pageParams },
         responses: { 200: { description: 'The picture.' }, ...ERROR },
       },
       async (c) => {
@@ -133,7 +132,7 @@ export const uploadRoutes = ({ path, toRead, toChange }: Holder) =>
         path: `${path}/uploads/{uploadId}`,
         summary:
           'Delete an upload, and everything that was drawn from it. With `?draft=true`, only if no turn has attached it.',
-        request: { params, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
+        request: { params: uploadParams, query: z.object({ draft: z.enum(['true', 'false']).optional() }) },
         responses: { ...DELETED, ...ERROR },
       },
       async (c) => {

@@ -1,5 +1,5 @@
 // Which of the default models a region can call. Synthesis and `dogear doctor` must agree on that.
-import { parseSettings } from '../../settings.ts';
+import { DEFAULT_MODELS } from '../../settings.ts';
 
 /** The regions from which each geography's profile of the default small model can be called. */
 export const GEOGRAPHIES = {
@@ -12,7 +12,7 @@ export const GEOGRAPHIES = {
 export const isIsolatedRegion = (region: string): boolean => /^(us-gov|cn|eusc)-/.test(region);
 
 export function defaultChatModelIn(region: string): string {
-  if (!isIsolatedRegion(region)) return parseSettings({}).CHAT_MODEL_ID;
+  if (!isIsolatedRegion(region)) return DEFAULT_MODELS.CHAT_MODEL_ID;
   throw new Error(`CHAT_MODEL_ID: the default is a global profile, which ${region} cannot call. Name a model.`);
 }
 
@@ -20,5 +20,5 @@ export function defaultSmallModelIn(region: string): string {
   const [geography] = Object.entries(GEOGRAPHIES).find(([, regions]) => regions.includes(region)) ?? [];
   // Falling back to another geography would move users' documents there unasked.
   if (!geography) throw new Error(`DOCUMENT_DIGEST_MODEL_ID: the default has no profile in ${region}. Name a model.`);
-  return parseSettings({}).DOCUMENT_DIGEST_MODEL_ID.replace(/^\w+/, geography);
+  return DEFAULT_MODELS.DOCUMENT_DIGEST_MODEL_ID.replace(/^\w+/, geography);
 }
