@@ -139,8 +139,8 @@ async function assemble(options: StackOptions, resources: Resources) {
   };
 }
 
-/** Jobs take their turn, so one that follows the warm-up ends only once a child is ready. */
+/** Loads what the first upload would wait for. Jobs run in order, so this one ends only once a parser is ready. */
 async function warmUp(pool: Parsers): Promise<void> {
   pool.warm();
-  await pool.parse(Buffer.from('Ready?'), 'ready.txt');
+  await Promise.all([pool.parse(Buffer.from('Ready?'), 'ready.txt'), import('@aws-sdk/s3-presigned-post')]);
 }

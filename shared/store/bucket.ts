@@ -12,7 +12,7 @@ import {
   type S3ClientConfig,
   UploadPartCommand,
 } from '@aws-sdk/client-s3';
-import { createPresignedPost, type PresignedPost } from '@aws-sdk/s3-presigned-post';
+import type { PresignedPost } from '@aws-sdk/s3-presigned-post';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { create as contentDisposition } from 'content-disposition';
 import { LRUCache } from 'lru-cache';
@@ -121,13 +121,16 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
     deleteUnder: async (prefix: string, matches: (key: string) => boolean = () => true): Promise<void> =>
       deleteAll((await keysUnder(prefix)).filter(matches)),
 
-    uploadForm: (Key: string, maxBytes: number): Promise<PresignedPost> =>
-      createPresignedPost(client, {
+    async uploadForm(Key: string, maxBytes: number): Promise<PresignedPost> {
+      // This package brings a second copy of the S3 client's schemas, which a turn should not wait for.
+      const { createPresignedPost } = await import('@aws-sdk/s3-presigned-post');
+      return createPresignedPost(client, {
         Bucket,
         Key,
         Conditions: [['content-length-range', 0, maxBytes]],
         Expires: FORM_SECONDS,
-      }),
+      });
+    },
 
     /** Always a download: an uploaded web page must never open as one. */
     downloadLink(Key: string, filename: string): Promise<string> {
