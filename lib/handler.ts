@@ -5,7 +5,7 @@ import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { acknowledge } from './acknowledge.ts';
 import { bundle, type LambdaName, sourceFolderOf } from './bundling/bundle.ts';
-import { grantConverse, type Model } from './models.ts';
+import { grantInvoke, type Model } from './models.ts';
 import type { ObjectAccess, Storage } from './storage.ts';
 
 /**
@@ -41,7 +41,7 @@ export class Handler extends Construct {
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(role);
     storage.grant(role, props.objects);
-    for (const model of props.models) grantConverse(role, model);
+    for (const model of props.models) grantInvoke(role, model);
     acknowledge(role, {
       IAM5: "The wildcards are the keys in a folder of the bucket, and the regions to which a model's profile routes.",
     });

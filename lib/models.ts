@@ -50,7 +50,7 @@ function geographyAtDeployment(scope: Construct, region: string): string {
   return new CfnMapping(scope, 'SmallModelRegions', { mapping }).findInMap(region, 'geography');
 }
 
-export function grantConverse(grantee: IGrantable & Construct, { id, routesTo, actions = ACTIONS }: Model): void {
+export function grantInvoke(grantee: IGrantable & Construct, { id, routesTo, actions = ACTIONS }: Model): void {
   const { partition, region, account } = Stack.of(grantee);
   const bedrock = `arn:${partition}:bedrock`;
   const named = routesTo

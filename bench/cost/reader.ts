@@ -1,7 +1,7 @@
 import { blocksOf, leavesOf, type Prompt } from '../../local/bedrock/prompt.ts';
 import type { Reply, Respond } from '../../local/bedrock/reply.ts';
 import { placesIn } from '../../local/offline/elements.ts';
-import { type Situation, situationOf } from '../../local/offline/situation.ts';
+import { type ParsedRequest, parseRequest } from '../../local/offline/parsed-request.ts';
 import { randomFrom } from '../inputs/random.ts';
 import { sentences } from '../inputs/words.ts';
 import type { Question } from './questions.ts';
@@ -24,8 +24,8 @@ function showsPicture(prompt: Prompt, page: number): boolean {
  * A model's next step in a conversation about one document. It recognises the right page in a hit, but never
  * asks for a page that it has not been pointed to, and answers only with that page in front of it.
  */
-function nextStep(prompt: Prompt, situation: Situation, { page, needsPicture, keywords }: Question): Reply {
-  const { attachments, pages, markup, rounds, canRead } = situation;
+function nextStep(prompt: Prompt, parsed: ParsedRequest, { page, needsPicture, keywords }: Question): Reply {
+  const { attachments, pages, markup, rounds, canRead } = parsed;
   const upload_id = attachments[0]?.uploadId;
   const hasText = pages.some((shown) => shown.page === page);
   if (hasText && (!needsPicture || showsPicture(prompt, page)))
@@ -41,7 +41,7 @@ function nextStep(prompt: Prompt, situation: Situation, { page, needsPicture, ke
 export const readerOf =
   (questions: readonly Question[]): Respond =>
   (prompt) => {
-    const situation = situationOf(prompt);
-    const question = questions.find(({ text }) => situation.question.endsWith(text));
-    return question ? nextStep(prompt, situation, question) : { text: ANSWER };
+    const parsed = parseRequest(prompt);
+    const question = questions.find(({ text }) => parsed.question.endsWith(text));
+    return question ? nextStep(prompt, parsed, question) : { text: ANSWER };
   };

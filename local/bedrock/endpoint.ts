@@ -67,7 +67,7 @@ export function startConverseEndpoint(options: ConverseOptions): Promise<Endpoin
     let prefixes: Prefix[];
     try {
       if (Buffer.byteLength(body) > REQUEST_BYTES) throw new Refusal('Input is too long for requested model.');
-      prefixes = admit(request, await readMedia(request), profile);
+      prefixes = checkAndMeasure(request, await readMedia(request), profile);
     } catch (error) {
       if (error instanceof Refusal) call.refusal = error.message;
       throw error;
@@ -96,7 +96,7 @@ export function startConverseEndpoint(options: ConverseOptions): Promise<Endpoin
 }
 
 /** Throws the first refusal, or measures the prompt. */
-function admit(request: Prompt, media: Media, profile: ModelProfile): Prefix[] {
+function checkAndMeasure(request: Prompt, media: Media, profile: ModelProfile): Prefix[] {
   if (!promptText(request).isWellFormed()) throw new ModelRefusal('The request body is not valid JSON: lone surrogate');
   checkTurns(request, profile.id);
   checkReasoning(request, profile.id);

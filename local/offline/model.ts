@@ -3,8 +3,8 @@ import { parseQuery } from '../../shared/reading/search/terms.ts';
 import type { Reply, Respond } from '../bedrock/reply.ts';
 import { extract } from './extract.ts';
 import { overview } from './overview.ts';
+import { type Attachment, type ParsedRequest, parseRequest } from './parsed-request.ts';
 import { answerQuestion, showPage } from './quotes.ts';
-import { type Attachment, type Situation, situationOf } from './situation.ts';
 import { DISCLAIMER, plain } from './wording.ts';
 
 /** A question that holds nothing else is about the whole document. */
@@ -17,15 +17,15 @@ export function offlineModel(smallModelId: string): Respond {
   return (request, modelId) => {
     // One model may have both jobs, and only the chat gets a tool.
     if (modelId === smallModelId && !request.toolConfig) return { text: extract(request) };
-    const situation = situationOf(request);
-    const reply = nextStep(situation);
-    const apologies = situation.unusable.map((name) => `I could not read ${plain(name)}.`);
+    const parsed = parseRequest(request);
+    const reply = nextStep(parsed);
+    const apologies = parsed.unusable.map((name) => `I could not read ${plain(name)}.`);
     return reply.text ? { text: [...apologies, reply.text, DISCLAIMER].join('\n\n') } : reply;
   };
 }
 
-function nextStep(situation: Situation): Reply {
-  const { question, attachments, latest } = situation;
+function nextStep(parsed: ParsedRequest): Reply {
+  const { question, attachments, latest } = parsed;
   const withText = (files: Attachment[]) => files.filter(({ format }) => !isImage(format));
   const documents = withText(attachments);
   const subjects = withText(latest).length > 0 ? withText(latest) : documents;
@@ -35,7 +35,7 @@ function nextStep(situation: Situation): Reply {
     return { text: `${lack} Attach a PDF, an Office file or a text, then ask about it or ask for a summary.` };
   }
   const page = PAGE_NUMBER.exec(question)?.[1];
-  if (page) return showPage(situation, subject, Number(page));
+  if (page) return showPage(parsed, subject, Number(page));
   const asksOverview = parseQuery(question.replace(ASKS_OVERVIEW, '')).terms.length === 0;
-  return asksOverview ? overview(situation, subjects) : answerQuestion(situation, documents);
+  return asksOverview ? overview(parsed, subjects) : answerQuestion(parsed, documents);
 }

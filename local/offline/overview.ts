@@ -2,36 +2,36 @@ import { spread } from '../../shared/numbers.ts';
 import { unescapeText } from '../../shared/text/markup.ts';
 import type { Reply } from '../bedrock/reply.ts';
 import { elementsIn } from './elements.ts';
-import type { Attachment, Situation } from './situation.ts';
+import type { Attachment, ParsedRequest } from './parsed-request.ts';
 import { citation, plain } from './wording.ts';
 
 const ENTRIES = 15;
 
 /** The abstract and the top of the outline: of the digest where the prompt has one, else of one that is read. */
-export function overview(situation: Situation, documents: readonly Attachment[]): Reply {
-  const outlines = documents.map((document) => outlineOf(document, situation));
+export function overview(parsed: ParsedRequest, documents: readonly Attachment[]): Reply {
+  const outlines = documents.map((document) => outlineOf(document, parsed));
   const unread = documents.filter((_, index) => outlines[index]?.length === 0);
-  if (unread.length > 0 && situation.canRead && situation.rounds === 0) {
+  if (unread.length > 0 && parsed.canRead && parsed.rounds === 0) {
     return { reads: unread.map(({ uploadId }) => ({ upload_id: uploadId })) };
   }
   const parts = documents.flatMap((document, index) => {
-    const [abstract] = elementsIn(digestOf(document, situation), 'abstract');
+    const [abstract] = elementsIn(digestOf(document, parsed), 'abstract');
     const length = document.pages === 1 ? '' : ` (${document.pages} ${document.unit}s)`;
     return [`**${plain(document.name)}**${length}`, plain(unescapeText(abstract?.inner ?? '')), outlines[index]];
   });
   return { text: parts.filter(Boolean).join('\n\n') };
 }
 
-function digestOf({ uploadId }: Attachment, { markup }: Situation): string {
+function digestOf({ uploadId }: Attachment, { markup }: ParsedRequest): string {
   return (
     elementsIn(markup, 'document-digest').findLast((digest) => digest.attributes.upload_id === uploadId)?.inner ?? ''
   );
 }
 
-function outlineOf(document: Attachment, situation: Situation): string {
+function outlineOf(document: Attachment, parsed: ParsedRequest): string {
   const { uploadId } = document;
-  const read = situation.results.split(/(?=<upload )/).find((result) => result.includes(`upload_id="${uploadId}"`));
-  const source = read ?? digestOf(document, situation);
+  const read = parsed.results.split(/(?=<upload )/).find((result) => result.includes(`upload_id="${uploadId}"`));
+  const source = read ?? digestOf(document, parsed);
   const sections = elementsIn(source, 'section|sheet');
   const entries = sections.length > 0 ? sections : elementsIn(source, 'opening');
   // A lone title at the top says little, so levels are added until the list is worth reading.

@@ -1,5 +1,5 @@
 import { formatPages } from '../../shared/text/ranges.ts';
-import type { Attachment } from './situation.ts';
+import type { Attachment } from './parsed-request.ts';
 
 export const DISCLAIMER =
   '*This is the offline stand-in, not a language model: it finds and quotes passages. For real answers, choose one with `--model`.*';

@@ -22,10 +22,10 @@ export class ScanModel implements SmallModel {
     [this.#services, this.#user, this.#signal] = [services, user, signal];
   }
 
-  async ask(assignment: Parameters<SmallModel['ask']>[0]): Promise<string | undefined> {
+  async ask(request: Parameters<SmallModel['ask']>[0]): Promise<string | undefined> {
     if (this.#signal.aborted || this.#asked.length >= MOST_CALLS) return undefined;
     const asking = askSmallModel(this.#services, {
-      ...assignment,
+      ...request,
       user: this.#user,
       purpose: 'scan',
       signal: this.#signal,

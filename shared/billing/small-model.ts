@@ -12,7 +12,7 @@ const PATIENCE_MS = 10_000;
 /** A model that thinks does so out of its output tokens, and would have none left for a short answer. */
 const THINKING_TOKENS = 4000;
 
-export interface Assignment {
+export interface SmallModelRequest {
   user: string;
   purpose: Exclude<Purpose, 'chat'>;
   instruction: string;
@@ -25,7 +25,7 @@ export interface Assignment {
 /** Never throws. There is no `text` where the model failed, wrote nothing, refused or was cut short. */
 export async function askSmallModel(
   services: Services,
-  { user, purpose, instruction, material, maxTokens, signal }: Assignment,
+  { user, purpose, instruction, material, maxTokens, signal }: SmallModelRequest,
 ): Promise<{ text?: string; calls: CallRecord[] }> {
   const model = services.smallModel;
   const { profile } = model;

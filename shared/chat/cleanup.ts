@@ -12,11 +12,9 @@ import type { History } from './history.ts';
 import { uploadsInReach } from './libraries.ts';
 import type { TurnContext } from './types.ts';
 
-type Holder = Omit<TurnContext, 'model'>;
-
 /** A message that was refused leaves neither its files, nor a conversation that it alone had started. */
 export async function removeRefused(
-  { services, conversation, lease }: Holder,
+  { services, conversation, lease }: TurnContext,
   created: readonly UploadRow[],
   isFirst: boolean,
 ): Promise<void> {
@@ -43,7 +41,7 @@ const writtenBy = ({ saved, capture, messages }: StoredTurn): Frozen[] => [
  * made of them, and the uploads that the server had made of their long messages and results.
  */
 export async function eraseReplaced(
-  { services, conversation, lease }: Holder,
+  { services, conversation, lease }: TurnContext,
   history: History,
   checkpoint: Checkpoint,
   { past, running, uploads }: PromptInputs,
@@ -79,13 +77,13 @@ export async function eraseReplaced(
 }
 
 /** A deletion cannot remove what is written after it. So a worker that is done looks for one, and cleans up itself. */
-export async function sweepOwnWrites(holder: Holder, turns: readonly number[]): Promise<void> {
-  const { conversation, lease } = holder;
+export async function sweepOwnWrites(context: TurnContext, turns: readonly number[]): Promise<void> {
+  const { conversation, lease } = context;
   const { frozen } = conversation;
   const { epoch } = lease.head;
   const [head, uploads] = await Promise.all([
     conversation.head.get(),
-    frozen.written.length > 0 ? uploadsInReach(holder) : new Map(),
+    frozen.written.length > 0 ? uploadsInReach(context) : new Map(),
   ]);
   const isDeleted = !isLive(head) || head?.epoch !== epoch;
   const orphans = frozen.written.filter((written) => isDeleted || !isIntact(written, uploads));

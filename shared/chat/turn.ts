@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CallIntent, callModel, type Reservation, reserveCall } from '../billing/billed-call.ts';
 import { ScanModel } from '../billing/scan-model.ts';
-import { anchored, hardRoom, roomForResult, TOOL_ROUNDS } from '../context/budget.ts';
+import { correctedTokens, hardRoom, roomForResult, TOOL_ROUNDS } from '../context/budget.ts';
 import { changesOf, documentContextOf, restoresOf } from '../context/changes.ts';
 import { chooseForms } from '../context/file-forms.ts';
 import { layout } from '../context/layout.ts';
@@ -286,7 +286,7 @@ export class RunningTurn implements OpenTurn {
       user: conversation.address.user,
       purpose: 'chat',
       model,
-      promptTokens: anchored(load.tokens, lastCall),
+      promptTokens: correctedTokens(load.tokens, lastCall),
       marginTokens: Math.max(0, load.tokens - counted) + moreTokens,
       maxOutputTokens: model.profile.maxOutputTokens,
     };

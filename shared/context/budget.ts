@@ -38,7 +38,7 @@ export const digestBudget = (configuration: Configuration): number =>
   Math.min(MOST_DIGEST_TOKENS, ceilingOf(configuration) / 4);
 
 /** A prompt's size, corrected by what the model reported for the last one. Only what has been added since is a guess. */
-export function anchored(estimate: number, last: LastCall | undefined): number {
+export function correctedTokens(estimate: number, last: LastCall | undefined): number {
   if (!last?.reportedTokens || !last.estimatedTokens) return estimate;
   const { estimatedTokens, reportedTokens } = last;
   return Math.round(
@@ -50,7 +50,7 @@ export function anchored(estimate: number, last: LastCall | undefined): number {
 
 /** The room for a turn's next tool result. Together its results may fill half the window. */
 export function roomForResult(plan: Plan, { number, lastCall }: Turn, profile: ModelProfile): Load {
-  const room = roomAfter(hardRoom(profile), { ...plan.load, tokens: anchored(plan.load.tokens, lastCall) });
+  const room = roomAfter(hardRoom(profile), { ...plan.load, tokens: correctedTokens(plan.load.tokens, lastCall) });
   const read = plan.messages.flatMap(({ turn, blocks }) => (turn === number ? blocks.filter(isSlice) : []));
   const tokens = Math.min(room.tokens, profile.contextTokens / 2 - tokensOf(read));
   return plan.checkpoint.textOnlyThrough === number ? { ...NO_LOAD, tokens, bytes: room.bytes } : { ...room, tokens };

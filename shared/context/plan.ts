@@ -4,7 +4,7 @@ import type { CacheState, OffloadReason } from '../ledger/records.ts';
 import { sha256Of } from '../store/keys.ts';
 import { isRemoved } from '../store/uploads.ts';
 import { fits, type Load, roomAfter } from '../text/room.ts';
-import { anchored, ceilingOf, hardRoom } from './budget.ts';
+import { ceilingOf, correctedTokens, hardRoom } from './budget.ts';
 import { withNewCatalogue } from './catalogue.ts';
 import { cutAt, findCut, pressureOf } from './compaction.ts';
 import {
@@ -117,42 +117,39 @@ function roomForFiles(checkpoint: Checkpoint, inputs: PromptInputs): Load {
 }
 
 /** Offloads what the model's limits or the ceiling demand, and says whether turns must go as well. */
-function offloadToFit(restored: Plan, inputs: PromptInputs, { lastCall, refused }: PreviousRequest, isCold: boolean) {
+function offloadToFit(
+  restored: Plan,
+  inputs: PromptInputs,
+  { lastCall, refused }: PreviousRequest,
+  isCold: boolean,
+): Pick<Decision, 'plan' | 'offloadReason'> & { mustCompact: boolean } {
   const { DOCUMENT_OFFLOAD } = inputs.settings;
-  const sizeOf = (draft: Plan) => anchored(draft.load.tokens, lastCall);
+  const sizeOf = (draft: Plan) => correctedTokens(draft.load.tokens, lastCall);
   const isAccepted = (draft: Plan) => fits({ ...draft.load, tokens: sizeOf(draft) }, hardRoom(inputs.profile));
   const pressureOn = (draft: Plan) => pressureOf(draft, sizeOf(draft), inputs);
   const without = (picks: FileFilter, draft = restored) =>
     layout(shrinkAndRefresh(offload(draft.checkpoint, inputs, picks), inputs), inputs);
   const earlierFiles: FileFilter = ({ turn }) => turn < inputs.running.number;
-  const outcome = (plan: Plan, offloadReason: OffloadReason, mustCompact: boolean) => ({
-    plan,
-    offloadReason,
-    mustCompact,
-  });
 
-  if (refused === 'overflow')
-    return outcome(
-      without(() => true),
-      'limit',
-      true,
-    );
+  if (refused === 'overflow') return { plan: without(() => true), offloadReason: 'limit', mustCompact: true };
   if (!isAccepted(restored)) {
     const lighter = without(earlierFiles);
-    return outcome(lighter, 'limit', !isAccepted(lighter) || pressureOn(lighter) > 1);
+    return { plan: lighter, offloadReason: 'limit', mustCompact: !isAccepted(lighter) || pressureOn(lighter) > 1 };
   }
   const usualReason = DOCUMENT_OFFLOAD === 'next-turn' ? 'next_turn' : 'cold';
-  if (pressureOn(restored) <= (isCold ? 1 : URGENT)) return outcome(restored, usualReason, false);
+  if (pressureOn(restored) <= (isCold ? 1 : URGENT)) {
+    return { plan: restored, offloadReason: usualReason, mustCompact: false };
+  }
 
   // What a cold turn would let go goes first, so a pinned or small document is the last to go.
   const asIfCold = without(dueForOffload(inputs, true));
   const lighter = pressureOn(asIfCold) > 1 && DOCUMENT_OFFLOAD !== 'never' ? without(earlierFiles, asIfCold) : asIfCold;
-  return outcome(lighter, isCold ? usualReason : 'compaction', pressureOn(lighter) > 1);
+  return { plan: lighter, offloadReason: isCold ? usualReason : 'compaction', mustCompact: pressureOn(lighter) > 1 };
 }
 
 function compact(decision: Decision, inputs: PromptInputs, { lastCall }: PreviousRequest): Decision {
   const { checkpoint, load } = decision.plan;
-  const tokens = anchored(load.tokens, lastCall);
+  const tokens = correctedTokens(load.tokens, lastCall);
   const keepFrom = findCut(decision.plan, inputs, Math.min(tokens, ceilingOf(inputs)));
   if (keepFrom === undefined) return decision;
   const compacted = withFingerprint(cutAt(keepFrom, checkpoint, inputs), inputs);

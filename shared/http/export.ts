@@ -24,7 +24,7 @@ const PART_FILES = 20_000;
 const SMALL_BYTES = 4e6;
 const HELD_AT_ONCE = { small: 32, large: 2 };
 
-/** A conversation or a library. */
+/** A conversation or a library, with its files. */
 interface Holding {
   store: ConversationStore;
   head: Head;

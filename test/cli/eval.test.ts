@@ -5,7 +5,7 @@ import { matchByValue } from '../../cli/eval/by-value.ts';
 import { wilsonInterval } from '../../cli/eval/summary.ts';
 import { main } from '../../cli/main.ts';
 import { promptText } from '../../local/bedrock/prompt.ts';
-import { situationOf } from '../../local/offline/situation.ts';
+import { parseRequest } from '../../local/offline/parsed-request.ts';
 import * as stacks from '../../local/stack.ts';
 import * as pool from '../../shared/documents/pool/parsers.ts';
 import { parseSettings } from '../../shared/settings.ts';
@@ -32,7 +32,7 @@ const folderWith = (...lines) =>
     'q.jsonl': lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\r\n'),
   });
 
-const isAsked = (request, { question }) => situationOf(request).question.endsWith(question);
+const isAsked = (request, { question }) => parseRequest(request).question.endsWith(question);
 
 /** It always cites page 2, and is wrong about the rent only where it has Dogear's tool. */
 function scripted(request) {
@@ -51,7 +51,7 @@ async function evaluate(folder, model?, ...args: string[]) {
   const asked: string[] = [];
   const respond = (request) => {
     prompts.push(promptText(request));
-    if (prompts.at(-1)!.includes('"Answer:"')) asked.push(situationOf(request).question);
+    if (prompts.at(-1)!.includes('"Answer:"')) asked.push(parseRequest(request).question);
     return model(request);
   };
   const application = { models: [{ id: parseSettings({}).CHAT_MODEL_ID, contextTokens: 16_000 }] };

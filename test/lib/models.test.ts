@@ -1,6 +1,6 @@
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { afterAll, expect, test } from 'vitest';
-import { embeddingModelsFor, grantConverse, modelsFor } from '../../lib/models.ts';
+import { embeddingModelsFor, grantInvoke, modelsFor } from '../../lib/models.ts';
 import { flatten } from './flatten.ts';
 import { emptyStack, removeAppFolders } from './synthesize.ts';
 
@@ -42,7 +42,7 @@ test.each([
 ])('%s is granted directly, and what it routes to only through it', (CHAT_MODEL_ID, direct, routed) => {
   const stack = emptyStack('eu-west-1');
   const role = new Role(stack, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
-  grantConverse(role, modelsFor(stack, { CHAT_MODEL_ID }).chat);
+  grantInvoke(role, modelsFor(stack, { CHAT_MODEL_ID }).chat);
 
   const [first, second] = stack.resolve((role.node.findChild('DefaultPolicy') as any).document).Statement;
   expect(first.Resource.map(flatten)).toEqual([direct, `${HERE}:project/default`]);

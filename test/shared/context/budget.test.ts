@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { anchored, ceilingOf } from '../../../shared/context/budget.ts';
+import { ceilingOf, correctedTokens } from '../../../shared/context/budget.ts';
 import { bedrockProfile } from '../../../shared/model/bedrock/request.ts';
 import { parseSettings } from '../../../shared/settings.ts';
 
@@ -11,6 +11,8 @@ describe("the prompt's budget", () => {
 
   it("takes Bedrock's count for what it has seen, and our estimate only for the difference", () => {
     const last = { at: 0, estimatedTokens: 1000, reportedTokens: 2000 };
-    expect([anchored(1100, last), anchored(500, last), anchored(500, undefined)]).toEqual([2100, 1000, 500]);
+    expect([correctedTokens(1100, last), correctedTokens(500, last), correctedTokens(500, undefined)]).toEqual([
+      2100, 1000, 500,
+    ]);
   });
 });

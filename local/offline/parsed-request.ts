@@ -11,7 +11,7 @@ export interface Attachment {
 }
 
 /** What the offline model makes of a request. */
-export interface Situation {
+export interface ParsedRequest {
   question: string;
   attachments: Attachment[];
   /** The attachments of the latest message that had any. */
@@ -39,7 +39,7 @@ function attachmentsIn(markup: string): Attachment[] {
   return [...new Map(found).values()];
 }
 
-export function situationOf(prompt: Prompt): Situation {
+export function parseRequest(prompt: Prompt): ParsedRequest {
   const turns = turnsOf(prompt);
   const asked = turns.filter(({ role, content }) => role === 'user' && !content.some(({ toolResult }) => toolResult));
   const since = turns.slice(turns.findLastIndex((turn) => asked.includes(turn)) + 1);
