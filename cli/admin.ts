@@ -28,7 +28,7 @@ async function withServices(flags: AdminFlags, work: (services: Services) => Pro
   }
   if (tableName || bucketName) throw new CommandError('usage', 'Give both --table and --bucket, or neither.');
   const stack = await (await import('./start.ts')).startStack(flags, { resume: false });
-  // This work is no invocation that a deletion's marker would wait for, so the markers are held back until it ends.
+  // A deletion's second pass waits only for Lambda invocations. This work is not one, so the queue is paused for it.
   stack.queues.cleanup.pause();
   try {
     await work(stack.services.chat);

@@ -43,7 +43,7 @@ function tableOf({ turns, totals }: LedgerView): string {
   const remarks = [
     'events',
     ...turns.map(({ events }) => [...new Set(events.map(({ kind }) => kind))].join(', ')),
-    totals.calls > sumOf(turns, ({ calls }) => calls.length) ? '(with the abstracts)' : '',
+    totals.calls > sumOf(turns, ({ calls }) => calls.length) ? '(with calls outside turns, such as abstracts)' : '',
   ];
   return alignRight(rows)
     .map((row, index) => [...row, remarks[index]].join('  ').trimEnd())

@@ -12,7 +12,7 @@ import type { Services } from '../services.ts';
 import { estimateTokens } from '../text/tokens.ts';
 import { pauseBefore, reserveSpend } from './billed-call.ts';
 
-/** How long a process leaves the model alone. A refusal, such as a missing permission, does not mend by itself. */
+/** How long a process stops calling the model. The pause is longer after a refusal, such as a missing permission. */
 const REST_MS = { refused: 600_000, slow: 60_000 };
 
 /** A tokenizer may count more than the estimate. */
@@ -141,7 +141,7 @@ const QUERY_TIMEOUT_MS = 5000;
 /** After this many queries in a row have gone without their vector, the next ones do not wait for one. */
 const MISSES_BEFORE_REST = 2;
 
-/** One user's empty day says nothing of the model. */
+/** The user has no money left for the query. That is not the model's fault, so it does not count as a miss. */
 const UNPAID = Symbol();
 type QueryOutcome = QueryVector | typeof UNPAID | undefined;
 

@@ -12,7 +12,7 @@ import type { History } from './history.ts';
 import { uploadsInReach } from './libraries.ts';
 import type { TurnContext } from './types.ts';
 
-/** A message that was refused leaves neither its files, nor a conversation that it alone had started. */
+/** Deletes the uploads made for a message that was refused, and the conversation too if that was its first message. */
 export async function removeRefused(
   { services, conversation, lease }: TurnContext,
   created: readonly UploadRow[],
@@ -57,7 +57,7 @@ export async function eraseReplaced(
   const made = attachmentsOf(replaced.flatMap(({ messages }) => messages)).filter(
     ({ uploadId, origin }) => (origin === 'paste' || origin === 'result') && !keptFiles.has(uploadId),
   );
-  // A tool may return the very bytes of a file that the user has uploaded, and that one is the user's.
+  // A tool may return the same bytes as a file that the user uploaded, and so share its upload. That one must stay.
   const rows = liveUploads(uploads).filter((row) =>
     made.some((file) => file.uploadId === row.uploadId && file.name === row.filename),
   );
@@ -76,7 +76,10 @@ export async function eraseReplaced(
   await pMap(removals, (remove) => remove(), { concurrency: 16, stopOnError: false });
 }
 
-/** A deletion cannot remove what is written after it. So a worker that is done looks for one, and cleans up itself. */
+/**
+ * A deletion cannot remove what is written after it. So a worker that has finished checks whether the conversation or
+ * a file was deleted meanwhile, and removes what it has written for them.
+ */
 export async function sweepOwnWrites(context: TurnContext, turns: readonly number[]): Promise<void> {
   const { conversation, lease } = context;
   const { frozen } = conversation;

@@ -70,8 +70,8 @@ export function prepareMessage(
 const inlineHashOf = (bytes: Uint8Array) => sha256Of(bytes).slice(0, 16);
 
 /**
- * `useChat` resends a message's inline files when it regenerates. Each is known again as the upload that it became,
- * so one that was deleted stays deleted. Formats 1 and 2 have no hash, and there the name and size must do.
+ * `useChat` resends a message's inline files when it regenerates. Each is matched with the upload that it became, so
+ * one that was deleted stays deleted. Turns stored in formats 1 and 2 have no hash, and are matched by name and size.
  */
 function matched(file: IncomingFile, earlierFiles: readonly Attachment[]): IncomingFile {
   const inlineHash = 'bytes' in file ? inlineHashOf(file.bytes) : undefined;
@@ -91,7 +91,7 @@ export class Composer {
   /** The conversation's own. A library's file cannot be attached, since a turn would then keep its name for good. */
   #uploads: Map<string, UploadRow>;
   readonly #libraryFiles: [string, UploadRow][];
-  /** The uploads that this composer has made. They are nobody's if their message is refused. */
+  /** The uploads that this composer has made. They must be deleted if their message is refused. */
   readonly created: UploadRow[] = [];
 
   constructor(context: TurnContext, uploads: Uploads) {
@@ -141,7 +141,7 @@ export class Composer {
     }
   }
 
-  /** Waits a bounded time for these files and `others`, and writes what is then known into the attachments. */
+  /** Waits a bounded time until these files and the uploads `others` are parsed, and records each outcome in `files`. */
   async settle(files: readonly Attachment[], others: readonly string[] = []): Promise<void> {
     const { conversation, lease } = this.#context;
     const uploadIds = [...files.map(({ uploadId }) => uploadId), ...others];
@@ -175,7 +175,7 @@ function pendingIn({ files }: Checkpoint): string[] {
 }
 
 /**
- * Those of them that the next turn should wait for. A form that was never posted would hold up every turn, so a file
+ * The pending files that the next turn should wait for. A form that was never posted would hold up every turn, so a file
  * whose bytes have not been seen is waited for only if the last turn's wait was cut short.
  */
 export function stillAwaited(checkpoint: Checkpoint, uploads: Uploads, parent?: Turn): string[] {
@@ -184,7 +184,7 @@ export function stillAwaited(checkpoint: Checkpoint, uploads: Uploads, parent?: 
   );
 }
 
-/** Those of them that have settled. They join the new message, so that nothing earlier changes. */
+/** The pending files that are now ready or have failed. They join the new message, so that no earlier message changes. */
 export function lateAttachments(
   checkpoint: Checkpoint,
   uploads: Uploads,

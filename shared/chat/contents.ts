@@ -23,8 +23,8 @@ type Storage = Pick<TurnContext, 'services' | 'conversation'>;
 const PARALLEL_LOADS = 50;
 
 /**
- * The contents with what the plan adds to them. What fails to load is left to its fallback and is not tried again,
- * so earlier bytes cannot change inside a turn.
+ * Loads what the plan needs and `loaded` lacks. What fails to load is shown as its fallback text for the rest of the
+ * turn. It is not tried again, since the start of the prompt must not change between a turn's calls.
  */
 export async function loadContents(
   { services, conversation }: Storage,
@@ -51,7 +51,10 @@ async function load({ frozen, files }: ConversationStore, source: Source): Promi
   return Buffer.from(allPageElements(upload.uploadId, (await files.document(upload)).pages));
 }
 
-/** Freezes a digest, excerpts or a read while the model is called. Should the write fail, later turns show its fallback. */
+/**
+ * Stores a digest, excerpts or a read, so that later prompts show the same bytes. The turn does not wait for the write.
+ * If that fails, later turns show the fallback text.
+ */
 export function freeze(
   { conversation, lease }: TurnContext,
   content: string | Uint8Array,
@@ -77,7 +80,7 @@ export function freezeNewDigests(context: TurnContext, previous: Checkpoint, nex
   }
 }
 
-/** The words of a summary or of notes. Nothing where they have gone with an upload that they drew on. */
+/** The words of a summary or of notes. Undefined where they were deleted with an upload that they drew on. */
 export async function loadText(
   { conversation }: Storage,
   uploads: Uploads,

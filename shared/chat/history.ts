@@ -9,26 +9,26 @@ export interface History {
   /** The conversation's last turn. The new one takes the next number. */
   last?: StoredTurn;
   parent?: StoredTurn;
-  /** The parent and its ancestors, oldest first, as far back as the prompt or the notes can still want them. */
+  /** The parent and its ancestors, oldest first, as far back as `oldestNeeded`. */
   loaded: Turn[];
   /** The parent's checkpoint as it is stored, against which the new turn's changes are saved. */
   inherited: Checkpoint;
-  /** The same, with what has been learnt since. */
+  /** The same, with the notes that were captured after it was stored. */
   checkpoint: Checkpoint;
   lastCall?: LastCall;
   /** The turns that the new one replaces, oldest first. The first of them has the same message id. */
   replaced: StoredTurn[];
 }
 
-/** After failures the notes' backlog is worked off this many turns at a time. */
+/** When captures of notes have failed, each later capture takes at most this many of the turns that were missed. */
 export const MOST_BACKLOG_TURNS = 16;
 
-/** The first turn that the prompt or the notes can still want. */
+/** The number of the oldest turn that is still in the prompt, or has yet to be read for the notes. */
 export function oldestNeeded({ keepFrom, notes: { through = keepFrom } }: Checkpoint): number {
   return Math.min(keepFrom, Math.max(through + 1, keepFrom - MOST_BACKLOG_TURNS));
 }
 
-/** Two ids may share a hash. That only costs a needless read of the older turns. */
+/** Four characters for each turn's message id. Two ids may share them, which only costs a read of the older turns. */
 export const idHashesOf = (turns: readonly Pick<Turn, 'messageId'>[]): string =>
   turns.map(({ messageId }) => Buffer.from(sha256Of(messageId), 'hex').toString('base64', 0, 3)).join('');
 
@@ -96,13 +96,16 @@ export async function loadHistory(
   return { last: read[0], parent, loaded, inherited, checkpoint, lastCall, replaced };
 }
 
-/** A capture ends after its turn's commit, so the checkpoint may be behind it. */
+/** Notes are captured after their turn is committed, so a turn's row may hold newer ones than its checkpoint. */
 function latestNotes(notes: Notes, turns: readonly Turn[]): Notes {
   const captured = turns.findLast((turn) => turn.capture?.notes)?.capture?.notes;
   return captured && (captured.through ?? 0) > (notes.through ?? 0) ? captured : notes;
 }
 
-/** The parent's prompt was also sent by a call that never answered, and by a replaced turn that only appended to it. */
+/**
+ * The parent's last call, dated by when its prompt last reached the cache. A call that never answered has sent that
+ * prompt too, and so has a replaced turn that only appended to it.
+ */
 function lastCallOf(parent: Turn, replaced?: Turn): LastCall {
   const at = Math.max(parent.lastCall?.at ?? 0, parent.startedAt, replaced?.onlyAppended ? replaced.startedAt : 0);
   return { estimatedTokens: 0, reportedTokens: 0, ...parent.lastCall, at };

@@ -16,7 +16,10 @@ import { loadHistory } from './history.ts';
 import { takeLease } from './lease.ts';
 import type { TurnContext } from './types.ts';
 
-/** No form is decided yet, so the first real turn restores every document as its digest. The watermark is unknown. */
+/**
+ * The checkpoint of an imported turn. No file has a form yet, so the first real turn shows every document as its digest.
+ * `notes.through` is missing, since it is not known which turns have been read for notes.
+ */
 const IMPORTED = { whole: { ...FIRST_CHECKPOINT, notes: {} } };
 
 /** Stores a history in a conversation that has no turns, and gives a way to take it out again. */
@@ -55,7 +58,7 @@ export async function importHistory(
     .find(Boolean);
   const before = { epoch: lease.head.epoch, title: undefined, windowRows: undefined };
   async function undo(): Promise<void> {
-    // Without the lease, turns that have been shown may be another worker's history by now.
+    // This throws if the lease is lost. The turns must then stay, since another worker may have built on them.
     if (lease.head.epoch === epoch) await lease.update(before);
     await store.remove(turns.map((turn) => turn.number));
   }

@@ -99,6 +99,6 @@ export async function stopTurn({ now }: Services, { head: heads }: ConversationS
     if ((await heads.get())?.leaseToken !== token) return;
     await sleep(POLL_MS / 5);
   }
-  // A worker that does not answer is dead. Without its lease it can change nothing if it is not.
+  // A worker that has not answered by now is probably dead. Taking its lease lets the next turn start and seal its turn.
   await heads.updateLeased(token, UNLEASED);
 }

@@ -14,7 +14,7 @@ import { MOST_BACKLOG_TURNS, turnsBefore } from './history.ts';
 import { batchesOf, transcriptOf, uploadsBehind, withoutDeletedFiles } from './transcript.ts';
 import type { TurnContext } from './types.ts';
 
-/** Eight messages. */
+/** Notes are captured once this many turns, or eight messages, have gathered. */
 const BATCH_TURNS = 4;
 
 const TRANSCRIPT_TOKENS = 12_000;
@@ -40,7 +40,7 @@ export function dueForNotes(
   turn: Turn,
 ): Turn[] {
   const turns = [...loaded, turn];
-  // Where the watermark is unknown, the backlog could be a whole imported history, so only its end is taken.
+  // After an import no turn is known to have been read for notes. The history may be long, so only its end is taken.
   const eligible = through === undefined ? turns.slice(-BATCH_TURNS) : turns.filter(({ number }) => number > through);
   const isUnderWay = turns.some(
     ({ notesDueAt, capture }) => notesDueAt && !capture && turn.startedAt - notesDueAt < CAPTURE_MS,

@@ -30,7 +30,7 @@ export async function openTurn(
 ): Promise<OpenTurn> {
   const receivedAt = services.now();
   const [loadingUploads, loadingTools] = [conversation.uploads.all(), services.tools()];
-  // Their failures are met below, where there is a lease to release.
+  // They are awaited inside the `try` below. Until then, a failure must not count as an unhandled rejection.
   void Promise.allSettled([loadingUploads, loadingTools]);
   const lease = await takeLease(services, conversation, remainingMs());
   const model = services.chatModel(request.modelId ?? lease.head.modelId);
@@ -45,7 +45,7 @@ export async function openTurn(
   try {
     const reaching = Promise.all([loadingUploads, libraries()]);
     const searching = reaching.then(([own, open]) => prepareSearch(context, withLibraries(own, open), request));
-    // The history comes before any other failure, since it tells whether a refusal leaves an empty conversation.
+    // The history is awaited before anything else can fail, since the clean-up must know if the conversation was empty.
     let [history] = await Promise.all([openHistory(context, request), searching.catch(() => {})]);
     wasEmpty = !history.last;
     const [[own, open], tools] = await Promise.all([reaching, loadingTools]);
@@ -107,7 +107,7 @@ async function openHistory({ conversation, lease }: TurnContext, request: TurnRe
   const load = () => loadHistory(turns, lease.head, 'message' in request ? { messageId: request.message.id } : 'last');
   const history = await load();
   if (history.last?.status !== 'running') return history;
-  // Its worker may still be alive, and may have committed in the meantime.
+  // The last turn's lease has lapsed. Its worker may be alive and have committed meanwhile, so the turn is read again.
   await turns.seal(history.last.number);
   return load();
 }

@@ -23,7 +23,7 @@ summary alone.`;
 const FAILURES_TO_OPEN_BREAKER = 3;
 const BREAKER_MS = 3_600_000;
 
-/** What a checkpoint's compaction holds now. A text is missing where it has gone with a deleted file. */
+/** The words of a checkpoint's summary and notes. Either is undefined where it was deleted with a file that it drew on. */
 export interface CompactedTexts {
   summary?: string;
   notes?: string;
@@ -48,7 +48,7 @@ export interface Renewal {
 
 /**
  * The checkpoint with a summary that also covers `gone`. A summary or notes that have gone with a deleted file are
- * written anew from the stored turns. There is no result where the turn was ended first, but there may be a cost.
+ * written anew from the stored turns. If the turn is ended first there is no `renewal`, though `ledger` may have calls.
  */
 export async function renewCompaction(
   context: TurnContext,

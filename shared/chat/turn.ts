@@ -238,7 +238,7 @@ export class RunningTurn implements OpenTurn {
       plan(this.#inputs, { checkpoint, lastCall: turn.lastCall, refused }, this.#context.services.now()),
     );
     const again = await this.#callModel(observer);
-    // Plain forms are kept only if they work. Otherwise the fault lay elsewhere, and the images come back.
+    // If the request without pictures fails too, they were not the cause, so later turns show them again.
     if (
       again.failure &&
       again.parts.length === 0 &&
@@ -277,7 +277,10 @@ export class RunningTurn implements OpenTurn {
     return reply;
   }
 
-  /** Only what the model has not yet counted is a guess. Rows of figures take twice the tokens of our estimate. */
+  /**
+   * What to reserve money for. The part of the prompt that the model has not counted yet is reserved twice over, since
+   * rows of figures take twice the tokens of our estimate.
+   */
   #intentFor({ load }: Plan, moreTokens = 0): CallIntent {
     const { conversation, model } = this.#context;
     const { lastCall } = this.turn;

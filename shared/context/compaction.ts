@@ -61,7 +61,7 @@ function onceEach(files: readonly ShownFile[], keepFrom: number, { uploads }: Pr
   return [...latest.values(), ...files.filter(({ turn }) => turn >= keepFrom)];
 }
 
-/** How far past its ceiling a prompt of `tokens` is. Documents that the settings keep whole do not count. */
+/** A prompt's size as a multiple of its ceiling. Documents that the settings keep whole do not count. */
 export function pressureOf(plan: Plan, tokens: number, inputs: PromptInputs): number {
   const kept = inputs.settings.DOCUMENT_OFFLOAD === 'never' ? blocksIn(plan).filter(isWhole) : [];
   return (tokens - tokensOf(kept)) / ceilingOf(inputs);

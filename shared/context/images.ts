@@ -12,7 +12,10 @@ import { pictureLoad, textLoad } from '../text/room.ts';
 import { type Arrival, type ImageLimits, replayImages } from './image-trim.ts';
 import type { PromptInputs, PromptTurn } from './types.ts';
 
-/** Whatever the settings say, earlier images leave room for documents' pictures, and all images room for text. */
+/**
+ * Whatever the settings say, earlier images take at most three quarters of a request's pictures, which leaves some for
+ * documents' pages. All images together take at most five sevenths of its bytes, which leaves the rest for text.
+ */
 const mostImages = ({ limits }: ModelProfile) => Math.ceil(limits.images * 0.75);
 const mostImageBytes = ({ limits }: ModelProfile) => (limits.bytes * 5) / 7;
 
@@ -75,7 +78,7 @@ function arrivalsOf(
   });
 }
 
-/** An offload or a shrunk read changes none of these, so it never brings a stripped image back. */
+/** A block's size when it was new. Offloading and shrinking do not change it, so they never bring a stripped image back. */
 function tokensOnArrival(
   block: Block,
   turn: number,

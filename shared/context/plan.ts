@@ -52,8 +52,9 @@ export function plan(inputs: PromptInputs, previous: PreviousRequest, now: numbe
 }
 
 /**
- * Settles what the cache depends on beside the turns. The tools and the lines on documents are never withdrawn, since
- * that would empty it. Any result of an application's tool may become an upload, so with such a tool they are always there.
+ * Records what the cache depends on beside the turns: the model, the system prompt, the tools, the libraries and deletions.
+ * Once the tools and the lines on documents are in a prompt they stay, since taking them out would empty the cache.
+ * With an application's tool they are there from the start, since any of its results may become an upload.
  */
 function withFingerprint(checkpoint: Checkpoint, inputs: PromptInputs): Checkpoint {
   const { past, uploads, libraries = [], profile, tools } = inputs;

@@ -26,8 +26,8 @@ export function render(plan: Plan, contents: Contents, { caching }: ModelProfile
 }
 
 /**
- * The end, where the previous call ended, and the opening of that call's turn. The last of these is still cached when
- * the turn's reasoning has been dropped, or its reads have shrunk.
+ * The indexes of three messages: the last one, the one that ended the previous call, and the user's message of that
+ * call's turn. The user's message is still in the cache after its turn's reasoning is dropped or its reads shrink.
  */
 function cachePointsOf({ messages }: Plan): number[] {
   const last = messages.length - 1;

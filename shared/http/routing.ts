@@ -112,7 +112,7 @@ export async function readyUpload(conversation: ConversationStore, uploadId: str
 /** No Lambda lives longer, so nobody is still at work on a deletion that is older. */
 const ABANDONED_DELETION_MS = 900_000;
 
-/** A head that is still marked has no marker, or one that was given up on. A list neither waits nor fails for it. */
+/** Finishes, after the response, the deletions whose second pass never came or was given up on. */
 export function finishAbandonedDeletions(c: Context<Env>, heads: readonly Head[]): void {
   const { services } = c.var;
   for (const head of heads) {

@@ -78,7 +78,7 @@ const PLAIN: Traits = {
   takesRichResults: false,
 };
 
-/** As high as the dearest Claude's, so that the daily limit errs on the safe side. */
+/** As high as those of the most expensive Claude, so that the daily limit errs on the safe side. */
 const GUESSED_PRICES: Prices = { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5 };
 
 export const FREE: Prices = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

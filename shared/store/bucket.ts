@@ -73,7 +73,7 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
     get: (key: string) => get(key),
     remember,
 
-    /** For objects that never change. A row decides who may still ask for one, so nothing is ever invalidated. */
+    /** For objects that never change. Callers check an upload's row first, so a deletion need not reach this cache. */
     async cached<T>(key: string, decode: (bytes: Buffer) => T): Promise<T | undefined> {
       const known = cache.get(key);
       if (known) return known.value as T;

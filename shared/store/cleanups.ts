@@ -2,7 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { folderOf } from './keys.ts';
 import type { Scope } from './scope.ts';
 
-/** A marker stands for a deletion that may have left something. Its event comes when all earlier Lambdas have ended. */
+/**
+ * A marker is an object that orders a second pass of a deletion. Its event is delayed until every Lambda that was
+ * running at the deletion has ended, so that pass also finds what they wrote late.
+ */
 export function cleanupStore({ address, bucket }: Pick<Scope, 'address' | 'bucket'>) {
   const folder = folderOf('cleanup', address);
   return {

@@ -12,7 +12,8 @@ const MANY = 'many';
 export function frozenOf(content: string | Uint8Array, sources: readonly string[]): Frozen {
   const size = typeof content === 'string' ? sizeOfText(content) : { tokens: 0, bytes: content.length };
   const distinct = [...new Set(sources)];
-  // A key that names no upload could recur in a later conversation of the same id, where a late deletion would hit it.
+  // A key without an upload's id gets a random hash. With the content's hash, a later conversation of the same id could
+  // use the same key, and a late deletion of this conversation would remove that object.
   const namesAnUpload = distinct.length > 0 && distinct.length <= MOST_NAMED_SOURCES;
   const hash = namesAnUpload ? sha256Of(content).slice(0, 24) : randomBytes(12).toString('hex');
   return { hash, sources: distinct, ...size };

@@ -9,7 +9,7 @@ const partitionOf = (group: string) => `GROUP#${sha256Of(group).slice(0, 32)}`;
 
 /**
  * Which libraries are shared with a group. A row is written before the right is given and stays until the library goes,
- * so it is only a lead. The library's head decides who may read.
+ * so a row does not prove the right. The library's head decides who may read.
  */
 export function listingStore(table: Table) {
   const keysOf = (library: Address, groups: Iterable<string>) =>

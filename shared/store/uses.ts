@@ -5,7 +5,7 @@ import { type Address, conversationPartition, isLibraryFile } from './keys.ts';
 import type { Scope } from './scope.ts';
 import { collect, type Table } from './table.ts';
 
-/** S3 expires an object up to two days after the rows of its turn, and the way to it must last as long. */
+/** S3 expires an object up to two days after the rows of its turn, and a deletion must be able to find it until then. */
 const OUTLAST_SECONDS = 3 * 86_400;
 const PREFIX = 'USES#';
 
