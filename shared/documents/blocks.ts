@@ -1,10 +1,13 @@
 // What every format but PDF is read into, before it is laid out on pages.
 
 import { estimateTokens, headWithin } from '../text/tokens.ts';
+import type { Colour } from './colours.ts';
 import { type Rows, sliceOf } from './sheets/rows.ts';
 
 export type Block =
-  | { kind: 'text' | 'caption'; text: string }
+  /** `ink` is the colour of all its letters. */
+  | { kind: 'text'; text: string; ink?: Colour }
+  | { kind: 'caption'; text: string }
   | { kind: 'heading'; text: string; title: string; level: number }
   /** `header` and `rows` are Markdown. */
   | { kind: 'table'; header: string; rows: Rows<string> };

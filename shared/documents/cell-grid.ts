@@ -1,6 +1,7 @@
 import { range, sumOf } from '../numbers.ts';
 import { type Block, paragraph, table, textOf } from './blocks.ts';
-import type { Colour } from './colours.ts';
+import { type PaintedCell, tableColours, withInkMarks } from './colour-rules.ts';
+import { type Colour, isSignal } from './colours.ts';
 import { createLengthMeter, PART_CHARACTERS } from './length-limit.ts';
 import { sliceOf } from './sheets/rows.ts';
 
@@ -30,6 +31,14 @@ interface Row {
   texts: string[];
   /** For each column, the one in which its cell starts. */
   starts: number[];
+  /** The cell that starts in each column. */
+  cells: (GridCell | undefined)[];
+}
+
+/** The colour of a cell's letters, if they all have the same. */
+function inkOf({ blocks }: GridCell): Colour | undefined {
+  const inks = blocks.map((block) => (block.kind === 'text' ? block.ink : undefined));
+  return inks.every((ink) => ink === inks[0]) ? inks[0] : undefined;
 }
 
 /** Puts each cell in its column. One that spans rows is repeated in each, so that any row can be read alone. */
@@ -41,10 +50,13 @@ function place(rows: readonly GridCell[][]): Row[] {
   return rows.map((cells, row) => {
     const texts: string[] = [];
     const starts: number[] = [];
+    const placed: Row['cells'] = [];
     const isTaken = (until = 0) => until > row;
     for (const cell of cells) {
       while (isTaken(takenUntil[texts.length])) texts.push(repeat(texts.length));
-      const text = cell.blocks.map(flatten).join(' ') || (cell.continues ? repeat(texts.length) : '');
+      const blocks = inkOf(cell) ? cell.blocks : withInkMarks(cell.blocks);
+      const text = blocks.map(flatten).join(' ') || (cell.continues ? repeat(texts.length) : '');
+      placed[texts.length] = cell;
       for (const part of range(1, Math.min(cell.columns || 1, WIDEST_SPAN))) {
         takenUntil[texts.length] = row + (cell.rows || 1);
         above[texts.length] = part === 1 ? text : '';
@@ -55,7 +67,7 @@ function place(rows: readonly GridCell[][]): Row[] {
     const end = takenUntil.findLastIndex((until) => isTaken(until));
     while (texts.length <= end) texts.push(isTaken(takenUntil[texts.length]) ? repeat(texts.length) : '');
     measure(takenUntil.length + sumOf(texts, (text) => text.length));
-    return { texts, starts: texts.map((_, column) => starts[column] ?? column) };
+    return { texts, starts: texts.map((_, column) => starts[column] ?? column), cells: placed };
   });
 }
 
@@ -66,25 +78,42 @@ function withoutSpacers(grid: readonly string[][]): string[][] {
   return grid.filter((row) => row.some(Boolean)).map((row) => row.filter((_, column) => used.has(column)));
 }
 
-/**
- * Colour is all that some cells say, as in a status table or a plan by weeks. It is only design in the header, and in
- * a band across a row.
- */
-function withColours(rows: readonly GridCell[][]): GridCell[][] {
-  return rows.map((cells, row) =>
-    cells.map((cell) => {
-      const { fill, blocks } = cell;
-      if (!fill || row === 0 || fill === cells[0]?.fill || cell.continues) return cell;
-      return blocks.length === 0 || fill !== '🟦' ? { ...cell, blocks: [...blocks, paragraph(fill)] } : cell;
-    }),
-  );
+const paintedCells = ({ texts, starts, cells }: Row): PaintedCell[] =>
+  texts.map((text, column) => {
+    const cell = cells[starts[column] ?? column];
+    return { text, fill: cell?.fill, ink: cell && inkOf(cell) };
+  });
+
+const withSquares = (texts: readonly string[], colours: readonly (Colour | undefined)[]) =>
+  texts.map((text, column) => (colours[column] ? `${text} ${colours[column]}`.trim() : text));
+
+/** The texts of a table, with a square in each cell that its colour sets apart. */
+function withColours([header, ...body]: readonly Row[]): string[][] {
+  if (!header) return [];
+  const isColoured = (cell: GridCell | undefined) => cell && (cell.fill ?? inkOf(cell));
+  if (![header, ...body].some(({ cells }) => cells.some(isColoured)))
+    return [header, ...body].map(({ texts }) => texts);
+  const rows = body.map(paintedCells);
+  const colours = tableColours(rows);
+  // A first row with one coloured value is no header.
+  const own = paintedCells(header).map(({ fill, ink }) => fill ?? ink);
+  const isValue = own.filter(Boolean).length === 1 && !own[0];
+  const named = own.map((colour, column) => colours.columns[column] ?? (isValue ? colour : undefined));
+  return [
+    withSquares(header.texts, named),
+    ...body.map(({ texts }, index) => withSquares(texts, colours.of(rows[index] ?? []))),
+  ];
 }
+
+/** The blocks of a cell that only lays out a page. A traffic light's colour behind them counts as theirs. */
+const unboxed = ({ blocks, fill }: GridCell): Block[] =>
+  isSignal(fill) ? blocks.map((block) => (block.kind === 'text' ? { ink: fill, ...block } : block)) : blocks;
 
 /**
  * Joins a header of several levels into one row: "2025" over "H1" over "Actual" becomes "2025 H1 Actual". A row belongs
  * to the header while it only divides the groups above it, and holds no amounts.
  */
-function withOneHeaderRow([first, ...rest]: Row[]): string[][] {
+function withOneHeaderRow([first, ...rest]: Row[]): Row[] {
   let header = first;
   const named = (row: Row) => row.starts.map((start) => row.texts[start] ?? '');
   let names = header ? named(header) : [];
@@ -100,7 +129,7 @@ function withOneHeaderRow([first, ...rest]: Row[]): string[][] {
     levels++;
   }
   const once = names.map((name, column) => (header?.starts[column] === column ? name : ''));
-  return [levels > 0 ? once : (first?.texts ?? []), ...rest.slice(levels).map(({ texts }) => texts)];
+  return header ? [levels > 0 ? { ...header, texts: once } : header, ...rest.slice(levels)] : [];
 }
 
 function dividesGroups({ texts }: Row, above: Row): boolean {
@@ -119,13 +148,12 @@ export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   const cells = rows.flat();
   const holdsAPage = (cell: GridCell) => sumOf(cell.blocks, (block) => textOf(block).length) > PART_CHARACTERS;
   const hasColumns = rows.some((row) => row.filter((cell) => cell.blocks.length > 0).length > 1);
-  if (!hasColumns || (rows.length <= LONGEST_LAYOUT && cells.some(holdsAPage)))
-    return cells.flatMap((cell) => cell.blocks);
+  if (!hasColumns || (rows.length <= LONGEST_LAYOUT && cells.some(holdsAPage))) return cells.flatMap(unboxed);
 
-  const placed = place(withColours(rows)).filter(({ texts }) => texts.some(Boolean));
+  const placed = place(rows).filter(({ texts }) => texts.some(Boolean));
   // A title across the whole table is not its header.
   const [title, ...others] = rows[0] ?? [];
   const titles = title?.blocks.length && others.length === 0 && (title.columns ?? 1) > 1 ? placed.splice(0, 1) : [];
-  const [header = [], ...body] = withoutSpacers(withOneHeaderRow(placed));
+  const [header = [], ...body] = withoutSpacers(withColours(withOneHeaderRow(placed)));
   return [...titles.map(({ texts }) => paragraph(texts.join('').trim())), table(header, body)];
 }

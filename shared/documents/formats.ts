@@ -1,16 +1,12 @@
 import { decode, encodingOf } from './decode.ts';
 import { detectFormat } from './detect.ts';
 import type { Attachment } from './mail/message.ts';
-import { withColourNotices } from './not-kept.ts';
 import { ImageList, type ImageSource } from './page-images.ts';
 import { mailTooDeep, nothingToRead } from './refusals.ts';
-import { type Format, type Hints, isImage, type ParsedFile } from './types.ts';
+import { type Format, type Hints, isAnydocFormat, isImage, type ParsedFile } from './types.ts';
 
 /** How many mails may be attached one inside the other. */
 const MAIL_DEPTH = 5;
-
-/** They have no colours to lose, or their pages can be shown whole. */
-const WITHOUT_COLOUR_NOTICES: readonly Format[] = ['txt', 'md', 'csv', 'ipynb', 'pdf'];
 
 interface Source extends Hints {
   bytes: Uint8Array;
@@ -36,6 +32,8 @@ async function readText(format: 'md' | 'csv' | 'html' | 'txt', text: string, fil
 async function read(format: Format, source: Source): Promise<ParsedFile> {
   const { bytes, filename, language, depth } = source;
   if (isImage(format)) return (await import('./image.ts')).parseImage(bytes, format);
+  if (isAnydocFormat(format))
+    return { document: await (await import('./anydoc/document.ts')).anydocDocument(format, bytes) };
   switch (format) {
     case 'pdf':
       return { document: (await import('./mail/attached-pdf.ts')).pdfDocument(bytes) };
@@ -49,13 +47,6 @@ async function read(format: Format, source: Source): Promise<ParsedFile> {
     case 'xlsb':
     case 'ods':
       return (await import('./sheets/other-workbooks.ts')).otherWorkbookFile(format, bytes);
-    case 'doc':
-    case 'rtf':
-    case 'odt':
-    case 'ppt':
-    case 'odp':
-    case 'epub':
-      return { document: await (await import('./anydoc/document.ts')).anydocDocument(format, bytes) };
     case 'ipynb':
       return { document: (await import('./notebook.ts')).notebookDocument(bytes) };
     case 'tiff':
@@ -84,7 +75,7 @@ export async function parseFormat(
 ): Promise<ParsedFile> {
   const parsed = await read(format, { ...hints, bytes, filename, depth: 0 });
   if (parsed.document.pages.length === 0) throw nothingToRead();
-  return WITHOUT_COLOUR_NOTICES.includes(format) ? parsed : { ...parsed, document: withColourNotices(parsed.document) };
+  return parsed;
 }
 
 const imagesInAttachment = async ({ bytes, filename }: Attachment) =>
@@ -93,6 +84,7 @@ const imagesInAttachment = async ({ bytes, filename }: Attachment) =>
 /** Finds the images that a format's reader has named in its pages. An attached PDF's are its pages, by number. */
 export async function imageSourceOf(format: Format, bytes: Uint8Array): Promise<ImageSource> {
   if (isImage(format)) return async () => (await (await import('./image.ts')).pictureOf(bytes, format)).bytes;
+  if (isAnydocFormat(format)) return (await import('./anydoc/document.ts')).anydocImages(format, bytes);
   switch (format) {
     case 'pdf':
       return (await import('./mail/attached-pdf.ts')).pdfImages(bytes);
@@ -103,13 +95,6 @@ export async function imageSourceOf(format: Format, bytes: Uint8Array): Promise<
     case 'html':
     case 'md':
       return (await import('./data-images.ts')).dataImages(decode(bytes, encodingOf(bytes, {})));
-    case 'doc':
-    case 'rtf':
-    case 'odt':
-    case 'ppt':
-    case 'odp':
-    case 'epub':
-      return (await import('./anydoc/document.ts')).anydocImages(format, bytes);
     case 'ipynb':
       return (await import('./notebook.ts')).notebookImages(bytes);
     case 'tiff':

@@ -7,7 +7,13 @@ export const hidesContent = ({ hidden, style = '' }: Record<string, string>): bo
 
 const changesMeaning = (name: string, value: string) =>
   hidesContent({ [name]: value }) ||
-  (/^(?:style|face)$/.test(name) && /line-through|background|symbol|dings/i.test(value));
+  (/^(?:style|face)$/.test(name) && /line-through|background|color|symbol|dings/i.test(value));
+
+/** Where a page closes all its `<font>` tags, they are as safe as spans, and keep their colours. */
+export function withFontsAsSpans(html: string): string {
+  const [opened, closed] = [/<font\b/gi, /<\/font\b/gi].map((tag) => html.match(tag)?.length);
+  return opened && opened === closed ? html.replace(/<(\/?)font(?=[\s>])/gi, '<$1span') : html;
+}
 
 /**
  * Old pages leave typeface tags open, which would nest each paragraph and row in the last. So each is closed as it

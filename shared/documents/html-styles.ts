@@ -1,6 +1,6 @@
 // The little of CSS that changes what a page means: what is struck out, highlighted, hidden, or set in a symbol font.
 import { groupBy } from './collections.ts';
-import { type Colour, colourOf, isWarningRed, YELLOW } from './colours.ts';
+import { type Colour, fillColour, inkColour, isWarningRed, markerColour, YELLOW } from './colours.ts';
 import { childrenOf, type Element, findAll, rawText } from './markup-tree.ts';
 import type { Look } from './spans.ts';
 import { isSymbolFont } from './symbol-fonts.ts';
@@ -12,6 +12,11 @@ export interface Styled extends Element {
   fill?: Colour;
 }
 
+/** A look, with the background that is the element's own. */
+type Style = Look & Pick<Styled, 'fill'> & { isRed?: boolean };
+
+/** Links, headings, code and a site's furniture have colours of their own. */
+const DESIGNED = /^(?:h[1-6]|pre|code|kbd|samp|nav|header|footer|button|small|(?:fig)?caption|blockquote|title)$/;
 const BY_TAG = new Map<string, Look>([
   ['s', { struck: true }],
   ['strike', { struck: true }],
@@ -23,8 +28,9 @@ const BY_TAG = new Map<string, Look>([
 ]);
 /** Names from common style sheets, which a saved page links to and does not hold. */
 const STRIKING_CLASS = /^(?:(?:text-decoration-)?line-through|(?:a-)?text-strike|strike-?through)$/;
-/** On anything larger, a background is design. */
+/** On anything larger, a background is no marker pen. */
 const HIGHLIGHTABLE = new Set(['span', 'font', 'mark', 'b', 'i', 'u', 'em', 'strong']);
+const PARAGRAPHS = new Set(['p', 'li', 'dd']);
 /** A selector of tags, classes and ids, with one inside the other. Anything else depends on state or position. */
 const SIMPLE_SELECTOR = /^[\w\s.#>-]+$/;
 /** Each element is tried against at most this many rules, so that time stays linear. */
@@ -41,16 +47,21 @@ const fontOf = (families: string) => {
   return isSymbolFont(font) ? font : undefined;
 };
 
-function lookIn(declarations: string): Look | undefined {
-  const look: Look = {};
+const background = (colour: string): Style => ({ highlight: markerColour(colour), fill: fillColour(colour) });
+
+const letters = (colour: string): Style =>
+  isWarningRed(colour) ? { ink: '🟥', isRed: true } : { ink: inkColour(colour), isRed: false };
+
+function lookIn(declarations: string): Style | undefined {
+  const look: Style = {};
   for (const declaration of declarations.toLowerCase().split(';')) {
     const [name = '', value = ''] = declaration
       .replace('!important', '')
       .split(':', 2)
       .map((part) => part.trim());
     if (/^text-decoration(?:-line)?$/.test(name)) look.struck = value.includes('line-through');
-    else if (/^background(?:-color)?$/.test(name)) look.highlight = colourOf(hexOf(value)) ?? look.highlight;
-    else if (name === 'color' && isWarningRed(hexOf(value))) look.highlight ??= '🟥';
+    else if (/^background(?:-color)?$/.test(name)) Object.assign(look, background(hexOf(value)));
+    else if (name === 'color') Object.assign(look, letters(hexOf(value)));
     else if (name === 'display') look.hidden = value === 'none';
     else if (name === 'font-family') look.font = fontOf(value);
     else if (name === 'vertical-align' && value === 'super') look.shift = 'raised';
@@ -61,7 +72,7 @@ function lookIn(declarations: string): Look | undefined {
 interface Rule {
   /** For the element and then for its ancestors, the names that each must have, such as "td" and ".old". */
   steps: string[][];
-  look: Look;
+  look: Style;
   rank: number;
 }
 
@@ -111,7 +122,7 @@ export function applyStyles(root: Element): void {
   const sheets = findAll(root, 'style').filter(({ attributes }) => attributes.media !== 'print');
   const rules = groupBy(rulesIn(sheets.map(rawText).join('\n')), ({ steps }) => steps[0]?.at(-1));
   const path: string[][] = [];
-  const visit = (element: Styled, inherited?: Look) => {
+  const visit = (element: Styled, inherited?: Look, rowFill?: Colour) => {
     const { name, attributes } = element;
     const names = namesOf(element);
     path.push(names);
@@ -119,7 +130,9 @@ export function applyStyles(root: Element): void {
       rules.size > 0 ? names.flatMap((one) => rules.get(one)?.slice(-MOST_RULES_FOR_A_NAME) ?? []) : [];
     const looks = [
       BY_TAG.get(name),
-      attributes.bgcolor && { highlight: colourOf(attributes.bgcolor) },
+      (DESIGNED.test(name) || (name === 'a' && attributes.href)) && { designed: true },
+      attributes.bgcolor && background(attributes.bgcolor),
+      attributes.color && letters(attributes.color),
       attributes.face && { font: fontOf(attributes.face) },
       names.some((one) => STRIKING_CLASS.test(one.slice(1))) && { struck: true },
       ...candidates
@@ -130,18 +143,21 @@ export function applyStyles(root: Element): void {
     ].filter(Boolean);
     element.look = inherited;
     if (looks.length > 0) {
-      const own: Look = Object.assign({}, ...looks);
-      element.fill = own.highlight;
+      const { fill, isRed, ...own }: Style = Object.assign({}, ...looks);
+      const isInline = HIGHLIGHTABLE.has(name);
+      element.fill = fill;
       // A child cannot undo the line or the colour that its parent draws through it, or show what that hides.
       element.look = {
         ...inherited,
         ...own,
         struck: inherited?.struck || own.struck,
-        highlight: (HIGHLIGHTABLE.has(name) && own.highlight) || inherited?.highlight,
+        ...(fill && (isInline || PARAGRAPHS.has(name)) && { ink: fill }),
+        highlight: (isInline && (own.highlight ?? (isRed && '🟥'))) || inherited?.highlight,
         hidden: inherited?.hidden || (own.hidden && name !== 'html' && name !== 'body'),
       };
     }
-    for (const child of childrenOf(element)) visit(child, element.look);
+    element.fill ??= rowFill;
+    for (const child of childrenOf(element)) visit(child, element.look, name === 'tr' ? element.fill : undefined);
     path.pop();
   };
   visit(root);

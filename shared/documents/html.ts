@@ -1,9 +1,10 @@
 import { aside, type Block, heading, oneLine, paragraph, textOf } from './blocks.ts';
 import { type GridCell, gridBlocks } from './cell-grid.ts';
+import { inkedParagraph, withInkMarks } from './colour-rules.ts';
 import { dataImageName } from './data-images.ts';
 import { mathMlEquation } from './equations.ts';
 import { linksToShow } from './html-links.ts';
-import { hidesContent } from './html-parser.ts';
+import { hidesContent, withFontsAsSpans } from './html-parser.ts';
 import { applyStyles, type Styled } from './html-styles.ts';
 import { linkNote, tickBox } from './marks.ts';
 import { childrenOf, type Element, elementParser, findAll, isElement, rawText } from './markup-tree.ts';
@@ -57,7 +58,7 @@ function listBlocks(list: Element, page: Page): Block[] {
     if (isItem) number = Number(node.attributes.value || number + step);
     const marker = list.name === 'ol' ? `${spellCounter(number, scheme)}. ` : '- ';
     return blocks.map((block, index) =>
-      block.kind === 'text' ? paragraph((isItem && index === 0 ? marker : '  ') + block.text) : block,
+      block.kind === 'text' ? { ...block, text: (isItem && index === 0 ? marker : '  ') + block.text } : block,
     );
   });
 }
@@ -180,11 +181,12 @@ function blocksOf(parent: Styled, page: Page): Block[] {
   let links: Block[] = [];
   const endParagraph = () => {
     if (spans.length === 0) return;
-    const text = markedText(spans.filter(({ look }) => !look.hidden))
+    const block = inkedParagraph(spans.filter(({ look }) => !look.hidden));
+    const text = block.text
       .replace(/ {2,}/g, ' ')
       .replace(/ ?\n[ \n]*/g, '\n')
       .trim();
-    if (text) blocks.push(paragraph(text));
+    if (text) blocks.push({ ...block, text });
     for (const note of [...hiddenNotes(spans), ...links]) {
       blocks.push(note);
       page.notes.add(note);
@@ -230,12 +232,12 @@ export function htmlBlocks(html: string, imageAt: ImageMarker = () => undefined)
     (root) => {
       applyStyles(root);
       const { links, notice } = linksToShow(root);
-      blocks = [...blocksOf(root, { imageAt, links, notes: new Set() }), ...notice];
+      blocks = [...withInkMarks(blocksOf(root, { imageAt, links, notes: new Set() })), ...notice];
     },
   );
   // One root around everything, since a fragment may have many elements, or bare text, at its top.
   parser.write(`<${ROOT}>`);
-  parser.write(html.replace(/\r\n?/g, '\n'));
+  parser.write(withFontsAsSpans(html).replace(/\r\n?/g, '\n'));
   parser.end();
   return blocks;
 }

@@ -7,6 +7,10 @@ import { inFont } from './symbol-fonts.ts';
 export interface Look {
   struck?: boolean;
   highlight?: Colour;
+  /** The colour of its letters, or a pale one behind them. It is marked only where it sets the text apart. */
+  ink?: Colour;
+  /** Its colour comes with its kind, as that of a link, a heading or code does. */
+  designed?: boolean;
   hidden?: boolean;
   shift?: 'raised' | 'lowered';
   /** The typeface, which matters where its letters are symbols. */

@@ -3,6 +3,7 @@ import type { Rows } from './sheets/rows.ts';
 import type { PackedTable } from './tables/packed-table.ts';
 
 const IMAGE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'heic', 'avif'] as const;
+const ANYDOC_FORMATS = ['doc', 'odt', 'rtf', 'epub', 'ppt', 'odp'] as const;
 const SHEET_FORMATS = ['xlsx', 'xls', 'xlsb', 'ods', 'csv'] as const;
 export const FORMATS = [
   ...(['pdf', 'docx', 'doc', 'odt', 'rtf', 'epub', 'pptx', 'ppt', 'odp'] as const),
@@ -14,11 +15,15 @@ export const FORMATS = [
 export type ImageUploadFormat = (typeof IMAGE_FORMATS)[number];
 /** Those that a model takes. */
 export type ImageFormat = Exclude<ImageUploadFormat, 'heic' | 'avif'>;
+export type AnydocFormat = (typeof ANYDOC_FORMATS)[number];
 export type Format = (typeof FORMATS)[number];
 export type Unit = 'page' | 'slide' | 'part';
 
 export const isImage = (format: string | undefined): format is ImageUploadFormat =>
   IMAGE_FORMATS.some((known) => known === format);
+
+export const isAnydocFormat = (format: Format): format is AnydocFormat =>
+  ANYDOC_FORMATS.some((known) => known === format);
 
 export const isSheet = (format: string | undefined) => SHEET_FORMATS.some((known) => known === format);
 

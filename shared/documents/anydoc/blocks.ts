@@ -2,10 +2,12 @@
 import type * as Anydoc from '@firecrawl/anydoc-wasm';
 import { aside, type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
+import { inkedParagraph } from '../colour-rules.ts';
 import type { Colour } from '../colours.ts';
-import { linkNote, struckOut, tickBox } from '../marks.ts';
+import { linkNote, tickBox } from '../marks.ts';
 import { spellCounter } from '../office/counters.ts';
-import { ASIDE, FILL_NOTE } from './prepared.ts';
+import { markedText, PLAIN, type Span } from '../spans.ts';
+import { ASIDE, COLOUR_CODE, meaningOf } from './prepared.ts';
 
 interface Options {
   /** Gives the marker of an asset, or nothing if it is no image that can be drawn. */
@@ -18,6 +20,8 @@ interface Options {
 const LONGEST_BOLD_HEADING = 80;
 
 const ASIDE_NOTE = new RegExp(`^${ASIDE}([\\w ]+):(.*)`);
+
+const withoutCodes = (text = '') => text.replace(COLOUR_CODE, '');
 
 const isBoldLine = (content: readonly Anydoc.Inline[] = [], text: string) =>
   text.length <= LONGEST_BOLD_HEADING &&
@@ -35,9 +39,11 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   let trailing: Block[] = [];
   /** The colour of the cell that is being read. */
   let fill: Colour | undefined;
+  /** The colour of the text that is being read. */
+  let pen = PLAIN;
 
   const flat = (blocks: readonly Anydoc.Block[] = []) => oneLine(convertAll(blocks).map(textOf).join(' '));
-  const lineOf = (content: readonly Anydoc.Inline[] = []) => content.map(inlineText).join('');
+  const spansOf = (content: readonly Anydoc.Inline[] = []) => content.flatMap(inlineSpans);
 
   function imageText({ source, alt = '' }: Anydoc.Inline): string {
     placedAssets.add(source?.assetId);
@@ -65,42 +71,48 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
     return mark;
   }
 
-  function takeFill(_note: string, code: string): string {
-    fill = String.fromCodePoint(Number(code)) as Colour;
-    return '';
+  function textSpans(text: string, struck?: boolean): Span[] {
+    return text.split(COLOUR_CODE).flatMap((piece, index) => {
+      if (index % 2 === 0) return piece ? { text: piece, look: { ...pen, struck } } : [];
+      const meaning = meaningOf(piece);
+      if (meaning.fill) fill = meaning.fill;
+      else pen = meaning;
+      return [];
+    });
   }
 
-  function inlineText(inline: Anydoc.Inline): string {
-    const { target } = inline;
-    const text = inline.text?.replace(FILL_NOTE, takeFill) ?? '';
+  function inlineSpans(inline: Anydoc.Inline): Span[] {
+    const { kind, text = '', style, content, target } = inline;
+    if (kind === 'text') return textSpans(text, style?.strike);
+    if (kind !== 'link') return [{ text: standIn(inline), look: { designed: true } }];
+    const label = spansOf(content).map((span) => ({ ...span, look: { ...span.look, designed: true } }));
+    if (target?.kind === 'external') trailing.push(...linkNote(markedText(label), target.value));
+    return label;
+  }
+
+  function standIn(inline: Anydoc.Inline): string {
     switch (inline.kind) {
-      case 'text':
-        return inline.style?.strike ? struckOut(text) : text;
-      case 'link': {
-        const label = lineOf(inline.content);
-        if (target?.kind === 'external') trailing.push(...linkNote(label, target.value));
-        return label;
-      }
       case 'image':
         return imageText(inline);
       case 'noteRef':
         return noteMark(inline.noteId);
       case 'math':
-        return `$${text}$`;
+        return `$${withoutCodes(inline.text)}$`;
       case 'checkbox':
         return `${tickBox(inline.checked ?? false)} `;
       case 'lineBreak':
         return '\n';
-      case 'anchor':
+      default:
         return '';
     }
   }
 
   function textBlocks({ content, level }: Anydoc.Block, mayBeHeading: boolean): Block[] {
-    // Two struck runs that meet are one.
-    const text = lineOf(content).replaceAll('~~~~', '').trim();
+    const spans = spansOf(content);
+    const text = markedText(spans).trim();
     const rank = level ?? (mayBeHeading && isBoldLine(content, text) ? 1 : undefined);
-    const own = text ? [rank ? heading(text, rank) : paragraph(text)] : [];
+    const block = inkedParagraph(spans);
+    const own = text ? [rank ? heading(text, rank) : { ...block, text: block.text.trim() }] : [];
     return [...own, ...trailing.splice(0)];
   }
 
@@ -108,7 +120,7 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
     return items.flatMap((item, index) => {
       const label = item.markerLabel ?? (marker === 'bullet' ? '-' : `${spellCounter(start + index, marker)}.`);
       return convertAll(item.blocks).map((block, at) =>
-        block.kind === 'text' ? paragraph(`${at === 0 ? label : ' '} ${block.text}`) : block,
+        block.kind === 'text' ? { ...block, text: `${at === 0 ? label : ' '} ${block.text}` } : block,
       );
     });
   }
@@ -131,8 +143,8 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
     // An asterisk stands for the number of the notes' own page.
     if (block.blocks && isDeck) return aside('Speaker notes', flat(block.blocks).replace(/(?:^| )\*$/, ''));
     if (block.blocks) return convertAll(block.blocks);
-    if (block.kind === 'codeBlock') return [paragraph(`\`\`\`\n${block.text}\n\`\`\``)];
-    if (block.kind === 'math') return [paragraph(`$$${block.text}$$`)];
+    if (block.kind === 'codeBlock') return [paragraph(`\`\`\`\n${withoutCodes(block.text)}\n\`\`\``)];
+    if (block.kind === 'math') return [paragraph(`$$${withoutCodes(block.text)}$$`)];
     return textBlocks(block, mayBeHeading);
   }
 

@@ -3,73 +3,35 @@
 import WordExtractor from 'word-extractor';
 import { range } from '../../numbers.ts';
 import { aside } from '../blocks.ts';
-import { colourOf, isSignal, isWarningRed } from '../colours.ts';
 import { openContainer } from '../container.ts';
 import { decode } from '../decode.ts';
-import { hiddenText, quoted } from '../marks.ts';
+import { hiddenText } from '../marks.ts';
 import { damaged, locked, tooOld } from '../refusals.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
+import { colouredPassages, hasFilledCells, styleColoursOf } from './doc-colours.ts';
+import { PROPERTY, paragraphsOf, passagesOf, type Run, runsOf } from './doc-runs.ts';
 import type { Prepared } from './prepared.ts';
 
 /** Where the file's header has each field. A table's offset is followed by its length. */
-const HEADER = { version: 0x02, flags: 0x0a, runPages: 0xfa, fonts: 0x112, pieces: 0x1a2 };
+const HEADER = {
+  version: 0x02,
+  flags: 0x0a,
+  styles: 0xa2,
+  runPages: 0xfa,
+  paragraphPages: 0x102,
+  fonts: 0x112,
+  pieces: 0x1a2,
+};
 const FLAGS = { encrypted: 0x100, secondTable: 0x200 };
 const WORD_97 = 0xc1;
-const PAGE_BYTES = 512;
-const PROPERTY = {
-  deleted: 0x0800,
-  inserted: 0x0801,
-  struck: 0x0837,
-  hidden: 0x083c,
-  highlight: 0x2a0c,
-  colour: 0x6870,
-  shading: 0xca71,
-  raised: 0x2a48,
-  shifted: 0x4845,
-  struckTwice: 0x2a53,
-  font: 0x4a4f,
-  symbol: 0x6a09,
-};
-/** By a property's top three bits. With 6, its first byte gives its length. */
-const OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3];
 const RAISED = new Map(Array.from('0123456789+-−', (plain, index) => [plain, '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'[index]]));
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: These characters enclose a field's code.
-const FIELD_CODE = /\x13[^\x14\x15]*/g;
 
 const TRACKED =
   '[This .doc has tracked changes, not yet accepted. What they delete is struck out, and what they add is not marked.]';
-const HIGHLIGHTED = '[The highlighted and red passages of this .doc are not marked here, but listed at its end.]';
+const HIGHLIGHTED = '[The highlighted and coloured passages of this .doc are not marked here, but listed at its end.]';
 const FILLED = '[Not kept: the colours of the cells in the tables of this .doc. A .docx would keep them.]';
 const NOT_MENDED =
   '[Some symbols or raised figures of this .doc read as ordinary characters: 10⁶ may read 106. A .docx would keep them.]';
-
-/** Text that is formatted alike: its place in the main stream, and each property with its code in front. */
-interface Run {
-  start: number;
-  end: number;
-  properties: Map<number, Buffer>;
-}
-
-function* runsOf(main: Buffer, pageList: Buffer): Generator<Run> {
-  const pageCount = (pageList.length - 4) / 8;
-  for (const index of range(1, pageCount)) {
-    const page = main.subarray(pageList.readUInt32LE(4 * (pageCount + index)) * PAGE_BYTES);
-    const count = page.readUInt8(PAGE_BYTES - 1);
-    for (const run of range(0, count - 1)) {
-      const offset = 2 * page.readUInt8(4 * (count + 1) + run);
-      const properties = new Map<number, Buffer>();
-      let rest = page.subarray(offset + 1, offset && offset + 1 + page.readUInt8(offset));
-      for (
-        ;
-        rest.length > 2;
-        rest = rest.subarray(2 + (OPERAND_BYTES[rest.readUInt16LE() >> 13] || 1 + rest.readUInt8(2)))
-      )
-        properties.set(rest.readUInt16LE(), rest);
-      yield { start: page.readUInt32LE(4 * run), end: page.readUInt32LE(4 * run + 4), properties };
-    }
-  }
-}
 
 /** Text is stored in pieces of one byte a character or two. This gives the width at a place in the main stream. */
 function widthsOf(table: Buffer): (offset: number) => number {
@@ -94,36 +56,6 @@ function fontsOf(table: Buffer): string[] {
 }
 
 const isOn = ({ properties }: Run, code: number) => ((properties.get(code)?.[2] ?? 0) & 1) === 1;
-
-function isHighlighted({ properties }: Run): boolean {
-  const rgbAt = (code: number, offset: number) => properties.get(code)?.toString('hex', offset, offset + 3);
-  return (
-    Boolean(properties.get(PROPERTY.highlight)?.[2] || colourOf(rgbAt(PROPERTY.shading, 7))) ||
-    isWarningRed(rgbAt(PROPERTY.colour, 2))
-  );
-}
-
-/** The property that shades a row, and its length. Then each cell has two colours of four bytes, and a pattern. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: These are bytes.
-const ROW_SHADING = /[\x0c\x12\x16\x70]\xd6.((?:...[\0\xff]...[\0\xff].\0){1,22})/gs;
-
-function hasSignalFill(stream: Buffer | undefined): boolean {
-  return Array.from(stream?.toString('latin1').matchAll(ROW_SHADING) ?? []).some(([row, cells = '']) => {
-    const bytes = Buffer.from(cells, 'latin1');
-    const count = row.charCodeAt(2) / 10;
-    const isFilled = (cell: number) => isSignal(colourOf(bytes.toString('hex', 10 * cell + 4, 10 * cell + 7)));
-    return Number.isInteger(count) && 10 * count <= bytes.length && range(0, count - 1).some(isFilled);
-  });
-}
-
-/** The text of each stretch of these runs, without the codes of its fields. */
-function passagesOf(runs: readonly Run[], textOf: (run: Run) => string): string[] {
-  const joined = runs.map((run, index) => (runs[index - 1]?.end === run.start ? '' : '\0') + textOf(run)).join('');
-  return joined
-    .split('\0')
-    .map((passage) => passage.replace(FIELD_CODE, '').replace(/\p{Cc}/gu, ' '))
-    .filter((passage) => passage.trim());
-}
 
 /** What a person sees in place of each character of a run, where that is another. */
 function lookOf(run: Run, fonts: readonly string[]): ((character: string) => string) | undefined {
@@ -181,10 +113,10 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
     if (look && !overwrite(main.subarray(run.start, run.end), widthAt(run.start), look)) isMended = false;
   }
 
-  const highlighted = passagesOf(runs.filter(isHighlighted), textOf);
-
-  // The properties of a wide row are kept apart, with the pictures.
-  const isFilled = [main, container.stream('Data')].some(hasSignalFill);
+  const styleColours = styleColoursOf(tableAt(HEADER.styles));
+  const paragraphs = [...paragraphsOf(main, tableAt(HEADER.paragraphPages))];
+  const highlighted = [runs, paragraphs].flatMap((some) => colouredPassages(some, textOf, styleColours));
+  const isFilled = hasFilledCells(main, container.stream('Data'));
 
   const mended = container.save();
   // anydoc reads only the running text and its footnotes.
@@ -195,11 +127,12 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
       ...aside('Text boxes', others.getTextboxes()),
       ...aside('Comments', others.getAnnotations()),
       ...aside('Headers and footers', others.getHeaders()),
-      ...highlighted.flatMap((passage) => aside('Highlighted', quoted(passage))),
+      ...highlighted,
       ...hidden.flatMap(hiddenText),
     ],
-    notice: [isTracked && TRACKED, !isMended && NOT_MENDED, highlighted.length > 0 && HIGHLIGHTED, isFilled && FILLED]
+    notice: [isTracked && TRACKED, !isMended && NOT_MENDED, highlighted.length > 0 && HIGHLIGHTED]
       .filter(Boolean)
       .join('\n'),
+    tableNotice: isFilled ? FILLED : undefined,
   };
 }

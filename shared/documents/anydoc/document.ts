@@ -6,6 +6,7 @@ import type { ConvertErrorCode, Document } from '@firecrawl/anydoc-wasm';
 import { LIMITS } from '../../limits.ts';
 import { sumOf } from '../../numbers.ts';
 import { type Block, textOf } from '../blocks.ts';
+import { withInkMarks } from '../colour-rules.ts';
 import { inchesOf } from '../image.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { withNotice } from '../not-kept.ts';
@@ -13,11 +14,9 @@ import { outlineTitle } from '../outline.ts';
 import { ImageList, type ImageSource } from '../page-images.ts';
 import { flowingDocument } from '../parts.ts';
 import { damaged, locked, tooComplex, tooManyPages, tooOld } from '../refusals.ts';
-import type { ParsedDocument } from '../types.ts';
+import type { AnydocFormat, ParsedDocument } from '../types.ts';
 import { blocksOf } from './blocks.ts';
 import { type Prepared, SLIDE_BREAK } from './prepared.ts';
-
-export type AnydocFormat = 'doc' | 'rtf' | 'odt' | 'ppt' | 'odp' | 'epub';
 
 const PPT_NOTICE =
   '[A .ppt file is read without slide numbers, layout, colours or charts, with its hidden slides, and with tables cell by cell.]';
@@ -64,7 +63,7 @@ function deckOf(blocks: readonly Block[], images: ImageList): ParsedDocument {
     else slides.at(-1)?.push(block);
   }
   if (slides.length > LIMITS.pages) throw tooManyPages();
-  const pages = slides.map((slide) => images.pageOf(slide.map(textOf).join('\n\n')));
+  const pages = slides.map((slide) => images.pageOf(withInkMarks(slide).map(textOf).join('\n\n')));
   refuseIfTooLong(sumOf(pages, ({ text }) => text.length));
   const sections = slides.flatMap((slide, index) => {
     const title = slide.find((block) => block.kind === 'heading')?.title;
@@ -74,7 +73,7 @@ function deckOf(blocks: readonly Block[], images: ImageList): ParsedDocument {
 }
 
 export async function anydocDocument(format: AnydocFormat, file: Uint8Array): Promise<ParsedDocument> {
-  const { bytes, notice, before = [], after = [] } = await prepare(format, file);
+  const { bytes, notice, tableNotice, before = [], after = [] } = await prepare(format, file);
   const converted = await convert(format, bytes);
   const sizes = await Promise.all(converted.assets.map(({ data }) => inchesOf(data)));
   const images = new ImageList();
@@ -83,7 +82,11 @@ export async function anydocDocument(format: AnydocFormat, file: Uint8Array): Pr
   const blocks = blocksOf(converted, { addImage, isDeck: format === 'ppt' || format === 'odp' });
   if (format === 'odp') return deckOf(blocks, images);
 
-  return withNotice(flowingDocument(format, [...before, ...blocks, ...after], images), notice);
+  const document = flowingDocument(format, [...before, ...withInkMarks(blocks), ...after], images);
+  return withNotice(
+    withNotice(document, tableNotice, (text) => text.includes('|---|')),
+    notice,
+  );
 }
 
 /** An image is named by its place among the file's assets. */

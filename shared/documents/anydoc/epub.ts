@@ -2,14 +2,13 @@ import { Parser } from 'htmlparser2';
 import { openZip } from '../container.ts';
 import { applyStyles, type Styled } from '../html-styles.ts';
 import { copyProtected } from '../refusals.ts';
-import { inColour } from '../spans.ts';
-import { fillNote, type Prepared } from './prepared.ts';
+import { codeOf, coloured, type Prepared } from './prepared.ts';
 
 /** Fonts are often encrypted in a book that anyone can read, so only its chapters count. */
 const ENCRYPTED_CHAPTER = /CipherReference[^>]*\.(?:x?html?|xml)["']/i;
 const RAISED_FIGURE = /<sup\b[^>]{0,200}>(?=[-−+]?\d)/g;
 
-const MAY_MARK = /<mark\b|background|bgcolor|color\s*:|display\s*:|\shidden\s*=/i;
+const MAY_MARK = /<mark\b|background|color\s*[:=]|display\s*:|\shidden\s*=/i;
 const HIDING = /display\s*:\s*none/gi;
 
 /** anydoc drops what a style hides, so the style is undone once the text has its mark. */
@@ -18,13 +17,13 @@ const unhidden = (css: string) => css.replace(HIDING, 'opacity:0');
 function asShown(text: string, { name, look }: Styled): string {
   if (name === 'style') return unhidden(text);
   if (look?.hidden && text.trim()) return `[Hidden text: ${text}]`;
-  return look?.highlight ? inColour(text, look.highlight) : text;
+  return coloured(text, look?.designed ? { highlight: look.highlight } : (look ?? {}));
 }
 
 function asOpened(tag: string, { name, fill }: Styled): string {
   const shown = unhidden(tag).replace(/\shidden\s*=\s*(["'])\w*\1/, '');
   return name === 'td' && fill
-    ? shown.replace(/(\/?)>$/, (_, isEmpty) => `>${fillNote(fill)}${isEmpty && '</td>'}`)
+    ? shown.replace(/(\/?)>$/, (_, isEmpty) => `>${codeOf('fill', fill)}${isEmpty && '</td>'}`)
     : shown;
 }
 

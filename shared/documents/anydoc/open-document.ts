@@ -1,14 +1,15 @@
 // Writes an OpenDocument text or deck anew, with what anydoc would drop or run together spelled out as text.
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { aside, type Block, oneLine, textOf } from '../blocks.ts';
-import { colourOf, isWarningRed } from '../colours.ts';
+import { groupBy } from '../collections.ts';
+import { differInColour } from '../colour-rules.ts';
+import { type Colour, fillColour } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
 import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
-import { inColour } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
-import { fillNote, type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
+import { codeOf, coloured, lookOfColours, type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
 
 type Tag = NonNullable<ReturnType<typeof DomUtils.findOne>>;
 type Node = Tag['children'][number];
@@ -50,11 +51,18 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
       all(name, [style]),
     );
     const family = own?.attribs['fo:font-family'] ?? fonts.get(own?.attribs['style:font-name'])?.['svg:font-family'];
-    const fill = all('style:table-cell-properties', [style])[0]?.attribs['fo:background-color'];
+    const [cell, paragraph, graphic] = ['table-cell', 'paragraph', 'graphic'].map(
+      (kind) => DomUtils.findOne(({ name }) => name.endsWith(`:${kind}-properties`), [style])?.attribs,
+    );
+    // A slide's cells are filled as its shapes are.
+    const fill =
+      graphic?.['draw:fill'] === 'none' ? 'none' : (cell?.['fo:background-color'] ?? graphic?.['draw:fill-color']);
+    const shading = paragraph?.['fo:background-color'];
     styles.set(style.attribs['style:name'], {
       ...styles.get(style.attribs['style:parent-style-name']),
       ...own?.attribs,
       ...(fill && { fill }),
+      ...(shading && { shading }),
       ...(family && { font: family.replaceAll("'", '') }),
     });
   }
@@ -66,8 +74,8 @@ function asShown(stored: string, properties: Properties): string {
   let text = inFont(stored, font);
   if (properties['text:display'] === 'none') return inline(hiddenText(text));
   if (/^(?:super|[1-9])/.test(position)) text = raised(text);
-  const colour = colourOf(background) ?? (isWarningRed(properties['fo:color']) && '🟥');
-  return colour ? inColour(text, colour) : text;
+  const { highlight, ink } = lookOfColours(properties['fo:color'], background);
+  return coloured(text, { highlight, ink: fillColour(properties.shading) ?? ink });
 }
 
 /** A slide's shapes from the top left, in rows of a centimetre. What has no place, such as the notes, comes last. */
@@ -79,6 +87,24 @@ function inReadingOrder(shapes: readonly Tag[]): Tag[] {
   const placed = shapes.filter((shape) => !Number.isNaN(at(shape, 'svg:y')));
   placed.sort((a, b) => at(a, 'svg:y') - at(b, 'svg:y') || at(a, 'svg:x') - at(b, 'svg:x'));
   return [...new Set([...placed, ...shapes])];
+}
+
+/** The colours that tell apart a slide's boxes of one size. */
+function tellingFills(tree: Node[], styleOf: ReturnType<typeof stylesIn>): Map<Node, Colour | undefined> {
+  const sizeOf = ({ attribs }: Tag) =>
+    ['svg:width', 'svg:height'].map((side) => Number.parseFloat(attribs[side] ?? '').toFixed(1)).join();
+  const groups = all('draw:page', tree).flatMap(({ children }) => [
+    ...groupBy(
+      DomUtils.findAll(({ name }) => SHAPE.test(name), children),
+      sizeOf,
+    ).values(),
+  ]);
+  return new Map(
+    groups.flatMap((alike) => {
+      const fills = alike.map(({ attribs }) => fillColour(styleOf(attribs['draw:style-name']).fill));
+      return differInColour(fills) ? alike.map((shape, index) => [shape, fills[index]] as const) : [];
+    }),
+  );
 }
 
 /** Each different header or footer once. They hold letterheads, and notices such as "Draft". */
@@ -94,6 +120,7 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
   const styleOf = stylesIn(zip.text('styles.xml'), content);
   const idOf = ({ attribs }: Tag) => attribs['text:id'] ?? attribs['draw:id'] ?? attribs['xml:id'];
   const byId = new Map(DomUtils.findAll((tag) => idOf(tag) !== undefined, tree).map((tag) => [idOf(tag), tag]));
+  const squares = tellingFills(tree, styleOf);
   let isInserting = false;
 
   /** What stands in place of an element that anydoc would misread. */
@@ -146,8 +173,11 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
     const element = (children: readonly Node[], first = '', last = '') =>
       `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}${last}</${name}>`;
-    const fill = name === 'table:table-cell' && colourOf(styleOf(attribs['table:style-name']).fill);
-    if (fill) return element(node.children, '', `<text:p>${fillNote(fill)}</text:p>`);
+    // A slide's row gives its style to the cells that have none.
+    const rowStyle = (node.parent as Tag | null)?.attribs?.['table:default-cell-style-name'];
+    const fill = name === 'table:table-cell' && fillColour(styleOf(attribs['table:style-name'] ?? rowStyle).fill);
+    if (fill) return element(node.children, '', `<text:p>${codeOf('fill', fill)}</text:p>`);
+    if (squares.has(node)) return element(node.children, '', `<text:p>${squares.get(node) ?? ''}</text:p>`);
     if (name !== 'draw:page') return element(node.children);
     const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
     const bare = DomUtils.findAll((tag) => SHAPE.test(tag.name) && !wordsIn(tag), node.children);

@@ -1,5 +1,6 @@
 import { type Block, paragraph } from '../blocks.ts';
-import type { Colour } from '../colours.ts';
+import { COLOURS, type Colour, fillColour, inkColour, isWarningRed, markerColour } from '../colours.ts';
+import type { Look } from '../spans.ts';
 
 /** A file as anydoc is given it, and what anydoc will not say of it. */
 export interface Prepared {
@@ -8,6 +9,8 @@ export interface Prepared {
   after?: Block[];
   /** A warning that holds for any part, and so ends each of them. */
   notice?: string;
+  /** Ends each part that has a table. */
+  tableNotice?: string;
 }
 
 /** anydoc runs slides together, so each is announced by a paragraph of this. No document uses the character. */
@@ -16,9 +19,30 @@ export const SLIDE_BREAK = '\u{10FFFD}';
 /** Starts a footnote that stands in for what anydoc would drop, and is followed by its label: "~aside~Comment: …". */
 export const ASIDE = '~aside~';
 
-/** Stands in a table's cell for its colour, since anydoc reports no fills. It is ASCII, which anydoc keeps in one run. */
-export const fillNote = (colour: Colour) => `~fill~${colour.codePointAt(0)}~`;
-export const FILL_NOTE = /~fill~(\d{6})~/g;
+/** anydoc reports no colours, so they go through it as characters that no document uses. */
+const FIRST_CODE = 0x10ff00;
+const CODES: (Look & { fill?: Colour })[] = [
+  {},
+  ...['fill', 'ink', 'highlight'].flatMap((layer) => COLOURS.map((colour) => ({ [layer]: colour }))),
+];
+export const COLOUR_CODE = /([\u{10FF00}-\u{10FF15}])/gu;
+
+export const codeOf = (layer: 'fill' | 'ink' | 'highlight', colour: Colour) =>
+  String.fromCodePoint(FIRST_CODE + CODES.findIndex((code) => code[layer] === colour));
+
+export const meaningOf = (code: string) => CODES[(code.codePointAt(0) ?? 0) - FIRST_CODE] ?? {};
+
+/** Text between the codes that start and end its colour. `write` spells a code as the file's format needs it. */
+export function coloured(text: string, { highlight, ink }: Look, write = (code: string) => code): string {
+  const code = highlight ? codeOf('highlight', highlight) : ink && codeOf('ink', ink);
+  return code && text.trim() ? write(code) + text + write(String.fromCodePoint(FIRST_CODE)) : text;
+}
+
+/** The look of letters in one colour on a ground of another, each given as RGB. */
+export const lookOfColours = (letters: string | undefined, ground: string | undefined): Look => ({
+  highlight: markerColour(ground) ?? (isWarningRed(letters) ? '🟥' : undefined),
+  ink: fillColour(ground) ?? inkColour(letters),
+});
 
 export const TRACKED_CHANGES = paragraph(
   '[This file has tracked changes, not yet accepted. What they delete is struck out.]',

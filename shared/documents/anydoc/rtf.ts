@@ -1,8 +1,7 @@
-import { type Colour, colourOf, isWarningRed, YELLOW } from '../colours.ts';
+import { type Colour, fillColour, markerColour, YELLOW } from '../colours.ts';
 import { damaged } from '../refusals.ts';
-import { inColour } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
-import { ASIDE, fillNote, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
+import { ASIDE, codeOf, coloured, lookOfColours, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
 
 const WORD_END = '(?![a-z\\d-]) ?';
 /** Control words that format a run. Those in the lookahead are characters, or end the run. */
@@ -44,33 +43,56 @@ function paletteOf(rtf: string): string[] {
   return entries.map((entry) => Buffer.from(channelsOf(entry).map(Number)).toString('hex'));
 }
 
-function withColouredRuns(rtf: string, palette: readonly string[]): string {
-  const paint = (text: string, colour: Colour) => inColour(text, colour).replace(colour, escaped);
-  const colourIn = (words: string) => colourOf(palette[Number(/\d+/.exec(words))]);
-  const highlighted = mapRuns(rtf, 'highlight[1-9]\\d*', (text, words) => paint(text, colourIn(words) ?? YELLOW));
-  const reds = palette.flatMap((rgb, index) => (isWarningRed(rgb) ? index : []));
-  if (reds.length === 0) return highlighted;
-  // The names of styles come before the first paragraph, and stay as they are.
-  const body = Math.max(0, highlighted.indexOf('\\pard'));
-  return (
-    highlighted.slice(0, body) +
-    mapRuns(highlighted.slice(body), `cf(?:${reds.join('|')})`, (text) => paint(text, '🟥'))
-  );
+/** A group's ends, a run of text, or a control word with its number. */
+const TOKEN = new RegExp(`[{}]|(${TEXT})|\\\\([a-z]+|[^])(-?\\d+)? ?`, 'g');
+/** These start a group that holds no running text. */
+const NO_TEXT = /^(?:\*|fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|fldinst|footnote|object|sn|sv)$/;
+const STYLE_COLOUR = /\{(?:\\\*)?\\(c?s\d+)[^{}]{0,1000}?\\cf(\d+)/g;
+
+/** The numbers in the palette of the colours that hold in a group. */
+interface Pen {
+  cf?: number;
+  highlight?: number;
+  chcbpat?: number;
+  isText: boolean;
 }
 
+/** Puts each run between the codes of the colour that it has from its groups and its style. */
+function withColouredRuns(rtf: string, palette: readonly string[]): string {
+  const styles = new Map(Array.from(rtf.matchAll(STYLE_COLOUR), ([, name, colour]) => [name, Number(colour)]));
+  const outer: Pen[] = [];
+  let pen: Pen = { isText: true };
+  return rtf.replace(TOKEN, (token, text?: string, word = '', number = '') => {
+    if (token === '{') outer.push(pen);
+    else if (token === '}') pen = outer.pop() ?? pen;
+    else if (word === 'plain') pen = { isText: pen.isText };
+    else if (word === 'cf' || word === 'highlight' || word === 'chcbpat') pen = { ...pen, [word]: Number(number) };
+    else if (NO_TEXT.test(word)) pen = { isText: false };
+    else if (styles.has(word + number)) pen = { ...pen, cf: styles.get(word + number) };
+    if (!text || !pen.isText) return token;
+    const look = lookOfColours(palette[pen.cf ?? -1], palette[pen.chcbpat ?? -1]);
+    const highlight = pen.highlight ? (markerColour(palette[pen.highlight]) ?? YELLOW) : look.highlight;
+    return coloured(text, { ...look, highlight }, escaped);
+  });
+}
+
+const NESTED_DEFINITION = /\\nesttableprops[^}]*/g;
+
 /** A row's cells are defined before or after their text, or else are like those of the row above. */
-function withFills(rtf: string, palette: readonly string[]): string {
+function withFills(rtf: string, palette: readonly string[], prefix: '' | 'nest'): string {
   let fills: (Colour | undefined)[] = [];
-  const rows = rtf.split(/(?=\\row(?![a-z]))/).map((row) => {
-    const definition = row.lastIndexOf('\\trowd');
+  const cellEnd = new RegExp(`(?<!\\\\)\\\\${prefix}cell(?![a-z])`, 'g');
+  const rows = rtf.split(new RegExp(`(?=\\\\${prefix}row(?![a-z]))`)).map((row) => {
+    const own = prefix ? row : row.replace(NESTED_DEFINITION, '');
+    const definition = own.lastIndexOf('\\trowd');
     if (definition >= 0) {
-      const cells = row.slice(definition).split('\\cellx');
-      fills = cells.map((cell) => colourOf(palette[Number(/\\clcbpat(\d+)/.exec(cell)?.[1])]));
+      const cells = own.slice(definition).split('\\cellx');
+      fills = cells.map((cell) => fillColour(palette[Number(/\\clcbpat(\d+)/.exec(cell)?.[1])]));
     }
     let column = 0;
-    return row.replace(/(?<!\\)\\cell(?![a-z])/g, (end) => {
+    return row.replace(cellEnd, (end) => {
       const fill = fills[column++];
-      return fill ? `{\\plain ${fillNote(fill)}}${end}` : end;
+      return fill ? `{\\plain ${escaped(codeOf('fill', fill))}}${end}` : end;
     });
   });
   return rows.join('');
@@ -89,7 +111,7 @@ export function prepareRtf(bytes: Uint8Array): Prepared {
   rtf = mapRuns(rtf, 'revised', (text) => `\\{++${text}++\\}`);
   rtf = mapRuns(rtf, 'v', (text) => `[Hidden text: ${text}]`);
   const palette = paletteOf(original);
-  rtf = withFills(withColouredRuns(rtf, palette), palette);
+  if (palette.length > 0) rtf = withFills(withFills(withColouredRuns(rtf, palette), palette, 'nest'), palette, '');
   const isTracked = /\\(?:deleted|revised)(?![a-z0])/.test(original);
   return { bytes: Buffer.from(rtf, 'latin1'), before: isTracked ? [TRACKED_CHANGES] : [] };
 }

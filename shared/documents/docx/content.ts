@@ -1,6 +1,7 @@
 import { sumOf } from '../../numbers.ts';
 import { type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { type GridCell, gridBlocks } from '../cell-grid.ts';
+import { inkedParagraph } from '../colour-rules.ts';
 import type { LengthMeter } from '../length-limit.ts';
 import { hiddenText, trackedChange } from '../marks.ts';
 import { attribute, childAt, type Element, findAll, rawText, valueAt } from '../markup-tree.ts';
@@ -102,10 +103,12 @@ export class Content {
 
   private addParagraph(element: Element): void {
     this.endTable();
-    const { styles, numbering, measure, passages } = this.resources;
+    const { styles, numbering, measure, passages, theme } = this.resources;
     const styleId = valueAt(element, 'pPr', 'pStyle');
     const formatting = formattingOf(element, styles(styleId));
-    const look = this.look === PLAIN ? (formatting.look ?? PLAIN) : { ...formatting.look, ...this.look };
+    const inherited = this.look === PLAIN ? (formatting.look ?? PLAIN) : { ...formatting.look, ...this.look };
+    const ink = shadingOf(childAt(element, 'pPr', 'shd'), theme);
+    const look = ink ? { ...inherited, ink } : inherited;
     const { spans, anchored } = this.reader().readChildren(element, look);
     passages.add({ text: ' ', look: PLAIN });
     measure(sumOf(spans, ({ text }) => text.length) + sumOf(anchored, (block) => textOf(block).length));
@@ -121,8 +124,9 @@ export class Content {
   }
 
   private endParagraph(blockOf: (text: string) => Block): void {
-    const text = markedText(this.carried.filter(isShown)).trim();
-    if (text) this.blocks.push(blockOf(text));
+    const { text, ink } = inkedParagraph(this.carried.filter(isShown));
+    const block = text.trim() && blockOf(text.trim());
+    if (block) this.blocks.push(ink && block.kind === 'text' ? Object.assign(block, { ink }) : block);
     for (const note of notesOnUnshown(this.carried)) this.blocks.push(note);
     this.carried = [];
   }

@@ -1,5 +1,6 @@
 import { DogearError } from '../../errors.ts';
 import { aside, type Block } from '../blocks.ts';
+import { withInkMarks } from '../colour-rules.ts';
 import { createLengthMeter } from '../length-limit.ts';
 import { findAll } from '../markup-tree.ts';
 import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.ts';
@@ -61,7 +62,7 @@ export async function docxDocument(bytes: Uint8Array): Promise<ParsedDocument> {
   await main.each(CONTENT, (element) => body.add(element));
   const blocks = [
     ...(await marginBlocks(parts, 'header')),
-    ...withFontHeadings(body.end(), body.fonts),
+    ...withInkMarks(withFontHeadings(body.end(), body.fonts)),
     ...(await marginBlocks(parts, 'footer')),
   ];
   return flowingDocument('docx', blocks, images);

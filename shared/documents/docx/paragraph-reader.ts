@@ -119,7 +119,9 @@ export class ParagraphReader extends RunReader {
   }
 
   protected override add(text: string, look: Look): void {
-    super.add(text, look);
+    // What a field gives is mostly a link.
+    const isInField = look.ink && this.resources.passages.fields.length > 0;
+    super.add(text, isInField ? { ...look, designed: true } : look);
     this.resources.passages.add({ text, look });
   }
 
@@ -134,7 +136,7 @@ export class ParagraphReader extends RunReader {
 
   private readLink(link: Element, address: string | undefined, look: Look): void {
     const start = this.spans.length;
-    this.readChildren(link, look);
+    this.readChildren(link, { ...look, designed: true });
     const shown = this.spans.slice(start).filter((span) => span.look.change !== 'deleted');
     if (shown.length > 0) this.anchor(linkNote(plainText(shown), address));
   }

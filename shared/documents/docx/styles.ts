@@ -16,6 +16,9 @@ export interface Formatting {
   look?: Look;
 }
 
+/** The styles of links, captions, quotations and code. */
+const DESIGNED = /link$|^toc|caption$|^subtitle$|quote$|emphasis$|reference$|code|verbatim/;
+
 const numberOf = (value: string | undefined) => (value === undefined ? undefined : Number.parseFloat(value));
 
 /** The formatting that a style, a paragraph or a run sets itself, over what it inherits. */
@@ -55,9 +58,13 @@ export function readStyles(root: Element | undefined): Styles {
     const formatting = formattingOf(element, {
       ...base,
       style,
-      look: lookOf(childAt(element, 'rPr'), base.look),
       outlineLevel: rank ? Number(rank) - 1 : base.outlineLevel,
     });
+    formatting.look = lookOf(childAt(element, 'rPr'), base.look);
+    if (rank || DESIGNED.test(style)) formatting.look = { ...formatting.look, designed: true };
+    // A style of another size is for another kind of text, such as small print.
+    else if (formatting.look.ink && formatting.size !== base.size)
+      formatting.look = { ...formatting.look, ink: undefined };
     resolved.set(id, formatting);
     return formatting;
   }

@@ -1,7 +1,8 @@
 // The shapes of a slide, or of a canvas in Word, read in the order of their layout and followed by their arrows.
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
-import { isSignal } from '../colours.ts';
+import { differInColour } from '../colour-rules.ts';
+import { type Colour, fillColour, isSignal } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
@@ -10,7 +11,7 @@ import { type Arrow, describeArrows, type Node } from './arrows.ts';
 import { areaOf, type Box, holds, overlaps, type Point } from './boxes.ts';
 import { inReadingOrder } from './reading-order.ts';
 import { isTrue } from './run-text.ts';
-import { fillOf, type Theme } from './theme.ts';
+import { rgbIn, type Theme } from './theme.ts';
 
 export const EMU_PER_INCH = 914_400;
 
@@ -134,11 +135,18 @@ function arrowOf({ element, pointAt }: Shape): Arrow | undefined {
   };
 }
 
+/** A shape's own fill, or else that of its style. */
+function fillOf(shape: Element, theme?: Theme) {
+  const properties = childAt(shape, 'spPr');
+  const fill = childAt(properties, 'solidFill') ?? childAt(properties, 'noFill') ?? childAt(shape, 'style', 'fillRef');
+  return fillColour(rgbIn(fill, theme));
+}
+
 /** The colour of a small dot without words, which on a status slide is a traffic light. */
 function lightOf(shape: Element, box: Box | undefined, theme?: Theme): Block[] {
   const isDot =
     box && box.right - box.left < LARGEST_DOT_INCHES && /^(?:ellipse|flowChartConnector)$/.test(presetOf(shape));
-  const colour = isDot && fillOf(childAt(shape, 'spPr'), theme);
+  const colour = isDot && fillOf(shape, theme);
   return colour && isSignal(colour) ? [paragraph(colour)] : [];
 }
 
@@ -174,7 +182,7 @@ function hasBars(boxes: readonly Box[]): boolean {
 }
 
 /** Whether shapes say something by their look. A panel behind words does not, nor does a row of like ornaments. */
-function isDiagram(drawn: readonly (Node & { box: Box })[], nodes: readonly Node[]): boolean {
+function isDiagram(drawn: readonly Drawn[], nodes: readonly Node[]): boolean {
   if (drawn.length > MOST_SHAPES_COMPARED) return true;
   const isPanel = (outer: Box) => nodes.some(({ box, text }) => text && box && holds(outer, box));
   const bare = drawn.filter(({ box, blocks }) => blocks.length === 0 && !isPanel(box));
@@ -182,9 +190,25 @@ function isDiagram(drawn: readonly (Node & { box: Box })[], nodes: readonly Node
   return (bare.length >= FEWEST_SHAPES && sizes.size > 1) || hasBars(drawn.map(({ box }) => box));
 }
 
+type Drawn = Node & { box: Box; fill?: Colour };
+
+/** Adds a square to each of several boxes of one size whose colours tell them apart. */
+function markFills(drawn: readonly Drawn[]): void {
+  const sizeOf = ({ box }: Drawn) => [box.right - box.left, box.bottom - box.top].map((side) => side.toFixed(1)).join();
+  for (const alike of groupBy(drawn, sizeOf).values()) {
+    if (!differInColour(alike.map(({ fill }) => fill))) continue;
+    for (const { blocks, fill } of alike) {
+      const last = blocks.at(-1);
+      if (!fill || (last && textOf(last) === fill)) continue;
+      if (last?.kind === 'text') blocks.splice(-1, 1, paragraph(`${last.text} ${fill}`));
+      else blocks.push(paragraph(fill));
+    }
+  }
+}
+
 export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
   const nodes: Node[] = [];
-  const drawn: (Node & { box: Box })[] = [];
+  const drawn: Drawn[] = [];
   const arrows: Arrow[] = [];
   const unseen: Block[] = [];
   const inInches: Transform = ({ x, y }) => ({ x: x / EMU_PER_INCH, y: y / EMU_PER_INCH });
@@ -204,13 +228,14 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
     else {
       const node = { id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box, options.theme), text };
       nodes.push(node);
-      if (box && isDrawn(shape.element, box)) drawn.push({ ...node, box });
+      if (box && isDrawn(shape.element, box)) drawn.push({ ...node, box, fill: fillOf(shape.element, options.theme) });
     }
   }
+  const notice = isDiagram(drawn, nodes) ? [paragraph(SHAPES_NOT_KEPT)] : [];
+  markFills(drawn);
   const { lines, joined, loose } = describeArrows(arrows, nodes);
   const items = [...nodes, ...loose].map((node) => ({ ...node, isJoined: joined.has(node) }));
   const list =
     lines.length > 0 ? [paragraph(['[Arrows and lines]', ...lines.map((line) => `- ${line}`)].join('\n'))] : [];
-  const notice = isDiagram(drawn, nodes) ? [paragraph(SHAPES_NOT_KEPT)] : [];
   return [...inReadingOrder(items), ...list, ...notice, ...unseen];
 }

@@ -1,9 +1,10 @@
 // The runs of text in Word, PowerPoint and Excel, which all three write much alike.
-import { colourOf, isWarningRed, YELLOW } from '../colours.ts';
+import { fillColour, inkColour, isWarningRed, markerColour, YELLOW } from '../colours.ts';
 import { officeEquation } from '../equations.ts';
-import { attribute, childAt, type Element, findAll, isElement, rawText, valueAt } from '../markup-tree.ts';
+import { attribute, childAt, type Element, findAll, isElement, rawText } from '../markup-tree.ts';
 import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
+import { rgbIn, type Theme, workbookRgb } from './theme.ts';
 
 /** Pronunciation guides, and settings that hold elements named like content. */
 const SKIPPED = new Set(['rt', 'rPh', 'pPr', 'rPr', 'sdtPr', 'endParaRPr']);
@@ -29,7 +30,7 @@ export const isOn = (element: Element | undefined) =>
 export const isTrue = (value: string | undefined) => value === '1' || value === 'true';
 
 /** What one child of a run's properties says of its look. */
-function lookIn(setting: Element, inherited: Look): Look | undefined {
+function lookIn(setting: Element, inherited: Look, theme?: Theme): Look | undefined {
   switch (setting.name) {
     case 'strike':
     case 'dstrike':
@@ -42,18 +43,22 @@ function lookIn(setting: Element, inherited: Look): Look | undefined {
       return Number(attribute(setting, 'val')) >= RAISED_HALF_POINTS ? { shift: 'raised' } : undefined;
     case 'highlight': {
       const value = attribute(setting, 'val') ?? attribute(setting.children.find(isElement), 'val') ?? 'none';
-      return { highlight: /^(?:none|white|f{6})$/i.test(value) ? undefined : (colourOf(value) ?? YELLOW) };
+      return { highlight: /^(?:none|white|f{6})$/i.test(value) ? undefined : (markerColour(value) ?? YELLOW) };
     }
     case 'color':
     case 'solidFill': {
-      const value = attribute(setting, 'val') ?? setting.attributes.rgb ?? valueAt(setting, 'srgbClr');
-      return isWarningRed(value) && !inherited.highlight ? { highlight: '🟥' } : undefined;
+      const value = attribute(setting, 'val') ?? rgbIn(setting, theme) ?? workbookRgb(setting, theme);
+      if (isWarningRed(value)) return inherited.highlight ? undefined : { highlight: '🟥' };
+      const ink = inkColour(value);
+      return ink === inherited.ink ? undefined : { ink };
     }
     // Google Docs and LibreOffice save a highlight as shading.
     case 'shd': {
-      const highlight = colourOf(attribute(setting, 'fill'));
-      return highlight && { highlight };
+      const [highlight, ink] = [markerColour, fillColour].map((colourOf) => colourOf(attribute(setting, 'fill')));
+      return highlight ? { highlight } : ink && { ink };
     }
+    case 'hlinkClick':
+      return { designed: true };
     case 'rFonts':
     case 'rFont':
     case 'name':
@@ -70,7 +75,7 @@ function lookIn(setting: Element, inherited: Look): Look | undefined {
 }
 
 /** The look that a run, a style or a cell's font sets, over what it inherits. PowerPoint sets some of it in attributes. */
-export function lookOf(properties: Element | undefined, inherited: Look = PLAIN): Look {
+export function lookOf(properties: Element | undefined, inherited: Look = PLAIN, theme?: Theme): Look {
   if (!properties) return inherited;
   let look = inherited;
   const { baseline, strike } = properties.attributes;
@@ -78,7 +83,7 @@ export function lookOf(properties: Element | undefined, inherited: Look = PLAIN)
   if (offset) look = { ...look, shift: offset > 0 ? 'raised' : 'lowered' };
   if (strike) look = { ...look, struck: strike !== 'noStrike' };
   for (const setting of properties.children) {
-    const own = isElement(setting) && lookIn(setting, look);
+    const own = isElement(setting) && lookIn(setting, look, theme);
     // Word writes both kinds of strike-through, one of them off.
     const isOtherKind = own && own.struck === false && look.struck && !inherited.struck;
     if (own && !isOtherKind) look = { ...look, ...own };
@@ -95,6 +100,11 @@ export function changedLook(element: Element | undefined, look: Look): Look | un
 /** Reads runs as spans. A format that has more to read, such as a footnote's mark, extends it. */
 export class RunReader {
   readonly spans: Span[] = [];
+  private readonly theme?: Theme;
+
+  constructor(theme?: Theme) {
+    this.theme = theme;
+  }
 
   readChildren(parent: Element | undefined, look: Look): this {
     for (const node of parent?.children ?? []) if (isElement(node)) this.read(node, look);
@@ -125,7 +135,7 @@ export class RunReader {
   }
 
   protected lookOfRun(properties: Element | undefined, inherited: Look): Look {
-    return lookOf(properties, inherited);
+    return lookOf(properties, inherited, this.theme);
   }
 
   private readRun(run: Element, inherited: Look): void {
@@ -148,7 +158,8 @@ export class RunReader {
   }
 }
 
-export const spansOf = (parent: Element | undefined, look = PLAIN) => new RunReader().readChildren(parent, look).spans;
+export const spansOf = (parent: Element | undefined, look = PLAIN, theme?: Theme) =>
+  new RunReader(theme).readChildren(parent, look).spans;
 
 /** The text that a paragraph or a cell shows, with its marks. */
 export const runText = (parent: Element | undefined): string =>

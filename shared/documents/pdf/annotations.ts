@@ -43,6 +43,8 @@ export interface Annotations {
   notes: string[];
   /** Something is drawn on the page by hand. */
   drawn: boolean;
+  /** Where its links are, those within the document too. */
+  linked: Box[];
 }
 
 export function withForm<T>(document: Handle, use: (form: Handle) => T): T {
@@ -175,7 +177,7 @@ const bare = (address: string) => address.toLowerCase().replace(/(?:https?:\/\/|
 
 /** Marks the words that annotations cover, and returns what they add. */
 export function annotationsOf({ document, form, page }: OpenPage, view: View, words: MarkedWords): Annotations {
-  const found: Annotations = { values: [], notes: [], drawn: false };
+  const found: Annotations = { values: [], notes: [], drawn: false, linked: [] };
   const links = new Map<string, Word[]>();
 
   const addField = (widget: Handle) => {
@@ -187,6 +189,7 @@ export function annotationsOf({ document, form, page }: OpenPage, view: View, wo
   };
 
   const addLink = (annotation: Handle) => {
+    found.linked.push(rectangleOf(annotation, view));
     const address = addressOf(document, annotation);
     if (!address) return;
     const covered = areasOf(annotation, view).flatMap((area) => wordsIn(area, words));

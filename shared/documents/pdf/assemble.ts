@@ -1,6 +1,7 @@
 // From the readings of single pages to a document.
 import type { Page, ParsedDocument, Section } from '../types.ts';
 import { captionsIn } from './captions.ts';
+import { COLOURS_NOT_KEPT } from './colour-use.ts';
 import { rejoinWords } from './hyphens.ts';
 import { pageLabels } from './labels.ts';
 import { usefulBookmarks, withPrintedNumbers } from './outline/bookmarks.ts';
@@ -21,9 +22,15 @@ export function assemble(catalog: Catalog, readings: readonly PageReading[]): Pa
     readings.map(({ margins }) => margins),
   );
   const flags = judgePages(readings.map(({ figures }) => figures));
-  const pages = rejoinWords(readings.map(({ text }) => text)).map(
-    (text, index): Page => ({ text, ...(labels[index] && { label: labels[index] }), ...flags[index] }),
-  );
+  const pages = rejoinWords(readings.map(({ text }) => text)).map((text, index): Page => {
+    // A visual page comes with its picture, and needs no notice.
+    const isNoted = readings[index]?.hasColours && !flags[index]?.visual;
+    return {
+      text: isNoted ? `${text}\n${COLOURS_NOT_KEPT}` : text,
+      ...(labels[index] && { label: labels[index] }),
+      ...flags[index],
+    };
+  });
   return {
     format: 'pdf',
     unit: 'page',

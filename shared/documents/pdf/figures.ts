@@ -1,5 +1,4 @@
 // What one page can tell of its figures. Which of its marks are decoration shows only across the document.
-import { hasColourLegend } from '../not-kept.ts';
 import { areaOf, overlapOf } from './boxes.ts';
 import { isFigureCaption } from './captions.ts';
 import { hasBars, hasLinkedBoxes } from './charts.ts';
@@ -38,16 +37,13 @@ export function figuresOf(
   const isCaptioned =
     marks.some(({ kind, fill }) => kind === 'image' || kind === 'shape' || !isBlank(fill)) &&
     lines.some(({ text }) => isFigureCaption(text));
-  const hasColours = () =>
-    marks.some(({ fill }) => !isBlank(fill)) ||
-    lines.some(({ style, mixed }) => style.color !== lines[0]?.style.color || mixed);
   return {
     images: largest('image').map(patchOf),
     shapes: largest('shape')
       .filter((box) => !isBehindText(box, lines))
       .map(patchOf),
     hasChart: isCaptioned || hasBars(marks, rules, lines) || hasLinkedBoxes(marks, rules, lines, width),
-    unsure: Boolean(unsure) || UNNAMED_SIGN.test(text) || (hasColours() && hasColourLegend(text)),
+    unsure: Boolean(unsure) || UNNAMED_SIGN.test(text),
     characters: text.length,
     garbled: unmapped || isGarbled(text),
   };

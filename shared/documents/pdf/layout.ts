@@ -3,6 +3,7 @@ import { textOf } from '../blocks.ts';
 import { hiddenText } from '../marks.ts';
 import { annotationsOf, type OpenPage } from './annotations.ts';
 import { Rules, sharedWidth } from './boxes.ts';
+import { hasTellingInks } from './colour-use.ts';
 import { drawingsOf } from './drawings.ts';
 import { type View, viewOf } from './geometry.ts';
 import { Glyphs } from './glyphs.ts';
@@ -78,7 +79,7 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
   const hidden = [...hiddenAmong(open.page, runs, drawings, glyphs, words)];
   for (const word of hidden) words.remove(word);
   markDrawn(runs, drawings, rules, words);
-  const { values, notes, drawn } = annotationsOf(open, view, words);
+  const { values, notes, drawn, linked } = annotationsOf(open, view, words);
   const unseen = hidden
     .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
     .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
@@ -90,8 +91,18 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
   for (const value of values) lines.push(value);
   const unsure = drawn || (isShaped && glyphs.hasGaps);
   const { width, height } = view;
+  const hasInks = hasTellingInks(runs, linked, rules, height);
   return {
-    layout: { width, height, lines, marks: others, rules: drawings.rules, unmapped: isUnmapped(textPage), unsure },
+    layout: {
+      width,
+      height,
+      lines,
+      marks: others,
+      rules: drawings.rules,
+      unmapped: isUnmapped(textPage),
+      unsure,
+      hasInks,
+    },
     notes,
   };
 }

@@ -1,4 +1,6 @@
 // Which words are struck out, or highlighted. In a PDF these are only things drawn at the same place.
+
+import { lightnessOf, saturationOf } from '../colours.ts';
 import {
   ByHeight,
   contains,
@@ -10,7 +12,6 @@ import {
   waistOf,
   widthOf,
 } from './boxes.ts';
-import { lightnessOf, saturationOf } from './colors.ts';
 import type { Drawings } from './drawings.ts';
 import type { Glyphs } from './glyphs.ts';
 import { wordsIn } from './text-words.ts';

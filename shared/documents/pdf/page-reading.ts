@@ -1,4 +1,5 @@
 import { captionsOf } from './captions.ts';
+import { hasTellingFills } from './colour-use.ts';
 import { figuresOf } from './figures.ts';
 import { FORMULA_NOT_KEPT, hasDisplayFormula } from './formulas.ts';
 import { candidatesOf } from './outline/candidates.ts';
@@ -20,9 +21,9 @@ export const EMPTY_LAYOUT: Layout = { width: 1, height: 1, lines: [], marks: [] 
 
 /** Reduces a page where it was read, so that little has to travel between processes. */
 export function readingOf(layout: Layout, additions: readonly string[] = []): PageReading {
-  const { lines, text, unsure } = arrange(layout);
+  const { lines, text, unsure, tables } = arrange(layout);
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
-  const hasFormula = hasDisplayFormula(layout.lines);
+  const hasFormula = hasDisplayFormula(layout);
   return {
     text: [text, hasFormula && FORMULA_NOT_KEPT, ...additions].filter(Boolean).join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
@@ -31,5 +32,6 @@ export function readingOf(layout: Layout, additions: readonly string[] = []): Pa
     body: commonestStyle(lines.map(({ style, text }) => ({ style, characters: text.length }))),
     captions: captionsOf(lines),
     figures: figuresOf({ ...layout, unsure: unsure || hasFormula || layout.unsure }, text),
+    hasColours: layout.hasInks || hasTellingFills(layout, tables),
   };
 }

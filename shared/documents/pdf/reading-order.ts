@@ -5,7 +5,7 @@ import { regionsOf } from './columns.ts';
 import { isMostlyRightToLeft, RIGHT_TO_LEFT } from './right-to-left.ts';
 import { hasOverprint, linesOf, withJustifiedLines, withWholeCells } from './rows.ts';
 import { writeRows } from './tables.ts';
-import type { Layout, Line, Phrase, Stretch } from './types.ts';
+import type { Layout, Line, Phrase, Row, Stretch } from './types.ts';
 import { CELL_GAP } from './wording.ts';
 
 /** So many turned phrases that start at one height are the names of narrow columns. */
@@ -18,6 +18,7 @@ export interface Arranged {
   lines: Line[];
   text: string;
   unsure: boolean;
+  tables: Row[][];
 }
 
 /** OCR gives a line with the place of each word. */
@@ -63,7 +64,7 @@ export function arrange({ lines: drawn, rules: straight, width, height }: Layout
     turned.filter((other) => Math.abs(other.baseline - baseline) < 2).length >= TURNED_NAMES;
   const aside = new Set(turned.filter((phrase) => !isName(phrase)));
 
-  const arranged: Arranged = { lines: [], text: '', unsure: false };
+  const arranged: Arranged = { lines: [], text: '', unsure: false, tables: [] };
   const texts: string[] = [];
   for (const region of regionsOf(
     withJustifiedLines(aside.size > 0 ? phrases.filter((phrase) => !aside.has(phrase)) : phrases),
@@ -78,6 +79,8 @@ export function arrange({ lines: drawn, rules: straight, width, height }: Layout
     if (lines.length > rows.length) lines.sort((a, b) => a.order - b.order);
     for (const line of lines) arranged.lines.push(line);
     texts.push(written.texts.join('\n'));
+    for (const table of written.tables ?? [])
+      arranged.tables.push(isMirrored ? table.map((row) => ({ ...row, cells: row.cells.map(mirrored) })) : table);
     arranged.unsure ||= written.unsure || region.some(hasOverprint);
   }
   for (const phrase of aside) {

@@ -16,6 +16,7 @@ export interface Written {
   texts: string[];
   /** Figures stand in columns that could not be made out. */
   unsure: boolean;
+  tables?: Row[][];
 }
 
 const dropBetween = (above: Row, below: Row) => (below.baseline - above.baseline) / Math.max(above.size, below.size);
@@ -250,7 +251,7 @@ export function writeRows(given: readonly Row[], rules: Rules): Written {
     );
   }
 
-  const written: Written = { texts: [], unsure: false };
+  const written: Required<Written> = { texts: [], unsure: false, tables: [] };
   let done = 0;
   const writeLinesUpTo = (end: number) => {
     while (done < end) {
@@ -265,7 +266,9 @@ export function writeRows(given: readonly Row[], rules: Rules): Written {
     if (!startsTable(rows[index] as Row, rows[index + 1])) continue;
     const end = endOfTable(rows, index);
     writeLinesUpTo(startOfTable(rows, index, done));
-    const { texts, unsure } = writeTable(rows.slice(done, end), rules);
+    const table = rows.slice(done, end);
+    const { texts, unsure } = writeTable(table, rules);
+    written.tables.push(table);
     for (const text of texts) written.texts.push(text);
     written.unsure ||= unsure;
     done = end;

@@ -82,6 +82,8 @@ export interface Layout {
   rules?: Box[];
   /** It shows something whose meaning its text may miss, such as a stroke of a pen. */
   unsure?: boolean;
+  /** The colour of some words sets them apart. */
+  hasInks?: boolean;
   /** Its fonts do not say what their characters are. */
   unmapped?: boolean;
 }
@@ -133,6 +135,8 @@ export interface PageReading {
   body?: { style: Style; characters: number };
   captions: string[];
   figures: Figures;
+  /** Colour sets some of its words or cells apart. */
+  hasColours?: boolean;
 }
 
 /** A mark's share of its page. A logo has the same key on every page. */

@@ -1,5 +1,6 @@
-import { type Block, heading, oneLine, paragraph } from '../blocks.ts';
+import { type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { gridBlocks } from '../cell-grid.ts';
+import { inkedParagraph, withInkMarks } from '../colour-rules.ts';
 import { linkNote } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { addressOf, type PartsById } from '../office/archive.ts';
@@ -7,8 +8,9 @@ import type { Box } from '../office/boxes.ts';
 import { spellCounter } from '../office/counters.ts';
 import { drawingBlocks } from '../office/drawing.ts';
 import type { Graphics } from '../office/graphics.ts';
-import { isTrue, paragraphsText, runText } from '../office/run-text.ts';
+import { isTrue, paragraphsText, runText, spansOf } from '../office/run-text.ts';
 import { fillOf, type Theme } from '../office/theme.ts';
+import { type Look, PLAIN } from '../spans.ts';
 import { bulletOf } from '../symbol-fonts.ts';
 import { roleOf, type Template } from './template.ts';
 
@@ -19,13 +21,19 @@ function numberLabel(number: number, scheme: string): string {
   return scheme.endsWith('ParenBoth') ? `(${counter}) ` : `${counter}${scheme.endsWith('ParenR') ? ')' : '.'} `;
 }
 
+function paragraphOf(element: Element, look: Look, theme?: Theme) {
+  const block = inkedParagraph(spansOf(element, look, theme));
+  return { ...block, text: block.text.trim() };
+}
+
 /** A shape's paragraphs, a line each, with their bullets or numbers. */
-function linesOf(shape: Element, parent?: Element): string {
+function linesOf(shape: Element, look: Look, template?: Template): string {
+  const parent = template?.parentOf(shape);
   const isBody = roleOf(shape) === 'body';
   const counts: number[] = [];
-  const lines = findAll(shape, 'p').map((element) => {
-    const text = runText(element).trim();
-    if (!text) return '';
+  const lines = findAll(shape, 'p').flatMap((element) => {
+    const block = paragraphOf(element, look, template?.theme);
+    if (!block.text) return [];
     const own = childAt(element, 'pPr');
     const level = Math.min(Number(own?.attributes.lvl?.match(/^\d+$/) ?? 0), DEEPEST_LEVEL);
     const inherited = [shape, parent].map((from) => childAt(from, 'txBody', 'lstStyle', `lvl${level + 1}pPr`));
@@ -38,16 +46,16 @@ function linesOf(shape: Element, parent?: Element): string {
     const hasBullet = character || (isBody && !childAt(properties, 'buNone'));
     const bullet = hasBullet ? bulletOf(character, childAt(properties, 'buFont')?.attributes.typeface) : '';
     const label = numbering ? numberLabel(Number(numbering.startAt ?? 1) + count - 1, numbering.type ?? '') : bullet;
-    return '  '.repeat(level) + label + text;
+    return { ...block, text: '  '.repeat(level) + label + block.text };
   });
-  return lines.filter(Boolean).join('\n');
+  return withInkMarks(lines).map(textOf).join('\n');
 }
 
 function tableBlocks(table: Element, theme?: Theme): Block[] {
   const cellOf = (cell: Element) => {
-    const text = paragraphsText(cell);
+    const lines = findAll(cell, 'p').map((line) => paragraphOf(line, PLAIN, theme));
     return {
-      blocks: text ? [paragraph(text)] : [],
+      blocks: lines.filter(({ text }) => text),
       columns: Number(cell.attributes.gridSpan),
       continues: isTrue(cell.attributes.vMerge),
       fill: fillOf(childAt(cell, 'tcPr'), theme),
@@ -94,8 +102,9 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
     inheritedFrame: template?.frameOf,
     blocksOf(shape, inches) {
       const role = roleOf(shape) ?? '';
-      const text = shape.name === 'sp' && role !== 'sldNum' ? linesOf(shape, template?.parentOf(shape)) : '';
-      if (text && (role === 'title' || role === 'ctrTitle')) titles.push(heading(oneLine(text), 1));
+      const isTitle = role === 'title' || role === 'ctrTitle';
+      const text = shape.name === 'sp' && role !== 'sldNum' ? linesOf(shape, { designed: isTitle }, template) : '';
+      if (text && isTitle) titles.push(heading(oneLine(text), 1));
       else if (text && (role === 'ftr' || role === 'dt')) footers.push(paragraph(text));
       else
         return [

@@ -1,15 +1,17 @@
-// What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out or hidden.
+// What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out, coloured or hidden.
 import { range } from '../../numbers.ts';
 import { openOpenDocument, stylesIn } from '../anydoc/open-document.ts';
-import { isWarningRed } from '../colours.ts';
+import { fillColour, inkColour } from '../colours.ts';
 import { openContainer, openZip } from '../container.ts';
 import { createLengthMeter } from '../length-limit.ts';
+import { paletteColour } from '../office/theme.ts';
 import { locked } from '../refusals.ts';
+import { type CellLook, inkOfCell } from './cell-looks.ts';
 
 /** Rows and columns count from 0. What is left out, SheetJS knows itself. */
 export interface SheetLook {
   /** By address, such as "B7". */
-  struck: Set<string>;
+  cells: Map<string, CellLook>;
   isHidden?: boolean;
   hiddenRows?: number[];
   hiddenColumns?: number[];
@@ -17,16 +19,17 @@ export interface SheetLook {
 
 export interface WorkbookLook {
   sheets: SheetLook[];
-  /** Some of its text is struck out, or may be, that `struck` does not list. */
+  /** Some of its text is struck out, or may be, that `cells` does not list. */
   strikesMore: boolean;
-  /** The RGB of its cells' fills, where SheetJS does not report them. */
-  fills: string[];
-  hasRedLetters: boolean;
+  /** Likewise for colours. */
+  coloursMore: boolean;
   /** Pictures, charts, text boxes or tick boxes lie over its cells. */
   hasDrawings: boolean;
 }
 
 const capturesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, found = '']) => found);
+
+const isPlain = ({ struck, fill, ink }: CellLook) => !struck && !fill && !ink;
 
 type AddressOf = (row: number, column: number) => string;
 
@@ -37,14 +40,15 @@ const RECORD = {
   style: 0xe0,
   sheetEntry: 0x85,
   numbers: 0xbd,
+  blanks: 0xbe,
+  palette: 0x92,
+  rule: 0x1b0,
   object: 0x5d,
   strings: 0xfc,
   more: 0x3c,
 };
-const CELL_RECORDS = [0x06, 0xfd, 0x203, 0x204, 0x205, 0x27e];
+const CELL_RECORDS = [0x06, 0xfd, 0x201, 0x203, 0x204, 0x205, 0x27e];
 const STRUCK = 0x08;
-/** The palette has its plain red twice. */
-const REDS = [2, 10];
 /** Every comment is an object, and so is the button of every filter. */
 const PLAIN_OBJECTS = [0x19, 0x14];
 
@@ -75,18 +79,32 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
   // SheetJS also reads Excel's XML.
   if (bytes[0] !== 0xd0) {
     const xml = Buffer.from(bytes).toString('latin1');
-    const fills = capturesOf(xml, /<(?:\w+:)?Interior [^<>]{0,200}?:Color="([^"]*)"/g);
-    const hasRedLetters = capturesOf(xml, /<(?:\w+:)?Font [^<>]{0,200}?:Color="([^"]*)"/g).some(isWarningRed);
+    const coloursOf = (tag: string) =>
+      capturesOf(xml, new RegExp(`<(?:\\w+:)?${tag} [^<>]{0,200}?:Color="([^"]*)"`, 'g'));
+    const coloursMore =
+      coloursOf('Interior').some(fillColour) ||
+      coloursOf('Font').some(inkColour) ||
+      xml.includes('<ConditionalFormatting');
     const strikesMore = /StrikeThrough="1"|<(?:html:)?S>/.test(xml);
     // This format has no place for pictures or charts.
-    return { sheets: [], strikesMore, fills, hasRedLetters, hasDrawings: false };
+    return { sheets: [], strikesMore, coloursMore, hasDrawings: false };
   }
   const container = await openContainer(bytes);
   // Excel 95 has the second name.
   const stream = container.stream('Workbook') ?? container.stream('Book') ?? Buffer.alloc(0);
-  const fonts: { isStruck: boolean; isRed: boolean }[] = [];
-  const styles: ((typeof fonts)[number] | undefined)[] = [];
-  let [hasRedLetters, hasDrawings] = [false, false];
+  const fonts: { struck: boolean; colour: number; isUnderlined: boolean }[] = [];
+  const styles: { font?: (typeof fonts)[number]; fill?: number }[] = [];
+  let palette: Buffer | undefined;
+  const rgbOf = (index = -1) =>
+    palette && index >= 8 ? palette.toString('hex', 4 * (index - 8), 4 * (index - 8) + 3) : paletteColour(index);
+  const inkOf = (font?: (typeof fonts)[number]) => font && inkOfCell(rgbOf(font.colour), font.isUnderlined);
+  const looks: CellLook[] = [];
+  const lookOf = (style: number) => {
+    const { font, fill } = styles[style] ?? {};
+    looks[style] ??= { struck: font?.struck, ink: inkOf(font), fill: fillColour(rgbOf(fill)) };
+    return looks[style];
+  };
+  let [hasRules, hasDrawings] = [false, false];
   const sheetAt = new Map<number, SheetLook>();
   const strings: Buffer[] = [];
   let sheet: SheetLook | undefined;
@@ -98,31 +116,45 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
     isInStrings = type === RECORD.strings || (isInStrings && type === RECORD.more);
     if (isInStrings) strings.push(stream.subarray(at + 4, at + 4 + word(-1)));
     if (type === RECORD.password) throw locked();
-    if (type === RECORD.font) fonts.push({ isStruck: (word(1) & STRUCK) !== 0, isRed: REDS.includes(word(2)) });
-    // No font has the number 4.
-    if (type === RECORD.style) styles.push(fonts[word(0) < 4 ? word(0) : word(0) - 1]);
-    if (type === RECORD.sheetEntry) sheetAt.set(stream.readUInt32LE(at + 4), { struck: new Set() });
+    if (type === RECORD.font)
+      fonts.push({ struck: (word(1) & STRUCK) !== 0, colour: word(2), isUnderlined: Boolean(stream[at + 14]) });
+    if (type === RECORD.palette) palette = stream.subarray(at + 6, at + 4 + word(-1));
+    if (type === RECORD.rule) hasRules = true;
+    if (type === RECORD.style) {
+      // Excel 95 has a shorter record, with the pattern after the colours.
+      const [colours, pattern] = word(-1) < 20 ? [word(4), word(5) & 0x3f] : [word(9), word(8) >> 10];
+      // No font has the number 4.
+      styles.push({ font: fonts[word(0) < 4 ? word(0) : word(0) - 1], fill: pattern ? colours & 0x7f : undefined });
+    }
+    if (type === RECORD.sheetEntry) sheetAt.set(stream.readUInt32LE(at + 4), { cells: new Map() });
     if (type === RECORD.object && sheet && !PLAIN_OBJECTS.includes(word(2))) hasDrawings = true;
-    const cells = type === RECORD.numbers ? (word(-1) - 6) / 6 : Number(CELL_RECORDS.includes(type));
+    // In words: how much of the record each of its cells takes.
+    const step = type === RECORD.numbers ? 3 : 1;
+    const isSeveral = type === RECORD.numbers || type === RECORD.blanks;
+    const cells = isSeveral ? (word(-1) - 6) / (2 * step) : Number(CELL_RECORDS.includes(type));
     for (let cell = 0; cell < cells; cell++) {
-      const font = styles[word(2 + 3 * cell)];
-      if (font?.isRed) hasRedLetters = true;
-      if (font?.isStruck) sheet?.struck.add(addressOf(word(0), word(1) + cell));
+      const look = lookOf(word(2 + step * cell));
+      if (!isPlain(look)) sheet?.cells.set(addressOf(word(0), word(1) + cell), look);
     }
   }
-  const strikesMore = fonts.some(({ isStruck }) => isStruck) && hasRichString(strings);
-  return { sheets: [...sheetAt.values()], strikesMore, fills: [], hasRedLetters, hasDrawings };
+  const isRich = hasRichString(strings);
+  return {
+    sheets: [...sheetAt.values()],
+    strikesMore: isRich && fonts.some(({ struck }) => struck),
+    coloursMore: hasRules || (isRich && fonts.some(inkOf)),
+    hasDrawings,
+  };
 }
 
 /** The record types of [MS-XLSB]. */
-const BINARY_RECORD = { font: 43, fill: 45 };
+const BINARY_RECORD = { font: 43, fill: 45, ruleFormat: 507 };
 
 export function xlsbLooks(file: Uint8Array): WorkbookLook {
   // SheetJS sets no limit on what a zip unfolds into, and this does.
   const zip = openZip(file);
   const hasDrawings = zip.names.some((name) => /^xl\/drawings\/[^/]*\.xml$/.test(name));
   const styles = Buffer.from(zip.bytes('xl/styles.bin') ?? []);
-  const look: WorkbookLook = { sheets: [], strikesMore: false, fills: [], hasRedLetters: false, hasDrawings };
+  const look: WorkbookLook = { sheets: [], strikesMore: false, coloursMore: false, hasDrawings };
   let at = 0;
   /** Seven bits a byte, the lowest first. */
   const nextNumber = () => {
@@ -136,8 +168,10 @@ export function xlsbLooks(file: Uint8Array): WorkbookLook {
   while (at < styles.length) {
     const [type, length] = [nextNumber(), nextNumber()];
     if (type === BINARY_RECORD.font && (styles[at + 2] ?? 0) & STRUCK) look.strikesMore = true;
-    if (type === BINARY_RECORD.font) look.hasRedLetters ||= isWarningRed(styles.toString('hex', at + 16, at + 19));
-    if (type === BINARY_RECORD.fill) look.fills.push(styles.toString('hex', at + 8, at + 11));
+    const rgbAt = (offset: number) => styles.toString('hex', at + offset, at + offset + 3);
+    const isSolidFill = type === BINARY_RECORD.fill && styles[at] === 1 && fillColour(rgbAt(8));
+    const isInk = type === BINARY_RECORD.font && inkOfCell(rgbAt(16), Boolean(styles[at + 8]));
+    if (isSolidFill || isInk || type === BINARY_RECORD.ruleFormat) look.coloursMore = true;
     at += length;
   }
   return look;
@@ -146,16 +180,21 @@ export function xlsbLooks(file: Uint8Array): WorkbookLook {
 const SHEET_TAG = /<table:(table|table-column|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>/g;
 /** A file spells out its empty rows and columns to the sheet's very end, and nothing that long holds data. */
 const LONGEST_REPEAT = 1000;
+/** Further right, the fill of empty cells is a band that runs to the sheet's edge. */
+const LAST_FILLED_COLUMN = 250;
 
 /** Also gives each cell its column's style and a paragraph, or SheetJS would miss its number format or its value. */
 export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook & { bytes: Uint8Array } {
   const { zip, content } = openOpenDocument(file);
   const styleOf = stylesIn(zip.text('styles.xml'), content);
-  const isStruck = (style?: string) => (styleOf(style)['style:text-line-through-style'] ?? 'none') !== 'none';
+  const known = new Map<string | undefined, CellLook>();
+  const lookOf = (style?: string): CellLook => {
+    const { fill, 'fo:color': letters, ...others } = styleOf(style);
+    const hasLine = (kind: string) => (others[`style:text-${kind}-style`] ?? 'none') !== 'none';
+    return { struck: hasLine('line-through'), fill: fillColour(fill), ink: inkOfCell(letters, hasLine('underline')) };
+  };
   const measure = createLengthMeter();
-  const isRed = (style?: string) => isWarningRed(styleOf(style)['fo:color']);
-  const spanStyles = capturesOf(content, /<text:span text:style-name="([^"]*)"/g);
-  let hasRedLetters = spanStyles.some(isRed);
+  const spanLooks = [...new Set(capturesOf(content, /<text:span text:style-name="([^"]*)"/g))].map(lookOf);
   const looks: Required<SheetLook>[] = [];
   let columnStyles: (string | undefined)[] = [];
   let [row, rowCount, column] = [0, 0, 0];
@@ -168,7 +207,7 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
     const look = looks.at(-1);
     if (name === 'table') {
       const isShown = styleOf(get('style-name'))['table:display'] !== 'false';
-      looks.push({ struck: new Set(), isHidden: !isShown, hiddenRows: [], hiddenColumns: [] });
+      looks.push({ cells: new Map(), isHidden: !isShown, hiddenRows: [], hiddenColumns: [] });
       [row, rowCount, columnStyles] = [0, 0, []];
     } else if (name === 'table-column') {
       if (isHidden) look?.hiddenColumns.push(...from(columnStyles.length));
@@ -179,14 +218,17 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
     } else {
       const first = column;
       column += count;
-      if (!attributes.includes('office:value-type')) return tag;
-      measure(count * rowCount);
+      const isEmpty = !attributes.includes('office:value-type');
+      if (isEmpty && (rowCount > 1 || column > LAST_FILLED_COLUMN)) return tag;
+      if (!isEmpty) measure(count * rowCount);
       const style = get('style-name') ?? columnStyles[first];
-      hasRedLetters ||= isRed(style);
-      if (isStruck(style)) {
+      const own = known.get(style) ?? lookOf(style);
+      known.set(style, own);
+      if (isEmpty ? own.fill : !isPlain(own)) {
         for (const at of range(row, row + rowCount - 1))
-          for (const cell of from(first)) look?.struck.add(addressOf(at, cell));
+          for (const cell of from(first)) look?.cells.set(addressOf(at, cell), own);
       }
+      if (isEmpty) return tag;
       const opening = style && !get('style-name') ? `table:${name} table:style-name="${style}"` : `table:${name}`;
       return `<${opening}${attributes.replace(/\/$/, `><text:p></text:p></table:${name}`)}>`;
     }
@@ -195,9 +237,8 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
   return {
     bytes: zip.saveWith({ 'content.xml': styled }),
     sheets: looks,
-    strikesMore: spanStyles.some(isStruck),
-    hasRedLetters,
+    strikesMore: spanLooks.some(({ struck }) => struck),
+    coloursMore: spanLooks.some(({ ink }) => ink) || /:conditional-format |<style:map [^<>]*cell-content/.test(content),
     hasDrawings: /<draw:(?:frame|custom-shape|control)\b/.test(content),
-    fills: capturesOf(content, /<style:table-cell-properties [^<>]*?fo:background-color="([^"]*)"/g),
   };
 }

@@ -1,7 +1,5 @@
 // .xls, .xlsb and .ods. SheetJS writes them anew as .xlsx, so that one reader decides what every workbook means.
 import type { WorkBook } from '@e965/xlsx';
-import { colourOf, isSignal } from '../colours.ts';
-import { openZip } from '../container.ts';
 import { refuseIfTooLong } from '../length-limit.ts';
 import { withNotice } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
@@ -16,13 +14,6 @@ function notKept(things: readonly (string | false)[]): string | undefined {
   const listed = things.filter(Boolean).join('; ');
   return listed ? `Not kept of this workbook: ${listed}. An .xlsx would keep that.` : undefined;
 }
-
-const isSignalColour = (rgb: string | undefined) => isSignal(colourOf(rgb));
-
-const hasSignalFill = ({ Sheets }: WorkBook) =>
-  Object.values(Sheets).some((sheet) =>
-    sheet['!data']?.some((row) => row.some((cell) => cell?.s?.patternType && isSignalColour(cell.s.fgColor?.rgb))),
-  );
 
 async function loadSheetJs() {
   const sheetJs = await import('@e965/xlsx');
@@ -44,26 +35,6 @@ function hide(workbook: WorkBook, looks: readonly SheetLook[]): void {
   workbook.Workbook = { WBProps: workbook.Workbook?.WBProps, Sheets: sheets };
 }
 
-/** SheetJS writes one font. This adds a struck one, and a twin of each cell style that uses it. */
-function withStruckCells(xlsx: Uint8Array, looks: readonly SheetLook[]): Uint8Array {
-  if (looks.every(({ struck }) => struck.size === 0)) return xlsx;
-  const zip = openZip(xlsx);
-  const styles = zip.text('xl/styles.xml') ?? '';
-  const [, count = '0', plain = ''] = /<cellXfs count="(\d+)">(.*)<\/cellXfs>/s.exec(styles) ?? [];
-  const texts: Record<string, string> = {
-    'xl/styles.xml': styles
-      .replace('</fonts>', '<font><strike/></font></fonts>')
-      .replace('</cellXfs>', `${plain.replaceAll('fontId="0"', 'fontId="1"')}</cellXfs>`),
-  };
-  for (const [index, { struck }] of looks.entries()) {
-    const path = `xl/worksheets/sheet${index + 1}.xml`;
-    texts[path] = (zip.text(path) ?? '').replace(/<c r="(\w+)"(?: s="(\d+)")?/g, (cell, address, style = '0') =>
-      struck.has(address) ? `<c r="${address}" s="${Number(style) + Number(count)}"` : cell,
-    );
-  }
-  return zip.saveWith(texts);
-}
-
 export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array): Promise<ParsedFile> {
   const { read, write, utils } = await loadSheetJs();
   const addressOf = (row: number, column: number) => utils.encode_cell({ r: row, c: column });
@@ -77,24 +48,34 @@ export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array)
   } catch (error) {
     throw /password|encrypt/i.test(String(error)) ? locked() : damaged();
   }
-  for (const sheet of Object.values(workbook.Sheets)) {
+  for (const [index, name] of workbook.SheetNames.entries()) {
+    const sheet = workbook.Sheets[name] ?? {};
     // The declared range may reach to the sheet's last cell, and the writer would visit them all.
     const rows = Array.from(sheet['!data'] ?? [], (row) => row ?? []);
     const width = rows.reduce((widest, row) => Math.max(widest, row.length), 1);
     refuseIfTooLong(width * rows.filter((row) => row.length > 0).length);
+    // SheetJS writes no empty cells, and their colour may be all that they say.
+    for (const address of looks[index]?.cells.keys() ?? []) {
+      const { r, c } = utils.decode_cell(address);
+      const row = rows[r];
+      if (row?.length && c < width && row[c]?.v === undefined) row[c] = { t: 's', v: '' };
+    }
     sheet['!data'] = rows.length > 0 ? rows : [[]];
     sheet['!ref'] = `A1:${addressOf(Math.max(0, rows.length - 1), width - 1)}`;
   }
   hide(workbook, looks);
   // "unsafe" allows sheet names that Excel would not.
   const options = { type: 'buffer', bookType: 'xlsx', unsafe: true } as const;
-  const parsed = await xlsxFile(withStruckCells(write(workbook, options), looks));
+  const parsed = await xlsxFile(
+    write(workbook, options),
+    looks.map(({ cells }) => cells),
+  );
   const striking =
     look.strikesMore && (looks.length > 0 ? 'any striking of part of a cell' : 'which text is struck out');
   const notice = notKept([
     striking,
-    (look.fills.some(isSignalColour) || hasSignalFill(workbook)) && 'the colours of cells',
-    look.hasRedLetters && 'red letters',
+    look.coloursMore &&
+      (looks.length > 0 ? 'colours that a rule gives, or that only part of a cell has' : 'its colours'),
     look.hasDrawings && 'pictures, charts or boxes',
   ]);
   const onTotals = notKept([striking]);

@@ -1,13 +1,16 @@
 // What a sheet shows beyond its values: rows that are hidden or struck out, coloured cells, and notes such as comments.
 // The marks go into the pages only. Finding the header and computing totals see the bare values.
+import { type PaintedCell, type TableColours, tableColours } from '../colour-rules.ts';
 import type { Colour } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { inColour } from '../spans.ts';
+import { computedRows, type Rows } from './rows.ts';
 
 export interface CellMarks {
   /** Its text with marks, as when it is struck out. */
   text?: string;
-  colour?: Colour;
+  fill?: Colour;
+  ink?: Colour;
   /** Comments, links and images, which follow the text. */
   notes?: string;
   /** The last column of the cells that it is merged across. */
@@ -36,13 +39,36 @@ export class SheetMarks {
     marks.notes = marks.notes ? `${marks.notes} ${note}` : note;
   }
 
-  /** A row as the page shows it. `places` are the columns of its texts. Only in data is colour more than design. */
-  shown(row: number, texts: readonly string[], places: readonly number[], isData: boolean): readonly string[] {
+  private painted(row: number, texts: readonly string[], places: readonly number[]): PaintedCell[] {
+    const cells = this.cells.get(row);
+    return places.map((place, column) => ({
+      text: texts[column] ?? '',
+      fill: cells?.[place]?.fill,
+      ink: cells?.[place]?.ink,
+    }));
+  }
+
+  /** Judges the colours of a table's rows, if it has any. `places` are the columns of their texts. */
+  coloursIn(rows: Rows<number>, textsOf: (row: number) => readonly string[], places: readonly number[]) {
+    if (!this.hasColours()) return undefined;
+    const paintedAt = (at: number) => this.painted(rows.at(at) ?? 0, textsOf(rows.at(at) ?? 0), places);
+    return tableColours(computedRows(rows.length, places.length, paintedAt));
+  }
+
+  private hasColours(): boolean {
+    for (const cells of this.cells.values()) if (cells.some(({ fill, ink }) => fill ?? ink)) return true;
+    return false;
+  }
+
+  /** A row as the page shows it. Without `colours` it is a title or a note, whose colour is design. */
+  shown(row: number, texts: readonly string[], places: readonly number[], colours?: TableColours): readonly string[] {
     const cells = this.cells.get(row);
     if (!cells && !this.hiddenRows.has(row)) return texts;
+    const apart = colours?.of(this.painted(row, texts, places));
     const shown = places.map((place, column) => {
-      const { text = texts[column] ?? '', colour, notes = '' } = cells?.[place] ?? {};
-      const coloured = isData && colour ? (text ? inColour(text, colour) : colour) : text;
+      const { text = texts[column] ?? '', notes = '' } = cells?.[place] ?? {};
+      const colour = apart?.[column];
+      const coloured = colour ? (text ? inColour(text, colour) : colour) : text;
       return `${coloured} ${notes}`.trim();
     });
     return this.hiddenRows.has(row) ? shown.with(0, `${hiddenMark('row')} ${shown[0]}`.trim()) : shown;
@@ -53,10 +79,12 @@ export class SheetMarks {
   }
 
   /** The names of the columns as the page shows them, where `row` is the header's. */
-  shownNames(row: number, names: readonly string[], places: readonly number[]): string[] {
+  shownNames(row: number, names: readonly string[], places: readonly number[], colours?: TableColours): string[] {
     return places.map((place, column) => {
       const { text, notes } = this.cells.get(row)?.[place] ?? {};
-      return [this.hidesColumn(place) && hiddenMark('column'), text ?? names[column], notes].filter(Boolean).join(' ');
+      return [this.hidesColumn(place) && hiddenMark('column'), text ?? names[column], colours?.columns[column], notes]
+        .filter(Boolean)
+        .join(' ');
     });
   }
 }

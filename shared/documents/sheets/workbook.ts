@@ -105,8 +105,14 @@ function layOut(sheet: Sheet, marks: SheetMarks, top: number, bottom: number, pl
   const kept = indexesWhere(rows, (row, index) => index >= start && index < end && row.length > 0 && !isHeader(row));
   const keptRows = <Row>(rowAt: (index: number) => Row) =>
     computedRows(kept.length, places.length, (at) => rowAt(kept[at] ?? 0));
-  const shownRow = (index: number, isData = false) => marks.shown(top + index, lineAt(index) ?? [], places, isData);
-  const names = marks.shownNames(header < 0 ? -1 : top + header, shown, places);
+  const colours = marks.coloursIn(
+    keptRows((index) => top + index),
+    (row) => lineAt(row - top) ?? [],
+    places,
+  );
+  const shownRow = (index: number, isData = false) =>
+    marks.shown(top + index, lineAt(index) ?? [], places, isData ? colours : undefined);
+  const names = marks.shownNames(header < 0 ? -1 : top + header, shown, places, colours);
   const lines = keptRows((index) => markdownRow(shownRow(index, true)));
   const body = columns.length > 0 ? [{ ...table(names, []), rows: lines }] : [];
   const firstRow = header < 0 ? start : header;

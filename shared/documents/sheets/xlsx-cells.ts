@@ -1,16 +1,19 @@
 import { textOf } from '../blocks.ts';
-import { type Colour, colourOf } from '../colours.ts';
+import { inkedParagraph } from '../colour-rules.ts';
+import type { Colour } from '../colours.ts';
 import { createCellMeter } from '../length-limit.ts';
 import { linkNote, struckOut } from '../marks.ts';
-import { attribute, childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
+import { childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { builtInFormat, type CellContent, type NumberFormat, numberFormat } from '../office/number-formats.ts';
 import { isTrue, lookOf, spansOf } from '../office/run-text.ts';
+import type { Theme } from '../office/theme.ts';
 import { type Look, markedText, PLAIN, plainText, type Span } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
 import type { Cell } from '../types.ts';
+import { type CellLook, colourOfFill, colourOfFont } from './cell-looks.ts';
 
-/** What a `<c>` element holds. An empty cell has no text, but may have a colour. */
+/** What a `<c>` element holds. An empty cell has no text, but may have a fill. */
 export interface XlsxCell {
   value: Cell;
   text: string;
@@ -18,15 +21,18 @@ export interface XlsxCell {
   marked?: string;
   note?: string;
   isStruck?: boolean;
-  colour?: Colour;
+  fill?: Colour;
+  ink?: Colour;
 }
 
-export type CellReader = (cell: Element) => XlsxCell | undefined;
+/** `own` is the look of a cell that was converted from another format, in place of its style's. */
+export type CellReader = (cell: Element, own?: CellLook) => XlsxCell | undefined;
 
 interface CellStyle {
   format: NumberFormat;
   look: Look;
-  colour?: Colour;
+  fill?: Colour;
+  ink?: Colour;
 }
 
 /** A cell's text is in spans only where parts of it look different. */
@@ -41,10 +47,10 @@ const unescaped = (text: string) =>
 /** A run with properties of its own takes none from its cell. It starts from this look, and any other from `PLAIN`. */
 const OWN_LOOK: Look = {};
 
-function richTextOf(element: Element | undefined): RichText {
+function richTextOf(element: Element | undefined, theme: Theme): RichText {
   const only = element?.children.length === 1 && childAt(element, 't');
   if (only) return unescaped(rawText(only)).trim();
-  const spansIn = (run: Element) => spansOf({ ...run, children: [run] }, childAt(run, 'rPr') ? OWN_LOOK : PLAIN);
+  const spansIn = (run: Element) => spansOf({ ...run, children: [run] }, childAt(run, 'rPr') ? OWN_LOOK : PLAIN, theme);
   const spans = childrenOf(element).flatMap(spansIn);
   return spans.every(({ look }) => look === PLAIN) ? unescaped(plainText(spans)).trim() : spans;
 }
@@ -68,7 +74,7 @@ function textCell(rich: RichText, cellLook: Look): XlsxCell | undefined {
     return text ? { value: text, text, isStruck: cellLook.struck } : undefined;
   }
   const spans = rich.map((span) =>
-    span.look === PLAIN ? { ...span, look: { ...cellLook, highlight: undefined } } : span,
+    span.look === PLAIN ? { ...span, look: { ...cellLook, highlight: undefined, ink: undefined } } : span,
   );
   const written = (some: Span[]) => unescaped(markedText(some)).trim();
   // Where a cell has an old value struck out beside the new one, the new one is its value.
@@ -76,72 +82,44 @@ function textCell(rich: RichText, cellLook: Look): XlsxCell | undefined {
     written(some.map(({ text, look: { font, shift } }) => ({ text, look: { font, shift } })));
   const valid = bare(spans.filter(({ look }) => !look.struck));
   const text = valid || bare(spans);
-  const marked = written(spans);
-  return text ? { value: text, text, marked: marked === text ? undefined : marked, isStruck: !valid } : undefined;
+  const { text: inked, ink } = inkedParagraph(spans);
+  const marked = unescaped(inked).trim();
+  return text ? { value: text, text, marked: marked === text ? undefined : marked, isStruck: !valid, ink } : undefined;
 }
 
-/** The six accent colours of a workbook's theme follow its four for text and background. */
-const FIRST_ACCENT = 4;
-/** The bright colours of the old palette, which it has twice: from 2 and from 10. */
-const INDEXED = ['red', 'green', 'blue', 'yellow', 'magenta', 'cyan'];
-const INDEXED_PALE = new Map(
-  Object.entries({
-    34: 'yellow',
-    42: 'ccffcc',
-    43: 'ffff99',
-    45: 'ff8080',
-    50: 'green',
-    51: 'gold',
-    52: 'orange',
-    53: 'orange',
-  }),
-);
-
-function colourOfFill(fill: Element, theme: readonly (string | undefined)[]): Colour | undefined {
-  const pattern = childAt(fill, 'patternFill');
-  if (pattern?.attributes.patternType !== 'solid') return undefined;
-  const { rgb, theme: place, indexed = '', tint } = childAt(pattern, 'fgColor')?.attributes ?? {};
-  const fromPalette = Number(indexed) < 16 ? INDEXED[(Number(indexed) % 8) - 2] : INDEXED_PALE.get(indexed);
-  const fromTheme = Number(place) >= FIRST_ACCENT ? theme[Number(place)] : undefined;
-  return colourOf(rgb ?? fromTheme ?? fromPalette, 1 - Math.abs(Number(tint) || 0));
-}
-
-async function readCellStyles(
-  parts: readonly Part[],
-  styleSheet: Element | undefined,
-  from1904: boolean,
-): Promise<CellStyle[]> {
+function readCellStyles(styleSheet: Element | undefined, theme: Theme, from1904: boolean): CellStyle[] {
   const listed = (name: string) => childrenOf(childAt(styleSheet, name));
-  const scheme = childAt(await ofType(parts, 'theme')?.root(), 'themeElements', 'clrScheme');
-  const theme = childrenOf(scheme).map((entry) => attribute(childAt(entry, 'srgbClr'), 'val'));
   const codes = new Map(listed('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
   const looks = listed('fonts').map((font) => lookOf(font));
-  const colours = listed('fills').map((fill) => colourOfFill(fill, theme));
+  const inks = listed('fonts').map((font) => colourOfFont(font, theme));
+  const fills = listed('fills').map((fill) => colourOfFill(fill, theme));
   return listed('cellXfs').map(({ attributes: { numFmtId, fontId, fillId } }) => ({
     format: numberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
     look: looks[Number(fontId)] ?? PLAIN,
-    colour: colours[Number(fillId)] ?? looks[Number(fontId)]?.highlight,
+    fill: fills[Number(fillId)],
+    ink: inks[Number(fontId)],
   }));
 }
 
 export async function loadCellReader(
   parts: readonly Part[],
   styleSheet: Element | undefined,
+  theme: Theme,
   from1904: boolean,
 ): Promise<CellReader> {
   const strings: RichText[] = [];
   const measure = createCellMeter();
   await ofType(parts, 'sharedStrings')?.each(['si'], (item) => {
-    const text = richTextOf(item);
+    const text = richTextOf(item, theme);
     measure((typeof text === 'string' ? text : plainText(text)).length + 1);
     strings.push(text);
   });
-  const styles = await readCellStyles(parts, styleSheet, from1904);
+  const styles = readCellStyles(styleSheet, theme, from1904);
   const general: CellStyle = { format: numberFormat('General'), look: PLAIN };
 
   function contentOf(cell: Element, { format, look }: CellStyle): XlsxCell | undefined {
     const { t: type = 'n' } = cell.attributes;
-    if (type === 'inlineStr') return textCell(richTextOf(childAt(cell, 'is')), look);
+    if (type === 'inlineStr') return textCell(richTextOf(childAt(cell, 'is'), theme), look);
     const value = rawText(childAt(cell, 'v')).trim();
     if (!value) {
       // A program that writes formulas need not compute them. The formula then says more than a blank.
@@ -155,14 +133,14 @@ export async function loadCellReader(
     return textCell(unescaped(value), look);
   }
 
-  return (cell) => {
-    const style = styles[Number(cell.attributes.s ?? 0)] ?? general;
+  return (cell, own) => {
+    const listed = styles[Number(cell.attributes.s ?? 0)] ?? general;
+    const style = own ? { ...listed, ...own, look: { struck: own.struck } } : listed;
     const content = contentOf(cell, style);
-    // Red letters show nothing in an empty cell.
-    if (!content)
-      return style.colour === style.look.highlight ? undefined : { value: null, text: '', colour: style.colour };
+    if (!content) return style.fill && { value: null, text: '', fill: style.fill };
     if (content.isStruck) content.marked ??= struckOut(content.text);
-    if (style.colour) content.colour = style.colour;
+    if (style.fill) content.fill = style.fill;
+    if (style.ink) content.ink ??= style.ink;
     const formula = childAt(cell, 'f');
     const address = formula && /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(formula))?.[1];
     if (address) content.note = linkIn(content.text, address);

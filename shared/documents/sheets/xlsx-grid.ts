@@ -1,5 +1,4 @@
 // A worksheet's cells, streamed a row at a time, with the marks that its rows, columns and cells carry.
-import { type Colour, YELLOW } from '../colours.ts';
 import { CELL_CHARACTERS, type LengthMeter } from '../length-limit.ts';
 import { attribute, childrenOf, type Element } from '../markup-tree.ts';
 import { addressOf, type Part, type PartsById } from '../office/archive.ts';
@@ -21,11 +20,6 @@ function columnOf(address: string): number {
 }
 
 export const placeOf = (address = ''): Place => ({ row: Number(/\d+/.exec(address)?.[0]), column: columnOf(address) });
-
-/** Blue and purple behind text are nearly always design, as in a row of subtotals. */
-const DESIGN_COLOURS = new Set<Colour>(['🟦', '🟪']);
-/** A colour that fills this share of a column is that column's design. Yellow is the marker pen, and needs more. */
-const DESIGN_SHARE = { yellow: 0.9, other: 0.4, leastCells: 3 };
 
 export class Grid {
   readonly texts: string[][] = [];
@@ -52,7 +46,7 @@ export class Grid {
       else if (element.name === 'hyperlink') this.link(placeOf(ref), addressOf(links.get(attribute(element, 'id'))));
       else if (isTrue(hidden) || Number(width) === 0) this.marks.hiddenColumns.push([Number(min) - 1, Number(max) - 1]);
     });
-    this.dropDesignColours();
+    this.readLegend();
   }
 
   textAt({ row, column }: Place): string | undefined {
@@ -90,8 +84,9 @@ export class Grid {
       column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
       const content = readCell(cell);
       if (!content) continue;
-      const { text, marked, note, colour } = content;
-      if (marked || note || colour) Object.assign(this.marks.at(index, column), { text: marked, notes: note, colour });
+      const { text, marked, note, fill, ink } = content;
+      if (marked || note || fill || ink)
+        Object.assign(this.marks.at(index, column), { text: marked, notes: note, fill, ink });
       if (!text) continue;
       if (content.isStruck) this.marks.struckRows.add(index);
       texts[column] = text;
@@ -134,49 +129,15 @@ export class Grid {
   }
 
   /** A legend's line is an empty coloured cell and then a label, alone in their row. Each label gets its colour. */
-  private readLegend(): Set<Colour> {
-    const explained = new Set<Colour>();
+  private readLegend(): void {
     for (const [index, cells] of this.marks.cells) {
       const texts = this.texts[index] ?? [];
       const column = texts.findIndex(Boolean);
-      const colour = cells[column - 1]?.colour;
-      if (!colour || cells[column]?.colour || column < texts.length - 1) continue;
+      const colour = cells[column - 1]?.fill;
+      if (!colour || cells[column]?.fill || column < texts.length - 1) continue;
       const label = this.marks.at(index, column);
       label.text = `${colour} ${label.text ?? texts[column]}`;
-      this.marks.at(index, column - 1).colour = undefined;
-      explained.add(colour);
-    }
-    return explained;
-  }
-
-  /** Leaves only the colours that single a cell out, or that a legend explains. */
-  private dropDesignColours(): void {
-    const explained = this.readLegend();
-    const counts = new Map<string, number>();
-    for (const cells of this.marks.cells.values()) {
-      cells.forEach(({ colour }, column) => {
-        if (colour) counts.set(colour + column, (counts.get(colour + column) ?? 0) + 1);
-      });
-    }
-    const longest = Math.max(...Object.values(this.filledInColumn)) - 1;
-    for (const [index, cells] of this.marks.cells) {
-      const texts = this.texts[index] ?? [];
-      const band = cells[texts.findIndex(Boolean)]?.colour;
-      cells.forEach((marks, column) => {
-        const { colour } = marks;
-        if (!colour || explained.has(colour)) return;
-        const count = counts.get(colour + column) ?? 0;
-        const share = count / ((this.filledInColumn[column] ?? 0) - 1);
-        const fillsColumn =
-          count >= DESIGN_SHARE.leastCells && share >= DESIGN_SHARE[colour === YELLOW ? 'yellow' : 'other'];
-        // An empty cell's colour is all that it says, as in a plan by weeks, unless its whole row or column has it.
-        if (
-          texts[column]
-            ? fillsColumn || DESIGN_COLOURS.has(colour)
-            : colour === band || count >= Math.max(longest, DESIGN_SHARE.leastCells)
-        )
-          marks.colour = undefined;
-      });
+      this.marks.at(index, column - 1).fill = undefined;
     }
   }
 }

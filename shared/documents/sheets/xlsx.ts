@@ -1,4 +1,5 @@
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
+import { groupBy } from '../collections.ts';
 import { createCellMeter } from '../length-limit.ts';
 import { comment, tickBox } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll, rawText } from '../markup-tree.ts';
@@ -6,15 +7,19 @@ import { indexById, ofType, openOfficeFile, type Part } from '../office/archive.
 import { drawingBlocks } from '../office/drawing.ts';
 import { loadGraphics } from '../office/graphics.ts';
 import { isTrue, lookOf, paragraphsText } from '../office/run-text.ts';
+import { readTheme, type Theme } from '../office/theme.ts';
 import { ImageList } from '../page-images.ts';
 import { damaged } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
+import { type CellLook, colourOfFill, colourOfFont } from './cell-looks.ts';
 import { type Sheet, workbookFile } from './workbook.ts';
 import { loadCellReader, stringOf } from './xlsx-cells.ts';
 import { Grid, type Place, placeOf } from './xlsx-grid.ts';
 
 /** The usual height of a row. */
 const ROW_PIXELS = 20;
+/** A rule that colours every second row. */
+const STRIPES = /^(?:MOD|ISEVEN|ISODD)\(ROW\(\)/i;
 
 // Each of the next three puts what it finds into the grid, and gives what has no row there.
 
@@ -89,28 +94,45 @@ async function addDrawings(related: readonly Part[], grid: Grid, images: ImageLi
   return [...textBoxes, ...pictures];
 }
 
-/** Rules that strike cells out, as a list of tasks does with those that are done. Nothing here computes formulas. */
-function strikingRules(conditions: readonly Element[], styles: Element | undefined): Block[] {
+/** Rules that strike cells out or colour them, as a list of tasks does. Nothing here computes formulas. */
+function ruleNotes(conditions: readonly Element[], styles: Element | undefined, theme: Theme): Block[] {
   const formats = childrenOf(childAt(styles, 'dxfs'));
-  return conditions.flatMap((condition) =>
+  const rules = conditions.flatMap((condition) =>
     childrenOf(condition, 'cfRule').flatMap((rule) => {
-      const { dxfId, type, operator } = rule.attributes;
-      if (!lookOf(childAt(formats[Number(dxfId)], 'font')).struck) return [];
+      const { dxfId, type, operator, text } = rule.attributes;
+      const [font, fill] = ['font', 'fill'].map((name) => childAt(formats[Number(dxfId)], name));
+      const colour = colourOfFill(fill, theme, 'bgColor') ?? colourOfFont(font, theme);
+      const effect = lookOf(font).struck ? 'Struck out' : colour && `Coloured ${colour}`;
       const formula = findAll(rule, 'formula').map(rawText).join(' and ');
-      const test = type === 'cellIs' ? `the value is ${operator} ${formula}` : formula || type;
-      return aside(`Struck out by a rule in ${condition.attributes.sqref}`, `where ${test}`);
+      const test =
+        type === 'cellIs' ? `the value is ${operator} ${formula}` : text ? `${type} "${text}"` : formula || type;
+      return effect && !STRIPES.test(formula) ? { effect, test, cells: condition.attributes.sqref } : [];
     }),
+  );
+  // Copying rows splits one rule into many.
+  return [...groupBy(rules, ({ effect, test }) => effect + test).values()].flatMap((same) =>
+    aside(`${same[0]?.effect} by a rule in ${same.map(({ cells }) => cells).join(' ')}`, `where ${same[0]?.test}`),
   );
 }
 
-export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
+/** `looks` has the cells of each sheet by their address, where the workbook was converted and lost its own. */
+export async function xlsxFile(
+  bytes: Uint8Array,
+  looks: readonly ReadonlyMap<string, CellLook>[] = [],
+): Promise<ParsedFile> {
   const main = await openOfficeFile(bytes);
   const workbook = await main.root();
   if (!workbook) throw damaged();
   const parts = await main.related();
   const byId = indexById(parts);
   const styles = await ofType(parts, 'styles')?.root();
-  const readCell = await loadCellReader(parts, styles, isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904));
+  const theme = await readTheme(parts);
+  const readCell = await loadCellReader(
+    parts,
+    styles,
+    theme,
+    isTrue(childAt(workbook, 'workbookPr')?.attributes.date1904),
+  );
   const persons = childrenOf(await ofType(parts, 'person')?.root());
   const people = new Map(persons.map(({ attributes }) => [attributes.id, attributes.displayName]));
   const measure = createCellMeter();
@@ -124,10 +146,15 @@ export async function xlsxFile(bytes: Uint8Array): Promise<ParsedFile> {
     if (!part) continue;
     const related = await part.related();
     const grid = new Grid(measure);
-    await grid.read(part, indexById(related), readCell);
+    const own = looks[sheets.length];
+    await grid.read(
+      part,
+      indexById(related),
+      own ? (cell) => readCell(cell, own.get(cell.attributes.r ?? '')) : readCell,
+    );
     grid.marks.isHidden = state !== 'visible';
     const extras = [
-      ...strikingRules(grid.conditions, styles),
+      ...ruleNotes(grid.conditions, styles, theme),
       ...(await addTickBoxes(related, grid)),
       ...(await addComments(related, grid, people)),
       ...(await addDrawings(related, grid, images)),

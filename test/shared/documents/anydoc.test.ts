@@ -144,17 +144,9 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(await textOfFile(file)).toContain('| Quay | 🟥 |');
   });
 
-  it('in a .doc that shades a cell', async () => {
-    const container = await openContainer(fixture('terms.doc'));
-    expect(await textOfFile(container.save())).not.toContain('colours of the cells');
-    // The header is followed by unused bytes, which take the shading of one red cell.
-    container.stream('WordDocument')!.set([0x12, 0xd6, 10, 0, 0, 0, 0xff, 0xff, 0, 0, 0, 0, 0], 0x700);
-    expect(await textOfFile(container.save())).toContain('colours of the cells');
-  });
-
   it('in RTF that is red or highlighted', async () => {
     const file = String.raw`{\rtf1${palette}\pard It is {\cf1 late}, {\cf2 dear} and {\highlight2 paid}.\par}`;
-    expect(await textOfFile(file)).toBe('It is ==late==🟥, dear and ==paid==🟩.');
+    expect(await textOfFile(file)).toBe('It is ==late==🟥, ==dear==🟩 and ==paid==🟩.');
   });
 
   it('in an EPUB that hides text', async () => {

@@ -1,16 +1,8 @@
 import { utils, write } from '@e965/xlsx';
 import { describe, expect, it } from 'vitest';
 import { openZip } from '../../../shared/documents/container.ts';
-import { hasColourLegend, SHAPES_NOT_KEPT } from '../../../shared/documents/not-kept.ts';
-import {
-  makeDocx,
-  makePptx,
-  makeXlsx,
-  placedShape,
-  rootElement,
-  wordParagraph,
-  wordRun,
-} from '../../support/office.ts';
+import { SHAPES_NOT_KEPT } from '../../../shared/documents/not-kept.ts';
+import { makeDocx, makePptx, placedShape, rootElement, wordParagraph, wordRun } from '../../support/office.ts';
 import { openDocument, zipOf } from '../../support/old-formats.ts';
 import { pageOf } from './pdf/read.ts';
 import { readFile, textOfFile } from './read-file.ts';
@@ -57,38 +49,6 @@ describe("a fill from the file's theme", () => {
   });
 });
 
-describe('a legend of colours', () => {
-  it.each([
-    ['Figures in blue are estimates.', true],
-    ['Green = done', true],
-    ['Änderungen sind gelb markiert.', true],
-    ['Red: overdue\nGreen: paid', true],
-    ['Amounts in red are disputed.', true],
-    ['I valori evidenziati in giallo sono stime.', true],
-    ['Mr Green: Thank you.\nMr Green: Next.', false],
-    ['The firm is in the red, says Mr Green.', false],
-  ])('%s', (text, isLegend) => expect(hasColourLegend(text)).toBe(isLegend));
-
-  it('brings a notice, but not in plain text', async () => {
-    expect(await textOfFile(makeDocx(['Figures in blue are estimates.']))).toContain('[Not kept: the colours');
-    expect(await textOfFile('Figures in blue are estimates.')).not.toContain('Not kept');
-  });
-
-  it('makes the page of a PDF visual, if that has colours', () => {
-    const texts = (color?) => [
-      { text: 'Figures in blue are estimates.', y: 700 },
-      { text: '4,200', y: 680, color },
-    ];
-    expect([pageOf({ texts: texts('0 0 1 rg') }).visual, pageOf({ texts: texts() }).visual]).toEqual([true, undefined]);
-  });
-
-  it('keeps the fills of a sheet that it explains', async () => {
-    const blue = (value) => ({ value, fill: 'FF00B0F0' });
-    const rows = [['Site', 'Cost'], ['Quay', blue(5)], ['Dock', 7], [], [blue(''), 'Estimate']];
-    expect(await textOfFile(makeXlsx([{ name: 'Costs', rows }]))).toMatch(/==5==🟦.*🟦 Estimate/s);
-  });
-});
-
 describe('striking that is not read', () => {
   const book = utils.book_new(
     utils.aoa_to_sheet([
@@ -108,9 +68,9 @@ describe('striking that is not read', () => {
     return zipOf(entries);
   }
 
-  it('and so are red letters and drawings', async () => {
+  it('and so are colours and drawings', async () => {
     const red = '<Style ss:ID="x"><Font ss:Color="#FF0000"/></Style></Styles>';
-    expect(await textOfFile(String(saved('xlml')).replace('</Styles>', red), 'a.xls')).toContain('red letters');
+    expect(await textOfFile(String(saved('xlml')).replace('</Styles>', red), 'a.xls')).toContain('its colours');
     const drawn = openZip(saved('xlsb')).saveWith({ 'xl/drawings/drawing1.xml': '<wsDr/>' });
     expect(await textOfFile(drawn, 'a.xlsb')).toContain('pictures, charts');
   });
@@ -145,4 +105,17 @@ it("a PDF's display formula is named, and makes its page visual", () => {
   expect(pageOf({ texts: limit('S = min f(x)') }).text).toContain('formula');
   expect(pageOf({ texts: limit('S = 2 f(x)') }).text).not.toContain('formula');
   expect(pageOf({ texts: [equation, ...pieces(12)] }).text).not.toContain('formula');
+});
+
+it('a fraction that stands alone is a formula, but a total under its rule is not', () => {
+  const stacked = (above, below) =>
+    pageOf({
+      texts: [
+        { text: above, x: 200, y: 507, size: 10 },
+        { text: below, x: 200, y: 493, size: 10 },
+      ],
+      drawing: '199 503 25 0.5 re f',
+    }).text;
+  expect(stacked('a + b', 'a + c')).toContain('the layout of a formula');
+  expect(stacked('1,200', '4,800')).not.toContain('formula');
 });

@@ -205,15 +205,15 @@ it.each([
   ['a run in the Symbol font', r('50 ') + r('m', '<w:rFonts w:ascii="Symbol"/>') + r('g'), '50 μg'],
   ['boxes in Wingdings', r('\uf0fe o', '<w:rFonts w:ascii="Wingdings"/>'), '☑ ☐'],
   [
-    'red letters, but not those of a design',
-    r('a', '<w:color w:val="FF0000"/>') + r(' b', '<w:color w:val="C00000"/>'),
+    'red letters, but not those that pass for black',
+    r('a', '<w:color w:val="FF0000"/>') + r(' b', '<w:color w:val="333333"/>'),
     '==a==🟥 b',
   ],
   ['a symbol in a field', field('SYMBOL 109 \\f "Symbol"'), 'μ'],
   [
     'highlights',
     r('a ', '<w:highlight w:val="yellow"/>') + r('b', '<w:shd w:fill="FF0000"/>') + r(' c', '<w:shd w:fill="F2F2F2"/>'),
-    '==a== ==b==🟥 c',
+    '==a== ==b==🟥 ==c==⬜',
   ],
   ['an old tick box', field('FORMCHECKBOX', '', '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), '☒'],
   [

@@ -40,7 +40,7 @@ it.each([
   [{ value: 9, fill: 'FFFFFF00' }, 9, '==9=='],
   [{ value: 9, fill: 'FFFFC7CE' }, 9, '==9==🟥'],
   [{ value: 9, font: '<color rgb="FFFF0000"/>' }, 9, '==9==🟥'],
-  [{ value: 9, fill: 'FFDDEBF7' }, 9, '9'],
+  [{ value: 9, fill: 'FFDDEBF7' }, 9, '==9==🟦'],
   [{ value: 'ü', font: '<name val="Wingdings"/>' }, '✓', '✓'],
   [
     { type: 'inlineStr', xml: '<is><r><rPr><strike/></rPr><t>100</t></r><r><t> 120</t></r></is>' },
@@ -159,7 +159,7 @@ it('marks hidden and struck rows in the page, and lists them in the table', asyn
   expect(sheet.tables[0]).toMatchObject({ columns: ['City', 'Rent'], hiddenRows: [1], struckRows: [2] });
 });
 
-it('takes the colour of a header or a whole column for design, and that of an empty cell for its content', async () => {
+it('drops the colour of a header, gives that of a whole column once, and takes that of an empty cell for its content', async () => {
   const green = (value) => ({ value, fill: 'FF00B050' });
   const sheet = await sheetOf([
     ['Task', 'Days', 'May'].map(green),
@@ -167,7 +167,7 @@ it('takes the colour of a header or a whole column for design, and that of an em
     ['b', green(2)],
     ['c', green(3)],
   ]);
-  expect(rowsIn(sheet)).toEqual(['| Task | Days | May |', '| a | 1 | 🟩 |', '| b | 2 |', '| c | 3 |']);
+  expect(rowsIn(sheet)).toEqual(['| Task | Days 🟩 | May |', '| a | 1 | 🟩 |', '| b | 2 |', '| c | 3 |']);
 });
 
 it.each([
