@@ -84,7 +84,7 @@ async function containerFormat(bytes: Buffer, extension: string): Promise<Format
 
 /**
  * file-type reads a zip from its start, and gives up after a megabyte of entries that do not state their size.
- * Google Docs and LibreOffice write such entries, and put the one that names the type last. So it is shown that alone.
+ * Google Docs writes such entries, and puts the one that names the type last. So it is shown that alone.
  */
 async function withoutBulk(bytes: Buffer): Promise<Uint8Array> {
   if (bytes.toString('latin1', 0, 2) !== 'PK') return bytes;

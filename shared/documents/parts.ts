@@ -28,14 +28,15 @@ function cutPoint(text: string): number {
   return (text.codePointAt(PART_CHARACTERS - 1) ?? 0) > 0xffff ? PART_CHARACTERS - 1 : PART_CHARACTERS;
 }
 
-function* piecesOf(text: string): Generator<string> {
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
   let rest = text;
   while (rest.length > PART_CHARACTERS) {
     const end = cutPoint(rest);
-    yield rest.slice(0, end);
+    pieces.push(rest.slice(0, end));
     rest = rest.slice(end);
   }
-  yield rest;
+  return [...pieces, rest];
 }
 
 /** Fills parts one after the other. */
@@ -74,7 +75,7 @@ class Layout {
   }
 
   addText(text: string): void {
-    for (const [index, piece] of [...piecesOf(text)].entries()) {
+    for (const [index, piece] of piecesOf(text).entries()) {
       if (index > 0) this.endPart();
       this.append('\n\n', piece.trimEnd());
     }
@@ -87,7 +88,7 @@ class Layout {
     if (repeated) this.append('\n\n', header);
     else this.addText(header);
     for (let index = 0; index < rows.length; index++) {
-      for (const [cut, piece] of [...piecesOf(rows.at(index) ?? '')].entries()) {
+      for (const [cut, piece] of piecesOf(rows.at(index) ?? '').entries()) {
         if (cut > 0 || (index > 0 && (this.current.length + piece.length >= size || this.isTooFullFor(piece)))) {
           this.endPart();
           this.current = repeated;

@@ -8,8 +8,8 @@ export interface Rows<Row> {
 }
 
 const ROWS_PER_PAGE = 128;
-/** Up to this many cells, an array costs less than computing them again. */
-const MOST_IN_AN_ARRAY = 100_000;
+/** Up to this many cells, an array costs less than computing them again. A larger one keeps the garbage collector busy. */
+const MOST_IN_AN_ARRAY = 10_000;
 /** The rows at each end of a long table that its layout is judged by. */
 const END_ROWS = 2000;
 

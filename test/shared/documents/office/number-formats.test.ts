@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { builtInFormat, numberFormat } from '../../../../shared/documents/office/number-formats.ts';
+import { builtInFormat, numberFormat, significant } from '../../../../shared/documents/office/number-formats.ts';
 
 // Excel writes no code for the formats on its own toolbar, only their numbers.
 it.each([
@@ -44,4 +45,13 @@ it.each([
   ['[h]:mm', -0.0625, '-01:30:00', '-01:30:00'],
 ])('the format %s keeps the meaning of %d', (code, number, ...content) => {
   expect(numberFormat(code)(number)).toEqual(content);
+});
+
+it('rounds every fraction to 15 digits, however large it is and however few its decimals', () => {
+  fc.assert(
+    fc.property(fc.maxSafeNat(), fc.integer({ min: 1, max: 9 }), (digits, decimals) => {
+      const number = digits / 10 ** decimals;
+      expect(significant(number)).toBe(Number.isInteger(number) ? number : Number(number.toPrecision(15)));
+    }),
+  );
 });
