@@ -106,9 +106,8 @@ export function dueForOffload({ running, uploads, settings }: PromptInputs, isCo
 }
 
 /**
- * The changes that cost nothing when the cache is being rewritten anyway.
- * Old excerpts and results shrink, documents gain
- * what OCR and the abstract have added, and past the digests' budget the oldest become handles.
+ * The changes that cost nothing when the cache is being rewritten anyway. Old excerpts and results shrink,
+ * documents gain what OCR and the abstract have added, and past the digests' budget the oldest become handles.
  */
 export function shrinkAndRefresh(checkpoint: Checkpoint, inputs: PromptInputs): Checkpoint {
   let budget = digestBudget(inputs);

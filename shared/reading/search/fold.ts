@@ -2,6 +2,7 @@ import { groupBy, oncePerObject } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
 import { spread } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
+import { type WordStarts, wordStartsOf } from './word-starts.ts';
 
 // To fold a text is to take its case, accents and typography away, so that a search ignores them.
 
@@ -66,6 +67,8 @@ export interface FoldedText {
   /** As it would be typed. Each character has the same place in `folded`. */
   cased: string;
   folded: string;
+  /** Only the pages of a long English document have this. */
+  wordStarts?: WordStarts;
 }
 
 export function foldedText(source: string): FoldedText {
@@ -112,11 +115,13 @@ function prepare({ pages, sections, captions }: ParsedDocument): SearchText[] {
   const starting = groupBy([...sections, ...captions], ({ page }) => page);
   const texts = pages.map(({ text }) => foldedText(text));
   const english = isEnglish(texts);
+  // In other languages a term is also looked for inside words, which their starts do not tell.
+  const starts = english ? wordStartsOf(texts.map(({ folded }) => folded)) : [];
   return texts.map(({ text, cased, folded }, index) => {
     const titles = starting.get(index + 1)?.map(({ title }) => title) ?? [];
-    return { text, cased, folded, headings: foldedText(titles.join('\n')), english };
+    return { text, cased, folded, wordStarts: starts[index], headings: foldedText(titles.join('\n')), english };
   });
 }
 
-/** A document's pages as they are searched. This second copy of the text is all that is kept between calls. */
+/** A document's pages as they are searched. They are all that is kept between calls. */
 export const searchTextOf = oncePerObject(prepare);

@@ -1,6 +1,7 @@
 import type { Span } from '../snippet.ts';
 import type { FoldedText, SearchText } from './fold.ts';
 import { isVague, type PatternTerm, stemOf, type Term, type WordTerm } from './terms.ts';
+import { mayHaveWordStart } from './word-starts.ts';
 
 // Where a term stands in a text. The search looks only where the term's first letters are, so it needs no index.
 
@@ -65,7 +66,8 @@ function wordsWith(letters: string, strengthOf: (word: string) => number, { atSt
   const first = letters.charCodeAt(0);
   const skipped = rarestLetterIn(letters);
   const tail = letters.slice(skipped, skipped + LONGEST_TAIL);
-  return ({ folded }) => {
+  return ({ folded, wordStarts }) => {
+    if (atStart && wordStarts && !mayHaveWordStart(wordStarts, letters)) return NONE;
     let found: Occurrence[] | undefined;
     for (let hit = folded.indexOf(tail, skipped); hit >= 0; hit = folded.indexOf(tail, hit + 1)) {
       const at = hit - skipped;
