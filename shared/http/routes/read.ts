@@ -8,7 +8,7 @@ import { measurementsOf } from '../../ledger/measurements.ts';
 import { readDocument } from '../../reading/read.ts';
 import { readInputSchema } from '../../reading/tool-spec.ts';
 import type { ReadBlock } from '../../reading/types.ts';
-import { isLibrary, newDocumentName } from '../../store/keys.ts';
+import { isLibrary, isLibraryFile, newDocumentName } from '../../store/keys.ts';
 import {
   conversationParams,
   createRouter,
@@ -50,7 +50,7 @@ export const readRoutes = ({ path, toRead }: Holder) =>
       const queries = new QueryEmbedder(services, c.var.user);
       const shelf = { ...shelfOf(services, conversation, uploads), embedQuery: queries.forRead };
       const smallModel = new ScanModel(services, c.var.user, c.req.raw.signal);
-      const { status, blocks } = await readDocument(c.req.valid('json'), {
+      const { status, blocks, sources } = await readDocument(c.req.valid('json'), {
         shelf,
         smallModel,
         profile,
@@ -58,8 +58,10 @@ export const readRoutes = ({ path, toRead }: Holder) =>
         pagesRead: {},
       });
       const scans = await smallModel.calls();
+      const measurements = measurementsOf({ calls: [...queries.calls, ...scans], events: [] });
+      if (sources.some(isLibraryFile)) measurements.push({ values: { LibraryReads: 1 } });
       await Promise.all([
-        services.metrics.emit(measurementsOf({ calls: [...queries.calls, ...scans], events: [] }), {}),
+        services.metrics.emit(measurements),
         // The result has been paid for, so it is given even if the ledger misses it.
         scans.length > 0 &&
           conversation.head.addScans(head, scans).catch((error) => services.log.error('head_update_failed', error)),

@@ -46,7 +46,8 @@ describe('a library', () => {
     expect(view.messages[1].parts).toContainEqual(expect.objectContaining(source));
     expect((await reader.call('GET', '/context')).blocks[1].kind).toBe('catalogue');
     expect((await reader.read({ pattern: 'petrel' })).text).toContain('12-petrel');
-    expect(product.logs.flatMap((line) => line.LibraryReads ?? [])).toEqual([1, 1]);
+    await library.read({ pattern: 'petrel' });
+    expect(product.logs.flatMap((line) => line.LibraryReads ?? [])).toEqual([1, 1, 1, 1]);
     expect(promptText((await reader.say(QUESTION, [], { libraries: [] })).first)).not.toMatch(/kittiwake|Staff/);
   });
 
