@@ -97,7 +97,9 @@ function layerColours(body: Rows<PaintedRow>, layer: Layer): TableColours {
     ),
     of(row) {
       const band = bandOf(row, layer);
-      const design = isOfOtherKind(row, layer) || stripes.includes(band) ? band : undefined;
+      // The figures of a total may be red, where its label is not.
+      const isOwn = isOfOtherKind(row, layer) && (!isSignal(band) || row.find(({ text }) => text)?.[layer] === band);
+      const design = isOwn || stripes.includes(band) ? band : undefined;
       const apart = row.map(({ text, [layer]: colour }, column) =>
         // An empty cell's colour is all that it says, as in a plan by weeks, unless its row has that colour too.
         colour === design || colour === grounds[column] || (!text && (layer === 'ink' || colour === band))

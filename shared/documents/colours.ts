@@ -60,7 +60,8 @@ const channelsOf = (rgb: number) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff];
 export const lightnessOf = (rgb: number): number => 0.3 * (rgb >> 16) + 0.6 * ((rgb >> 8) & 0xff) + 0.1 * (rgb & 0xff);
 
 /** From 0 for a grey to 255 for a pure hue. */
-export const saturationOf = (rgb: number): number => Math.max(...channelsOf(rgb)) - Math.min(...channelsOf(rgb));
+export const saturationOf = (rgb: number): number =>
+  Math.max(rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff) - Math.min(rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff);
 
 /** A colour mixed with white, by a share up to 1, or with black, by one down to -1. */
 export function tinted(value: string | undefined, tint: number): string | undefined {
@@ -71,10 +72,10 @@ export function tinted(value: string | undefined, tint: number): string | undefi
 }
 
 function hueOf(rgb: number, leastChroma: number): Colour | undefined {
-  const [red = 0, green = 0, blue = 0] = channelsOf(rgb);
-  const most = Math.max(red, green, blue);
   const chroma = saturationOf(rgb);
   if (chroma < leastChroma) return undefined;
+  const [red = 0, green = 0, blue = 0] = channelsOf(rgb);
+  const most = Math.max(red, green, blue);
   const sixths =
     most === red ? (green - blue) / chroma : most === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
   const hue = (60 * sixths + 360) % 360;
@@ -82,7 +83,7 @@ function hueOf(rgb: number, leastChroma: number): Colour | undefined {
 }
 
 /** The colour of a marker pen, which is neither pale nor grey. */
-export const markerColour = (value: string | undefined) => hueOf(rgbOf(value) ?? 0, LEAST_CHROMA.marker);
+export const markerColour = (value: string | number | undefined) => hueOf(rgbOf(value) ?? 0, LEAST_CHROMA.marker);
 
 /** The colour of a cell or a shape, unless it is white. */
 export function fillColour(value: string | number | undefined): Colour | undefined {

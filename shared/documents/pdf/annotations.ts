@@ -1,11 +1,12 @@
 // What people have added to a PDF: the values in its form, links, and a reviewer's marks. None is part of a page's own text.
 import { aside, type Block, textOf } from '../blocks.ts';
+import { markerColour, YELLOW } from '../colours.ts';
 import { comment, linkNote, quoted, tickBox } from '../marks.ts';
 import { heightOf, levelOf, middleOf, sharedWidth, widthOf } from './boxes.ts';
 import { cleanLine } from './clean-text.ts';
 import { boxOut, type View, xOf, yOf } from './geometry.ts';
 import type { MarkedWords } from './markup.ts';
-import { floatOut, type Handle, OUT, pdfium, stringOf, withBytes } from './pdfium.ts';
+import { colorOut, floatOut, type Handle, OUT, pdfium, stringOf, withBytes } from './pdfium.ts';
 import { passageOf } from './phrases.ts';
 import type { Box, Markup, Word } from './types.ts';
 
@@ -22,9 +23,9 @@ const LABEL_ABOVE = 16;
 
 /** What a reviewer's tool does to the passage that it covers. */
 const PASSAGE_TOOLS = new Map<number, Markup>([
-  [HIGHLIGHT, { highlighted: true }],
-  [UNDERLINE, { highlighted: true }],
-  [SQUIGGLY, { highlighted: true }],
+  [HIGHLIGHT, { highlighted: YELLOW }],
+  [UNDERLINE, { highlighted: YELLOW }],
+  [SQUIGGLY, { highlighted: YELLOW }],
   [STRIKE_OUT, { struck: true }],
   [REDACT, { struck: true }],
 ]);
@@ -79,6 +80,15 @@ function areasOf(annotation: Handle, view: View): Box[] {
     return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
   });
   return areas.length > 0 ? areas : [rectangleOf(annotation, view)];
+}
+
+/** PDFium gives an annotation's own colour only where it has no drawing. Otherwise that drawing has it. */
+function markerOf(annotation: Handle) {
+  const channels = [OUT, OUT + 4, OUT + 8, OUT + 12];
+  if (pdfium.FPDFAnnot_GetColor(annotation, 0, ...channels)) return markerColour(colorOut());
+  let object = pdfium.FPDFAnnot_GetObject(annotation, 0);
+  while (object && pdfium.FPDFFormObj_CountObjects(object) > 0) object = pdfium.FPDFFormObj_GetObject(object, 0);
+  return object && pdfium.FPDFPageObj_GetFillColor(object, ...channels) ? markerColour(colorOut()) : undefined;
 }
 
 /** Nothing for a link within the document. */
@@ -198,7 +208,8 @@ export function annotationsOf({ document, form, page }: OpenPage, view: View, wo
   };
 
   const addRemark = (annotation: Handle, type: number) => {
-    const markup = PASSAGE_TOOLS.get(type);
+    const colour = type === HIGHLIGHT && markerOf(annotation);
+    const markup = colour ? { highlighted: colour } : PASSAGE_TOOLS.get(type);
     const areas = areasOf(annotation, view);
     if (markup) for (const area of areas) words.mark({ ...area, markup });
     const covered = areas.flatMap((area) => wordsAt(area, type, words));

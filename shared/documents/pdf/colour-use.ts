@@ -1,11 +1,11 @@
 // Whether colour sets some of a page's words or cells apart from others of their kind. Design does not.
 import { groupBy } from '../collections.ts';
 import { ADDRESS, HEADING } from '../colour-rules.ts';
-import { type Colour, fillColour, inkColour, isSignal } from '../colours.ts';
+import { type Colour, fillColour, inkColour, isSignal, lightnessOf } from '../colours.ts';
 import { isTotalsLabel } from '../tables/totals-rows.ts';
 import { ByHeight, heightOf, holds, isLevelWith, levelOf, type Rules, sharedWidth, waistOf, widthOf } from './boxes.ts';
 import { hasAmounts } from './table-grid.ts';
-import type { Box, Layout, Line, Mark, Row, Word } from './types.ts';
+import type { Box, Layout, Line, Mark, Row, Style, Word } from './types.ts';
 
 export const COLOURS_NOT_KEPT =
   '[Not kept: colours that set some words or cells apart. The picture of this page shows them.]';
@@ -22,53 +22,59 @@ const MOST_MARKS = 2000;
 const CODE_FONT = /mono|monl|courier|consol|^(?:cm|sf)tt/i;
 const WORDED = /[\p{L}\p{N}]/u;
 
-/** Whether words have another colour than words in the same type, and are no link, heading or running header. */
-export function hasTellingInks(runs: readonly Word[], linked: readonly Box[], rules: Rules, height: number): boolean {
-  const first = runs[0]?.style.color;
-  if (runs.every(({ style }) => style.color === first)) return false;
+/** Tells whether a run has its colour as a link, a citation or code. */
+function designOf(runs: readonly Word[], linked: readonly Box[], rules: Rules): (run: Word) => boolean {
   // Citations keep the colour of links where a file has lost the links themselves.
   const inBrackets = runs.filter(
-    ({ style }, index) => /[([][^\s)\]]*$/.test(runs[index - 1]?.text ?? '') && inkColour(style.color) === '🟦',
+    ({ style }, index) => inkColour(style.color) === '🟦' && /[([][^\s)\]]*$/.test(runs[index - 1]?.text ?? ''),
   );
   const cited = inBrackets.length > 1 ? inBrackets[0]?.style.color : undefined;
   const links = new ByHeight(linked, levelOf);
-  const isDesigned = (run: Word, ink: Colour) => {
+  return (run) => {
     const { baseline, style, text } = run;
+    if (style.color === cited || CODE_FONT.test(style.font) || ADDRESS.test(text)) return true;
     const touches = (box: Box) => sharedWidth(box, run) > widthOf(run) / 3;
-    if (
-      style.color === cited ||
-      CODE_FONT.test(style.font) ||
-      ADDRESS.test(text) ||
-      links.between(baseline - 2 * style.size, baseline + style.size).some(touches)
-    )
-      return true;
+    if (links.between(baseline - 2 * style.size, baseline + style.size).some(touches)) return true;
     const isUnderline = (rule: Box) => touches(rule) && widthOf(rule) < widthOf(run) + 20 * style.size;
-    return ink === '🟦' && rules.level.between(baseline, baseline + style.size / 3).some(isUnderline);
+    return (
+      inkColour(style.color) === '🟦' && rules.level.between(baseline, baseline + style.size / 3).some(isUnderline)
+    );
   };
-  const inks = new Map<number, Colour | undefined>();
-  const words = runs.flatMap((run) => {
-    const { baseline, turned, text, style } = run;
-    if (turned || Math.abs(baseline / height - 0.5) > 0.5 - MARGIN || !WORDED.test(text)) return [];
-    if (!inks.has(style.color)) inks.set(style.color, inkColour(style.color));
-    const ink = inks.get(style.color);
-    // White letters stand on a header's fill.
-    return (ink ? isDesigned(run, ink) : style.color > 0xe0e0e0) ? [] : { run, ink };
-  });
-  const isInLine = (index: number) => {
-    const [before, word] = [words[index - 1], words[index]];
-    if (!before || !word || before.ink || before.run.style.size !== word.run.style.size) return false;
-    return Math.abs(before.run.baseline - word.run.baseline) < 1;
+}
+
+/** Whether words have another colour than words in the same type, and are no link, heading or running header. */
+export function hasTellingInks(runs: readonly Word[], linked: readonly Box[], rules: Rules, height: number): boolean {
+  const isInBody = ({ baseline, turned, text }: Word) =>
+    !turned && Math.abs(baseline / height - 0.5) < 0.5 - MARGIN && WORDED.test(text);
+  const inked = runs.filter((run) => run.style.color !== 0 && inkColour(run.style.color) && isInBody(run));
+  if (inked.length === 0) return false;
+  const isDesigned = designOf(runs, linked, rules);
+  const known = new Map<string, boolean>();
+  const hasUnlike = ({ font, size, color }: Style) => {
+    const key = [font, size, color].join();
+    const isUnlike = (run: Word) => {
+      if (run.style.size !== size || run.style.color === color || run.style.font !== font) return false;
+      const ink = inkColour(run.style.color);
+      // White letters stand on a header's fill.
+      return ink !== inkColour(color) && isInBody(run) && (ink ? !isDesigned(run) : lightnessOf(run.style.color) < 128);
+    };
+    if (!known.has(key)) known.set(key, runs.some(isUnlike));
+    return known.get(key);
   };
-  const typeOf = ({ style }: Word) => style.font + style.size;
-  const types = groupBy(words, ({ run }) => typeOf(run));
-  const mixed = new Set(
-    [...types].flatMap(([type, same]) => (same.some(({ ink }) => ink !== same[0]?.ink) ? type : [])),
-  );
-  return words.some(({ run, ink }, index) => {
-    if (!ink) return false;
-    const isMixed = mixed.has(typeOf(run));
-    if (isInLine(index)) return isSignal(ink) || (isMixed && !run.style.bold);
-    return isMixed && !run.style.bold && (isSignal(ink) || !HEADING.test(run.text));
+  let index = 0;
+  return inked.some((run) => {
+    const { style, baseline, text } = run;
+    index = runs.indexOf(run, index);
+    const before = runs[index - 1];
+    const isInLine =
+      before?.style.size === style.size &&
+      Math.abs(before.baseline - baseline) < 1 &&
+      !inkColour(before.style.color) &&
+      WORDED.test(before.text);
+    const isLight = isSignal(inkColour(style.color));
+    const standsOut =
+      (isInLine && isLight) || (!style.bold && (isInLine || isLight || !HEADING.test(text)) && hasUnlike(style));
+    return standsOut && !isDesigned(run);
   });
 }
 
@@ -106,11 +112,11 @@ function hasOddFill(table: readonly Row[], fillAt: (cell: Line) => Colour | unde
 /** Whether cells or dots without words stand one above the other, in the colours of a traffic light. */
 function hasLights(filled: readonly Mark[], lines: readonly Line[]): boolean {
   const lights = filled.filter((mark) => heightOf(mark) < LARGEST_LIGHT && isSignal(fillColour(mark.fill)));
-  if (lights.length === 0) return false;
+  if (lights.length < 2) return false;
   const texts = new ByHeight(lines, waistOf);
   const bare = lights.filter((mark) => {
     const level = texts.between(mark.top, mark.bottom);
-    return level.length > 0 && level.every((line) => sharedWidth(line, mark) <= 0);
+    return level.length > 0 && level.every((line) => sharedWidth(line, mark) <= 0 || !WORDED.test(line.text));
   });
   const columns = groupBy(bare, (mark) => `${Math.round(mark.left)} ${Math.round(mark.right)}`);
   return [...columns.values()].some((column) => new Set(column.map(({ fill }) => fillColour(fill))).size > 1);
@@ -118,7 +124,7 @@ function hasLights(filled: readonly Mark[], lines: readonly Line[]): boolean {
 
 export function hasTellingFills({ marks, lines }: Layout, tables: readonly Row[][]): boolean {
   const filled = marks.filter((mark) => mark.fill !== undefined && heightOf(mark) < HIGHEST_CELL);
-  if (filled.length === 0 || filled.length > MOST_MARKS) return false;
+  if (filled.length > MOST_MARKS || !filled.some(({ fill }) => fillColour(fill))) return false;
   const levelWith = new Map<number, Mark[]>();
   const fillAt = (cell: Line) => {
     const level = levelWith.get(cell.baseline) ?? filled.filter((mark) => isLevelWith(mark, cell));

@@ -10,6 +10,7 @@ const RELATION = /[=≈≠≡≤≥∝∑∏∫∮√](?<!==)(?!=)/;
 const OPERATOR = /[∑∏∫∮⋃⋂]|\b(?:lim|max|min|sup|inf)\b/;
 /** A sign between two operands, a Greek letter, or a letter alone. */
 const TERM = /[\w)] ?[+−×·^] ?[\w(]|\w [-–] \w|[α-ω]|^\d*[a-z]$/;
+const LONGEST_TERM = 40;
 const PROSE = /\p{L}{4}\S* \S*\p{L}{3}/u;
 /** In font sizes. A numerator or a limit stands between the lines that a paragraph or a table would have. */
 const OFFSET = { least: 0.4, most: 0.95, beside: 1.5 };
@@ -20,7 +21,7 @@ const isPiece = ({ text, turned }: Line) => !turned && !PROSE.test(text);
 
 /** A bar with a term centred above it and another below. The rule over a total has only figures. */
 function hasLoneFraction(lines: readonly Line[], rules: readonly Box[]): boolean {
-  const terms = rules.length > 0 ? lines.filter((line) => TERM.test(line.text) && isPiece(line)) : [];
+  const terms = rules.length > 0 ? lines.filter((line) => line.text.length < LONGEST_TERM && TERM.test(line.text) && isPiece(line)) : [];
   if (terms.length === 0) return false;
   const bars = new ByHeight(rules, levelOf);
   return terms.slice(0, MOST_RELATIONS).some((term) => {

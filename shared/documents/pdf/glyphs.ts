@@ -1,4 +1,5 @@
 // A page's text, and where and how its characters are set. Each lookup is a call into PDFium, so few are looked up.
+import { widthOf } from './boxes.ts';
 import { boxOut, compose, matrixOut, type View, xOf, yOf } from './geometry.ts';
 import { bytesAt, colorOut, doubleOut, floatOut, type Handle, OUT, pdfium, stringOf, withMemory } from './pdfium.ts';
 import { type SymbolFont, symbolFontOf } from './symbols.ts';
@@ -49,11 +50,13 @@ export class Glyphs {
     this.#textPage = textPage;
     this.#view = view;
     const count = Math.max(0, pdfium.FPDFText_CountChars(textPage));
-    this.text = withMemory(4 * count + 2, (buffer) => {
+    const text = withMemory(4 * count + 2, (buffer) => {
       const written = pdfium.FPDFText_GetText(textPage, 0, count, buffer);
       return bytesAt(buffer, 2 * Math.max(0, written - 1)).toString('utf16le');
     });
-    this.hasGaps = this.text.length !== count;
+    this.hasGaps = text.length !== count;
+    // Some fonts name their hyphen as the soft one, which is dropped. One that takes room within a line is seen.
+    this.text = text.replace(/\xad(?![\r\n]|$)/g, (soft, offset) => (widthOf(this.boxAt(offset)) > 1 ? '-' : soft));
   }
 
   originAt(offset: number): { x: number; y: number } {

@@ -8,6 +8,7 @@ import { drawingsOf } from './drawings.ts';
 import { type View, viewOf } from './geometry.ts';
 import { Glyphs } from './glyphs.ts';
 import { hiddenAmong } from './hidden-text.ts';
+import { iconsAmong } from './icons.ts';
 import { MarkedWords, markDrawn } from './markup.ts';
 import { type Handle, pdfium } from './pdfium.ts';
 import { passageOf, phrasesOf } from './phrases.ts';
@@ -87,7 +88,11 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
   tickPrintedBoxes(runs, drawings.marks, words);
   const { boxes, others } = drawnBoxesOf(drawings.marks, words);
 
-  const lines = phrasesOf(shownWords(words, boxes, values), rules, isShaped && isMostlyRightToLeft(glyphs.text));
+  const lines = phrasesOf(
+    shownWords(words, [...boxes, ...iconsAmong(others, words)], values),
+    rules,
+    isShaped && isMostlyRightToLeft(glyphs.text),
+  );
   for (const value of values) lines.push(value);
   const unsure = drawn || (isShaped && glyphs.hasGaps);
   const { width, height } = view;

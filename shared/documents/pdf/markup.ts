@@ -1,6 +1,6 @@
 // Which words are struck out, or highlighted. In a PDF these are only things drawn at the same place.
 
-import { lightnessOf, saturationOf } from '../colours.ts';
+import { lightnessOf, markerColour, saturationOf } from '../colours.ts';
 import {
   ByHeight,
   contains,
@@ -162,7 +162,7 @@ function markHighlighted({ marks }: Drawings, marked: MarkedWords): void {
           !words.some(({ text }) => /\p{L}/u.test(text)),
       );
     if (fits && hugs(mark, words, 0.45) && !isInCell() && !isPartOfBar())
-      marked.mark({ ...mark, markup: { highlighted: true } }, words);
+      marked.mark({ ...mark, markup: { highlighted: markerColour(fill) } }, words);
   }
 }
 

@@ -1,4 +1,6 @@
-import { highlighted, struckOut } from '../marks.ts';
+import { YELLOW } from '../colours.ts';
+import { struckOut } from '../marks.ts';
+import { inColour } from '../spans.ts';
 import { ByHeight, extentOf, levelOf, middleOf, type Rules, sharedWidth, widthOf } from './boxes.ts';
 import { cleanLine, LEADER } from './clean-text.ts';
 import { inTypedOrder, RIGHT_TO_LEFT } from './right-to-left.ts';
@@ -148,9 +150,9 @@ export function passageOf(words: readonly Word[]): string {
   return cleanLine(RIGHT_TO_LEFT.test(text) ? inTypedOrder(text, false) : text);
 }
 
-const MARKS: [keyof Markup, (text: string) => string][] = [
+const MARKS: [keyof Markup, (text: string, markup: Markup) => string][] = [
   ['struck', struckOut],
-  ['highlighted', highlighted],
+  ['highlighted', (text, { highlighted = YELLOW }) => inColour(text, highlighted)],
 ];
 
 /** Joins the texts, with one mark around each run of words that share it. */
@@ -160,9 +162,11 @@ function withMarks(words: readonly Word[], texts: readonly string[], marks = MAR
   const [name, mark] = first;
   let [joined, from] = ['', 0];
   for (const [index, { markup }] of words.entries()) {
-    if (index + 1 < words.length && !markup?.[name] === !words[index + 1]?.markup?.[name]) continue;
+    if (index + 1 < words.length && markup?.[name] === words[index + 1]?.markup?.[name]) continue;
     const text = withMarks(words.slice(from, index + 1), texts.slice(from, index + 1), others);
-    joined += markup?.[name] ? (text.startsWith(' ') ? ' ' : '') + mark(text.trim().replace(/\ufffe$/, '-')) : text;
+    joined += markup?.[name]
+      ? (text.startsWith(' ') ? ' ' : '') + mark(text.trim().replace(/\ufffe$/, '-'), markup)
+      : text;
     from = index + 1;
   }
   return joined;

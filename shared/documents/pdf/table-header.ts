@@ -178,8 +178,18 @@ function groupPlacesOf(
   return undefined;
 }
 
+/** The first lines of a header, where several are centred on the whole table and so belong to no column. */
+function titleRowsOf(header: readonly Row[], columns: readonly Extent[]): Row[] {
+  const middle = middleOf(extentOf(columns));
+  const isCentred = ({ cells: [cell, other], size }: Row) => cell && !other && Math.abs(middleOf(cell) - middle) < size;
+  const count = header.findIndex((row) => !isCentred(row));
+  return count > 1 && (header[count]?.cells.length ?? 0) > 1 && columns.length > 3 ? header.slice(0, count) : [];
+}
+
 /** A group's name is repeated in each of its columns. Adds to `columns` those that have a name and no values. */
-export function headerOf(header: readonly Row[], columns: Extent[], rules: Rules): Header {
+export function headerOf(rows: readonly Row[], columns: Extent[], rules: Rules): Header {
+  const titleRows = titleRowsOf(rows, columns);
+  const header = rows.slice(titleRows.length);
   const isUnit = ({ cells: [cell, other] }: Row) =>
     cell && !other && UNIT.test(cell.text) && cell.left > (columns[0]?.right ?? 0);
   const names = namesOf(
@@ -253,7 +263,7 @@ export function headerOf(header: readonly Row[], columns: Extent[], rules: Rules
     result.unsure ||= !found && !isTitle && reached.length !== 1;
   }
   const units = columns.length < 3 ? [] : header.filter(isUnit).flatMap(({ cells }) => cells);
-  result.titles = [...titles.flatMap(({ lines }) => lines), ...units]
+  result.titles = [...titleRows.flatMap(({ cells }) => cells), ...titles.flatMap(({ lines }) => lines), ...units]
     .sort((a, b) => a.baseline - b.baseline)
     .map(({ text }) => text);
   // Two names over one column show that its figures belong to two.

@@ -1,4 +1,5 @@
 // What a page is read into, by PDFium or by OCR. Positions are in points from the top left of the page as shown.
+import type { Colour } from '../colours.ts';
 import type { Section } from '../types.ts';
 
 export interface Box {
@@ -39,7 +40,7 @@ export interface Word extends Stretch {
 
 export interface Markup {
   struck?: boolean;
-  highlighted?: boolean;
+  highlighted?: Colour;
 }
 
 export interface Line extends Stretch {

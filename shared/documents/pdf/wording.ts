@@ -7,7 +7,7 @@ export const CELL_GAP = 0.8;
 
 /** An amount with its sign, short unit or footnote mark, or the dash that stands for none. */
 const FIGURE =
-  /^[~=]*(?:[A-Z]{0,2}\p{Sc} ?|(?:USD|EUR|GBP|CHF) )?(?:[(<>≤≥~≈+±−–-]{0,2} ?\p{Sc}? ?\.?\d[\d.,'’ ]*(?:± ?[\d.]+)?\)? ?(?:%|\p{Sc}|[xkKmMB]|bn|bps|pts?|pp|CR|DR)? ?\)?|[−–—-]{1,3} ?%?)(?: ?[*†‡]+|\^\S{1,6}| ?\(\w\))?[~=]*$/u;
+  /^[~=]*(?:[A-Z]{0,2}\p{Sc} ?|(?:USD|EUR|GBP|CHF) )?(?:[(<>≤≥~≈+±−–-]{0,2} ?\p{Sc}? ?\.?\d[\d.,'’ ]*(?:± ?[\d.]+)?\)? ?(?:%|\p{Sc}|[xkKmMB]|bn|bps|pts?|pp|CR|DR)? ?\)?|[−–—-]{1,3} ?%?)(?: ?[*†‡]+|\^\S{1,6}| ?\(\w\))?[~=🟥-🟪]*$/u;
 const YEAR = /^(?:19|20)\d\d(?: ?\*+|\^\S+| ?\(\w\))?$/;
 const BULLET = /^[^\p{L}\p{N}\p{Sc}%#☐☒☑✓✔✗✘—]$|^o$/u;
 const ITEM_NUMBER = /^(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\[\d{1,3}\])$/;

@@ -37,6 +37,7 @@ describe('the fills of a table', () => {
     ['a column of values', '.b. .b. .b.', '.b. ... ... ...'],
     ['the ground of the whole table', 'ggg ggg ggr', '... ... ... ..r'],
     ['half of a column', '..r ..r ... ...', '... ..r ..r ... ...'],
+    ['red figures in a total', '... ... .rrT', '... ... ... .rr'],
     ['a total', '... ... ... gggT', '... ... ... ... ...'],
   ])('%s', (_, drawn, marked) => {
     const rows = drawn.split(' ').map((row) =>

@@ -265,3 +265,37 @@ describe("a PDF's table", () => {
     }
   });
 });
+
+it('a title that is centred on a table belongs to none of its columns', () => {
+  const centred = (text, middle, y) => ({ text, x: middle - 3 * text.length, y, size: 10 });
+  const title = ['Quay Ltd', 'Income', '(Unaudited)'].map((text, line) => centred(text, 280, 748 - 12 * line));
+  const groups = [centred('Three months', 272, 712), centred('Six months', 448, 712)];
+  const row = (label, ...values) => ({ 60: label, 220: values[0], 300: values[1], 396: values[2], 476: values[3] });
+  const rows = rowsOf([
+    row('Item', '2022', '2021', '2022', '2021'),
+    row('Sales', '3642', '3507', '7354', '6927'),
+    row('Costs', '2980', '2862', '6024', '5632'),
+  ]);
+  const text = textOf({ texts: [...title, ...groups, ...rows.map((cell) => ({ ...cell, size: 10 }))] });
+  expect(text).toContain(
+    `Quay Ltd\nIncome\n(Unaudited)\n${bars('Item;Three months 2022;Three months 2021;Six months 2022;Six months 2021')}`,
+  );
+});
+
+it('a small picture between two words is named', () => {
+  const image = {
+    pixels: new Uint8Array(4),
+    width: 2,
+    height: 2,
+    box: [93, 697, 14, 14] as [number, number, number, number],
+  };
+  const texts = [
+    { text: 'Touch', x: 60, y: 700, size: 10 },
+    { text: 'to play the music.', x: 110, y: 700, size: 10 },
+  ];
+  expect(textOf({ texts, image })).toBe('Touch [Icon] to play the music.');
+});
+
+it('a soft hyphen that is drawn within a line is a hyphen', () => {
+  expect(textOf({ texts: [{ text: 'Allow 10\xad12 days' }] })).toBe('Allow 10-12 days');
+});

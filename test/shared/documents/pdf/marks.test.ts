@@ -65,6 +65,7 @@ describe("a PDF's annotations", () => {
       `/Highlight ${over(0, 7)} /T (Ada) /Contents (Which?)`,
       '==The fee== is 120145 crowns\n[Comment by Ada on "The fee": Which?]',
     ],
+    [`/Highlight ${over(4, 7)} /C [0 1 0]`, 'The ==fee==🟩 is 120145 crowns'],
     ['/Highlight /Rect [0 0 600 790] /QuadPoints [84 709 102 709 84 697 102 697]', 'The ==fee== is 120145 crowns'],
     [
       '/Text /Rect [400 695 420 715] /Contents (Too high.)',
