@@ -16,6 +16,7 @@ export interface PaintedCell {
 
 type PaintedRow = readonly PaintedCell[];
 type Layer = 'fill' | 'ink';
+export const LAYERS: readonly Layer[] = ['fill', 'ink'];
 type Colours = (Colour | undefined)[];
 
 export interface TableColours {
@@ -117,11 +118,14 @@ function layerColours(body: Rows<PaintedRow>, layer: Layer): TableColours {
   };
 }
 
-/** Judges the colours of the rows under a table's header. */
-export function tableColours(body: Rows<PaintedRow>): TableColours {
-  const [fills, inks] = [layerColours(body, 'fill'), layerColours(body, 'ink')];
-  const either = (first: Colours, second: Colours) => first.map((colour, column) => colour ?? second[column]);
-  return { columns: either(fills.columns, inks.columns), of: (row) => either(fills.of(row), inks.of(row)) };
+/** Judges the colours of the rows under a table's header. A long table saves time by naming the layers that it has. */
+export function tableColours(body: Rows<PaintedRow>, layers = LAYERS): TableColours {
+  const judged = layers.map((layer) => layerColours(body, layer));
+  const either = ([first = [], second = []]: Colours[]) => first.map((colour, column) => colour ?? second[column]);
+  return {
+    columns: either(judged.map(({ columns }) => columns)),
+    of: (row) => either(judged.map(({ of }) => of(row))),
+  };
 }
 
 /** Whether like things, such as the boxes on a slide, differ in colour for a reason. A design gives each its own. */

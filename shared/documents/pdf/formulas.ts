@@ -21,7 +21,10 @@ const isPiece = ({ text, turned }: Line) => !turned && !PROSE.test(text);
 
 /** A bar with a term centred above it and another below. The rule over a total has only figures. */
 function hasLoneFraction(lines: readonly Line[], rules: readonly Box[]): boolean {
-  const terms = rules.length > 0 ? lines.filter((line) => line.text.length < LONGEST_TERM && TERM.test(line.text) && isPiece(line)) : [];
+  const terms =
+    rules.length > 0
+      ? lines.filter((line) => line.text.length < LONGEST_TERM && TERM.test(line.text) && isPiece(line))
+      : [];
   if (terms.length === 0) return false;
   const bars = new ByHeight(rules, levelOf);
   return terms.slice(0, MOST_RELATIONS).some((term) => {

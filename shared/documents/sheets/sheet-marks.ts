@@ -1,6 +1,6 @@
 // What a sheet shows beyond its values: rows that are hidden or struck out, coloured cells, and notes such as comments.
 // The marks go into the pages only. Finding the header and computing totals see the bare values.
-import { type PaintedCell, type TableColours, tableColours } from '../colour-rules.ts';
+import { LAYERS, type PaintedCell, type TableColours, tableColours } from '../colour-rules.ts';
 import type { Colour } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { inColour } from '../spans.ts';
@@ -50,14 +50,11 @@ export class SheetMarks {
 
   /** Judges the colours of a table's rows, if it has any. `places` are the columns of their texts. */
   coloursIn(rows: Rows<number>, textsOf: (row: number) => readonly string[], places: readonly number[]) {
-    if (!this.hasColours()) return undefined;
+    const marked = [...this.cells.values()];
+    const layers = LAYERS.filter((layer) => marked.some((cells) => cells.some((cell) => cell[layer])));
+    if (layers.length === 0) return undefined;
     const paintedAt = (at: number) => this.painted(rows.at(at) ?? 0, textsOf(rows.at(at) ?? 0), places);
-    return tableColours(computedRows(rows.length, places.length, paintedAt));
-  }
-
-  private hasColours(): boolean {
-    for (const cells of this.cells.values()) if (cells.some(({ fill, ink }) => fill ?? ink)) return true;
-    return false;
+    return tableColours(computedRows(rows.length, places.length, paintedAt), layers);
   }
 
   /** A row as the page shows it. Without `colours` it is a title or a note, whose colour is design. */
