@@ -1,12 +1,17 @@
 import { decode, encodingOf } from './decode.ts';
 import { detectFormat } from './detect.ts';
+import { hasLegend, LOOKS_NOT_KEPT } from './legends.ts';
 import type { Attachment } from './mail/message.ts';
+import { withNotice } from './not-kept.ts';
 import { ImageList, type ImageSource } from './page-images.ts';
 import { mailTooDeep, nothingToRead } from './refusals.ts';
 import { type Format, type Hints, isAnydocFormat, isImage, type ParsedFile } from './types.ts';
 
 /** How many mails may be attached one inside the other. */
 const MAIL_DEPTH = 5;
+
+/** Plain text has no looks to lose, and a PDF's reader gives its own notice. */
+const WITHOUT_LEGENDS: readonly Format[] = ['txt', 'md', 'csv', 'ipynb', 'pdf'];
 
 interface Source extends Hints {
   bytes: Uint8Array;
@@ -75,7 +80,8 @@ export async function parseFormat(
 ): Promise<ParsedFile> {
   const parsed = await read(format, { ...hints, bytes, filename, depth: 0 });
   if (parsed.document.pages.length === 0) throw nothingToRead();
-  return parsed;
+  if (WITHOUT_LEGENDS.includes(format)) return parsed;
+  return { ...parsed, document: withNotice(parsed.document, LOOKS_NOT_KEPT, hasLegend) };
 }
 
 const imagesInAttachment = async ({ bytes, filename }: Attachment) =>

@@ -1,3 +1,4 @@
+import { hasLegend, LOOKS_NOT_KEPT } from '../legends.ts';
 import { captionsOf } from './captions.ts';
 import { hasTellingFills } from './colour-use.ts';
 import { figuresOf } from './figures.ts';
@@ -25,7 +26,9 @@ export function readingOf(layout: Layout, additions: readonly string[] = []): Pa
   const downward = lines.filter(({ turned }) => !turned).sort((a, b) => a.baseline - b.baseline);
   const hasFormula = hasDisplayFormula(layout);
   return {
-    text: [text, hasFormula && FORMULA_NOT_KEPT, ...additions].filter(Boolean).join('\n'),
+    text: [text, hasFormula && FORMULA_NOT_KEPT, hasLegend(text) && LOOKS_NOT_KEPT, ...additions]
+      .filter(Boolean)
+      .join('\n'),
     margins: marginsOf(downward.map(({ text }) => text)),
     landscape: layout.width > layout.height,
     candidates: candidatesOf(lines, layout.height),
