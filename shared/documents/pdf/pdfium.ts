@@ -16,6 +16,7 @@ type Exports = Record<keyof Methods | 'malloc' | 'free', (...args: number[]) => 
 /** Emscripten replaces these views whenever the memory grows. */
 interface Runtime {
   wasmExports: Exports;
+  addFunction(callback: (...args: number[]) => number, signature: string): Handle;
   HEAP32: Int32Array;
   HEAPF32: Float32Array;
   HEAPF64: Float64Array;
@@ -109,16 +110,28 @@ function refusal(error: number): DogearError {
   return new DogearError('broken_file', 'The PDF is damaged or incomplete. Download or export it again.');
 }
 
+/** PDFium asks for the parts of a file that it needs. A copy of the whole would grow its memory for good. */
+const openFiles: Uint8Array[] = [];
+const readBlock = runtime.addFunction((file, position, target, length) => {
+  const block = openFiles[file]?.subarray(position, position + length);
+  if (block?.length !== length) return 0;
+  bytesAt(target, length).set(block);
+  return 1;
+}, 'iiiii');
+
 export function withDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
-  return withBytes(bytes, (pointer) => {
-    const document = pdfium.FPDF_LoadMemDocument(pointer, bytes.length, 0);
+  // This is the struct FPDF_FILEACCESS, of which PDFium keeps its own copy.
+  const access = new Uint8Array(Uint32Array.of(bytes.length, readBlock, openFiles.length).buffer);
+  let document: Handle = 0;
+  openFiles.push(bytes);
+  try {
+    document = withBytes(access, (pointer) => pdfium.FPDF_LoadCustomDocument(pointer, 0));
     if (!document) throw refusal(pdfium.FPDF_GetLastError());
-    try {
-      return use(document);
-    } finally {
-      pdfium.FPDF_CloseDocument(document);
-    }
-  });
+    return use(document);
+  } finally {
+    pdfium.FPDF_CloseDocument(document);
+    openFiles.pop();
+  }
 }
 
 /** Pages are numbered from 1. One that cannot be loaded is passed as null. */
