@@ -60,9 +60,9 @@ export const pdf = (pages: number, { isRevised = false } = {}): InputFile => ({
   bytes: buildPdf(range(1, pages).map((number) => pdfPage(number, 46, isRevised))),
 });
 
-export const scannedPdf = async (pages: number): Promise<InputFile> => ({
+export const scannedPdf = async (pages: number, lines = 20): Promise<InputFile> => ({
   name: 'scan.pdf',
-  bytes: await scan(range(1, pages).map((number) => pdfPage(number, 20))),
+  bytes: await scan(range(1, pages).map((number) => pdfPage(number, lines))),
 });
 
 export const docx = (pages: number): InputFile => ({

@@ -46,9 +46,9 @@ export const enrichment: Group = {
   scales: true,
   async *rows({ workspace, scale }) {
     const server = await startServer(workspace);
-    const [report, scan] = [make.pdf(50 * scale), await make.scannedPdf(scale)];
+    const [report, scan] = [make.pdf(50 * scale), await make.scannedPdf(scale, 46)];
     await measureEnrichment(server, make.pdf(2 * make.CHART_EVERY));
     yield ['Abstract and pictures, 50 pages', await repeat(() => measureEnrichment(server, report))];
-    yield ['OCR and abstract, 1 page', await repeat(() => measureEnrichment(server, scan))];
+    yield ['OCR and abstract, 1 dense page', await repeat(() => measureEnrichment(server, scan))];
   },
 };

@@ -44,7 +44,7 @@ export const wordsIn = (lines: readonly OcrLine[]) => lines.flatMap(({ words }) 
 export const confidenceOf = (words: readonly OcrWord[]) =>
   sumOf(words, ({ text, confidence }) => text.length * confidence) / (charactersIn(words) || 1);
 
-/** An engine holds one model. A document needs its own language and English, and a trial passes through the rest. */
+/** An engine holds one model. Most documents need two or three again and again, and a trial passes through the rest. */
 const engines = new LRUCache<string, OCREngine>({ max: 3, dispose: (engine) => engine.destroy() });
 
 async function engineFor(language: string): Promise<OCREngine> {
@@ -72,7 +72,9 @@ function boxOf(element: Element): Box {
 }
 
 /** Only the plain text says where the spaces are, and only the hOCR where the words are. */
-function linesOf(hocr: string, plain: string): OcrLine[] {
+function linesOf(engine: OCREngine): OcrLine[] {
+  const hocr = engine.getHOCR();
+  const plain = SYLLABIC.test(hocr) ? engine.getText() : '';
   const lines: OcrLine[] = [];
   let end = 0;
   const wordOf = (span: Element): OcrWord => {
@@ -113,7 +115,7 @@ export async function readLines(
   for (let at = 0; at < pixels.length; at++) colours[at] = (pixels[at] ?? 0) * 0x010101 + 0xff000000;
   engine.loadImage({ data: new Uint8ClampedArray(colours.buffer), width, height });
   engine.setVariable('tessedit_pageseg_mode', SEGMENTATION[segmentation]);
-  const lines = linesOf(engine.getHOCR(), engine.getText());
+  const lines = linesOf(engine);
   engine.clearImage();
   return lines;
 }

@@ -29,6 +29,12 @@ export const blank = (width: number, height: number): Grey => ({
   height,
 });
 
+export function shareDarkerThan({ pixels }: Grey, grey: number): number {
+  let dark = 0;
+  for (let at = 0; at < pixels.length; at++) if ((pixels[at] ?? WHITE) < grey) dark++;
+  return dark / pixels.length;
+}
+
 /** In whole pixels, with a margin, and inside the picture. */
 export function within({ width, height }: Grey, box: Box, margin = 0): Box {
   const clamp = (value: number, most: number) => Math.min(most, Math.max(0, Math.round(value)));
@@ -112,10 +118,14 @@ export function withoutRules({ pixels, width, height }: Grey): Grey {
   const runsOf = (rows: number, length: number, along: number, across: number) => {
     const flags = new Uint8Array(pixels.length);
     for (let row = 0; row < rows; row++) {
-      for (let index = 0, start = 0; index <= length; index++) {
-        if (index < length && isInk(row * across + index * along)) continue;
-        if (index - start >= RULE.length) while (start < index) flags[row * across + start++ * along] = 1;
-        start = index + 1;
+      const isInkAt = (index: number) => index >= 0 && index < length && isInk(row * across + index * along);
+      // A long run cannot lie between two of these steps.
+      for (let end = 0; end < length; end += RULE.length) {
+        if (!isInkAt(end)) continue;
+        let start = end;
+        while (isInkAt(start - 1)) start--;
+        while (isInkAt(end)) end++;
+        if (end - start >= RULE.length) while (start < end) flags[row * across + start++ * along] = 1;
       }
     }
     return { flags, across };
@@ -131,8 +141,8 @@ export function withoutRules({ pixels, width, height }: Grey): Grey {
       const far = at + side * RULE.thickness * across;
       return isInk(at + side * 3 * across) && isInk(far) && (flags[far] === 1 || other.flags[far] === 0);
     };
-    for (let at = flags.indexOf(1); at >= 0; at = flags.indexOf(1, at + 1)) {
-      if (goesOn(at, 1) || goesOn(at, -1)) continue;
+    for (let at = 0; at < flags.length; at++) {
+      if (!flags[at] || goesOn(at, 1) || goesOn(at, -1)) continue;
       for (let side = -2; side <= 2; side++) cleaned[at + side * across] = WHITE;
     }
   }

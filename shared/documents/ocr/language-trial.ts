@@ -3,14 +3,14 @@
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord, readLines, wordsIn } from './engine.ts';
 import { type Grey, greyOf, sharpOf, stripOf } from './grey.ts';
 import { ENGLISH, isLatin, languagesByScript } from './languages.ts';
+import { isDoubtful, SURE } from './text.ts';
 
 export interface Reading {
   lines: OcrLine[];
   language: string;
 }
 
-/** Confidences, out of 100. A word below the first is doubtful. A reading above the second is in the right script. */
-const DOUBTFUL = 70;
+/** A reading with this confidence, out of 100, is in the right script. */
 const RIGHT_SCRIPT = 80;
 /**
  * The two rounds of a trial. All confidences under the floor count alike, so that no model wins by guessing more boldly
@@ -18,11 +18,14 @@ const RIGHT_SCRIPT = 80;
  */
 const ROUNDS = { script: { lines: 2, floor: 50, lead: 10 }, language: { lines: 4, floor: 65, lead: 1 } };
 type Round = (typeof ROUNDS)['script'];
+/** No model gives a line more confidence than this. */
+const SUREST = 97;
 /** Of its width to its height. Anything shorter is a speck, a figure or text that runs downward. */
 const SHORTEST_LINE = 4;
+/** Between them, these two models notice the accents of any language, though they may give the wrong ones. */
+const ACCENTS = { models: ['fra', 'pol'], lines: 6 };
+const ACCENTED_LETTER = /(?![a-zA-Z])\p{sc=Latin}/u;
 const ENGLISH_WORDS = /^(?:the|and|of|for|with|that|this|are|from|shall|will)$/i;
-
-export const isDoubtful = ({ confidence, text }: OcrWord) => confidence < DOUBTFUL && /\p{L}/u.test(text);
 
 /** Models of other scripts read Latin letters too, though without their accents, and that is no point in their favour. */
 function isInOwnScript(language: string, words: readonly OcrWord[]): boolean {
@@ -46,25 +49,47 @@ function sampleOf(page: Grey, lines: readonly OcrLine[], count: number): Grey | 
   return chosen.length > 0 ? stripOf(page, chosen).strip : undefined;
 }
 
-/** The first language keeps its place unless another leads it. Nothing, where all of them only guess. */
-async function surestOf(languages: readonly string[], page: Grey, lines: readonly OcrLine[], round: Round) {
+/** The first language keeps its place unless another is sure and leads it. Nothing, where all of them only guess. */
+async function surestOf([first, ...rivals]: readonly string[], page: Grey, lines: readonly OcrLine[], round: Round) {
   const sample = sampleOf(page, lines, round.lines);
-  if (!sample || languages.length < 2) return languages[0];
-  const scores: number[] = [];
-  for (const language of languages) {
+  if (!first || !sample || rivals.length === 0) return first;
+  const scoreOf = async (language: string) => {
     const words = wordsIn(await readLines(sample, language, 'block'));
     const floored = words.map((word) => ({ ...word, confidence: Math.max(word.confidence, round.floor) }));
-    scores.push(isInOwnScript(language, words) ? confidenceOf(floored) : 0);
+    return isInOwnScript(language, words) ? confidenceOf(floored) : 0;
+  };
+  const own = await scoreOf(first);
+  let surest = own >= round.floor + 5 ? first : undefined;
+  let toBeat = Math.max(own + round.lead, SURE);
+  for (const rival of rivals) {
+    if (toBeat >= SUREST) break;
+    const score = await scoreOf(rival);
+    if (score > toBeat) [surest, toBeat] = [rival, score];
   }
-  const best = Math.max(...scores);
-  if (best < round.floor + 5) return undefined;
-  return languages[best > (scores[0] ?? 0) + round.lead ? scores.indexOf(best) : 0];
+  return surest;
+}
+
+/** One model stands for each script. Japanese is tried as well, since the Chinese models cannot read its kana. */
+const standInsForOtherScripts = (scripts: readonly string[][], present: string) =>
+  scripts
+    .flatMap((script) => script.filter((language, at) => language === 'jpn' || (at === 0 && !script.includes(present))))
+    .filter((language) => language !== present);
+
+/** Without an accent in sight, no other language in Latin letters has anything to add to the English reading. */
+async function showsAccents(page: Grey, lines: readonly OcrLine[], atHand: readonly string[]): Promise<boolean> {
+  const sample = sampleOf(page, lines, ACCENTS.lines);
+  if (!sample) return false;
+  for (const language of ACCENTS.models.filter((model) => atHand.includes(model))) {
+    const words = wordsIn(await readLines(sample, language, 'block'));
+    if (words.some(({ text, confidence }) => confidence >= SURE && ACCENTED_LETTER.test(text))) return true;
+  }
+  return false;
 }
 
 /** A page on its head reads badly in every language. A few lines turned over show that at a fraction of a trial's cost. */
 async function isUpsideDown(page: Grey, { lines, language }: Reading): Promise<boolean> {
   const sample = sampleOf(page, lines, ROUNDS.language.lines);
-  if (!sample || confidenceOf(wordsIn(lines)) >= DOUBTFUL) return false;
+  if (!sample || confidenceOf(wordsIn(lines)) >= SURE) return false;
   const turned = await greyOf((await sharpOf(sample)).rotate(180));
   return confidenceOf(wordsIn(await readLines(turned, language, 'block'))) >= RIGHT_SCRIPT + ROUNDS.script.lead;
 }
@@ -75,11 +100,11 @@ export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Readi
   const { lines, language: present } = reading;
   const scripts = languagesByScript();
   const confidence = isInOwnScript(present, wordsIn(lines)) ? confidenceOf(wordsIn(lines)) : 0;
-  const others = confidence >= RIGHT_SCRIPT ? [] : scripts.filter((script) => !script.includes(present));
-  const candidates = [present, ...others.flatMap((script) => script.slice(0, 1))];
-  const first = await surestOf(candidates, page, lines, ROUNDS.script);
+  const others = confidence >= RIGHT_SCRIPT ? [] : standInsForOtherScripts(scripts, present);
+  const first = await surestOf([present, ...others], page, lines, ROUNDS.script);
   const kin = scripts.find((script) => first && script.includes(first));
   if (!first || !kin) return reading;
+  if (present === ENGLISH && first === ENGLISH && !(await showsAccents(page, lines, kin))) return reading;
 
   // Lines that the present script reads well say nothing of the languages of another.
   const telling =
@@ -87,7 +112,7 @@ export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Readi
   const language = await surestOf([...new Set([first, ...kin])], page, telling, ROUNDS.language);
   if (!language || language === present) return reading;
   const better = await readIn(page, language);
-  return confidenceOf(wordsIn(better.lines)) > Math.max(confidence, DOUBTFUL + 5) ? better : reading;
+  return confidenceOf(wordsIn(better.lines)) > Math.max(confidence, SURE + 5) ? better : reading;
 }
 
 /** The model of another script garbles an address, a brand or an English line, so English has a say on doubtful words. */

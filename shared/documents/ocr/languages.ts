@@ -2,11 +2,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 export const ENGLISH = 'eng';
 
-/** A built package or a bundle has its models in this folder, beside the code. */
+/** A built package or a bundle has this folder beside the code. A checkout has it at its root, with two of the models. */
 export const MODEL_FOLDER = 'ocr-models';
 const MODEL_ENDING = '.traineddata.gz';
 const PACKAGES = '@tesseract.js-data';
@@ -14,8 +13,7 @@ const PACKAGES = '@tesseract.js-data';
 /** Languages by script. The first of each that is at hand stands for its script in a trial. */
 const SCRIPTS = [
   'eng deu fra spa ita por pol tur nld ces slk slv hun ron hrv swe dan nor fin est lav lit isl cat sqi vie ind msa',
-  // The Kyrgyz alphabet holds all of the Russian one, so that model reads Russian where its own is missing.
-  'rus kir ukr bul bel srp mkd kaz',
+  'rus ukr bul bel srp mkd kaz kir',
   'chi_sim chi_tra jpn',
   'ara fas urd',
   'hin mar nep',
@@ -25,14 +23,18 @@ const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : 
 
 /** The file of each language's model: those that came with Dogear, and those of any installed language package. */
 export function modelFiles(): Map<string, string> {
-  const own = fileURLToPath(new URL(MODEL_FOLDER, import.meta.url));
-  const files = new Map(namesIn(own).map((name) => [name.replace(MODEL_ENDING, ''), join(own, name)]));
-  for (const modules of createRequire(import.meta.url).resolve.paths(PACKAGES) ?? []) {
-    for (const language of namesIn(join(modules, PACKAGES))) {
-      const file = join(modules, PACKAGES, language, '4.0.0_best_int', language + MODEL_ENDING);
-      // "osd" finds a page's orientation, and reads no text.
-      if (language !== 'osd' && !files.has(language) && existsSync(file)) files.set(language, file);
-    }
+  const searched = createRequire(import.meta.url).resolve.paths(PACKAGES) ?? [];
+  const files = new Map<string, string>();
+  const add = (language: string, folder: string) => {
+    const file = join(folder, language + MODEL_ENDING);
+    // "osd" finds a page's orientation, and reads no text.
+    if (language !== 'osd' && !files.has(language) && existsSync(file)) files.set(language, file);
+  };
+  for (const folder of searched.map((modules) => join(modules, '..', MODEL_FOLDER))) {
+    for (const name of namesIn(folder)) add(name.replace(MODEL_ENDING, ''), folder);
+  }
+  for (const folder of searched.map((modules) => join(modules, PACKAGES))) {
+    for (const language of namesIn(folder)) add(language, join(folder, language, '4.0.0_best_int'));
   }
   return files;
 }

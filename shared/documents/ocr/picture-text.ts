@@ -11,13 +11,24 @@ import { withDocument, withPage } from '../pdf/pdfium.ts';
 import { drawPages, imageOf } from '../pdf/render.ts';
 import type { Box } from '../pdf/types.ts';
 import { wordsOf } from '../pdf/words.ts';
-import { confidenceOf, type OcrLine, wordsIn } from './engine.ts';
-import { blank, copy, erase, type Grey, greyOf, mayHoldText, sharpOf, within, withoutRules } from './grey.ts';
-import { inOwnLanguage, isDoubtful, readIn } from './language-trial.ts';
+import { wordsIn } from './engine.ts';
+import {
+  blank,
+  copy,
+  erase,
+  type Grey,
+  greyOf,
+  mayHoldText,
+  shareDarkerThan,
+  sharpOf,
+  within,
+  withoutRules,
+} from './grey.ts';
+import { inOwnLanguage, readIn } from './language-trial.ts';
 import { layoutOf } from './layout.ts';
 import type { OcrRequest, OcrResult, PictureText } from './progress.ts';
 import { PAGE_PIXELS } from './recognize-pages.ts';
-import { legibleLines, SURE } from './text.ts';
+import { isDoubtful, isText, legibleLines } from './text.ts';
 
 /** On the long side, for the guess whether there is any text. */
 const GLANCE_PIXELS = 1100;
@@ -72,10 +83,10 @@ function imagesOnPage(pdf: Uint8Array, number: number): Candidate[] {
   return [{ draw }];
 }
 
-async function candidatesIn({
-  file,
-  format,
-}: OcrRequest): Promise<(page: OcrRequest['pages'][number]) => Promise<Candidate[]>> {
+async function candidatesIn(
+  file: Uint8Array,
+  { format }: OcrRequest,
+): Promise<(page: OcrRequest['pages'][number]) => Promise<Candidate[]>> {
   if (format === 'pdf') return async ({ number }) => imagesOnPage(file, number);
   const source = await imageSourceOf(format, file);
   return async ({ images }) => {
@@ -97,17 +108,11 @@ async function candidatesIn({
 
 /** Tesseract expects dark print on a light ground. */
 async function onLightGround(picture: Grey): Promise<Grey> {
-  const dark = picture.pixels.reduce((count, grey) => count + Number(grey < 100), 0);
-  return dark > 0.6 * picture.pixels.length ? greyOf((await sharpOf(picture)).negate()) : picture;
+  return shareDarkerThan(picture, 100) > 0.6 ? greyOf((await sharpOf(picture)).negate()) : picture;
 }
 
-/** A chart's strokes and a photograph's edges read as stray letters. Text has a sure word or figure of some length. */
-const isText = ({ words }: OcrLine) =>
-  confidenceOf(words) >= 50 &&
-  words.some(({ text, confidence }) => confidence >= SURE && /[\p{L}\p{N}]{3}|\p{N}\W?\p{N}|\p{Lo}/u.test(text));
-
-export async function readPictures(request: OcrRequest): Promise<OcrResult<PictureText[]>[]> {
-  const candidatesOn = await candidatesIn(request);
+export async function readPictures(file: Uint8Array, request: OcrRequest): Promise<OcrResult<PictureText[]>[]> {
+  const candidatesOn = await candidatesIn(file, request);
   const results: OcrResult<PictureText[]>[] = [];
   let { language } = request;
   let trialsLeft = 1;

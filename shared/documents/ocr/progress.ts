@@ -20,9 +20,8 @@ export const NOTICES = {
     'see its picture.]',
 };
 
-/** What a parser process is given to read. */
+/** What a parser process is to read of a file. */
 export interface OcrRequest {
-  file: Uint8Array;
   format: Format;
   /** The model to try first. */
   language: string;

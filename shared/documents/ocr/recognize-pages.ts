@@ -3,18 +3,21 @@ import { imageSourceOf } from '../formats.ts';
 import { readingOf } from '../pdf/page-reading.ts';
 import { drawPages, imageOf } from '../pdf/render.ts';
 import type { PageReading } from '../pdf/types.ts';
-import { charactersIn, type OcrLine, wordsIn } from './engine.ts';
-import { type Grey, greyOf, mayHoldText, sharpOf, withoutRules } from './grey.ts';
+import { charactersIn, type OcrLine, readLines, wordsIn } from './engine.ts';
+import { erase, type Grey, greyOf, mayHoldText, shareDarkerThan, sharpOf, within, withoutRules } from './grey.ts';
 import { inOwnLanguage, type Reading, readIn } from './language-trial.ts';
 import { isLatin } from './languages.ts';
 import { layoutOf } from './layout.ts';
 import type { OcrRequest, OcrResult } from './progress.ts';
-import { legibleLines, SOME_TEXT } from './text.ts';
+import { isText, legibleLines, SOME_TEXT } from './text.ts';
 
 /** On the long side: about 220 dots an inch, which a footnote needs. */
 export const PAGE_PIXELS = 2400;
 /** A word's confidence, out of 100. */
 const VERY_SURE = 85;
+/** A page with more ink than this share has pictures or a dark ground, and what OCR passed over there is mostly noise. */
+const PAPER = { grey: 200, inkShare: 0.15 };
+const WORD_MARGIN = 4;
 
 /** Tesseract reads text that runs downward, but gives its place on the page as it lies. */
 const isLevel = ({ left, top, right, bottom }: OcrLine) => right - left >= bottom - top;
@@ -30,6 +33,18 @@ function isUpright(reading: Reading, looksPrinted: boolean): boolean {
   return characters < SOME_TEXT ? sure > 0 || !looksPrinted : sure > characters / 3;
 }
 
+const showsPrint = async (page: Grey) =>
+  mayHoldText(await greyOf((await sharpOf(page)).resize(Math.ceil(page.width / 2))));
+
+/** Tesseract can take whole columns of a table for noise, so the print that no word covers is read apart. */
+export async function missedLines(page: Grey, { lines, language }: Reading): Promise<OcrLine[]> {
+  if (lines.length === 0 || shareDarkerThan(page, PAPER.grey) > PAPER.inkShare) return [];
+  // With so little ink left, Tesseract would take a shaded row for ink, so light greys become white.
+  const rest = await greyOf((await sharpOf(page)).linear(255 / PAPER.grey));
+  for (const word of wordsIn(lines)) erase(rest, within(page, word, WORD_MARGIN));
+  return (await showsPrint(rest)) ? (await readLines(rest, language, 'block')).filter(isText) : [];
+}
+
 /** What OCR made of a page. */
 export function readingOfLines(lines: readonly OcrLine[], width: number, height: number): PageReading {
   const { kept, notices } = legibleLines(lines);
@@ -37,7 +52,7 @@ export function readingOfLines(lines: readonly OcrLine[], width: number, height:
 }
 
 async function recognize(scan: Grey, language: string): Promise<OcrResult<PageReading>> {
-  const looksPrinted = mayHoldText(await greyOf((await sharpOf(scan)).resize(Math.ceil(scan.width / 2))));
+  const looksPrinted = await showsPrint(scan);
   const readTurned = async (degrees: number) => {
     const page = withoutRules(degrees ? await greyOf((await sharpOf(scan)).rotate(degrees)) : scan);
     const first = await readIn(page, language);
@@ -52,11 +67,15 @@ async function recognize(scan: Grey, language: string): Promise<OcrResult<PageRe
     if (sureCharacters(turned) > 1.5 * sureCharacters(best)) best = turned;
   }
   const { page } = best;
-  return { found: readingOfLines(best.lines, page.width, page.height), language: best.language };
+  const lines = [...best.lines, ...(await missedLines(page, best))];
+  return { found: readingOfLines(lines, page.width, page.height), language: best.language };
 }
 
 /** A page of a PDF is drawn. In any other file, a scanned page is its one image. */
-async function scansOf({ file, format }: OcrRequest): Promise<(page: OcrRequest['pages'][number]) => Promise<Grey>> {
+async function scansOf(
+  file: Uint8Array,
+  { format }: OcrRequest,
+): Promise<(page: OcrRequest['pages'][number]) => Promise<Grey>> {
   if (format === 'pdf') {
     return async ({ number }) => {
       const [bitmap] = drawPages(file, [number], PAGE_PIXELS);
@@ -69,8 +88,8 @@ async function scansOf({ file, format }: OcrRequest): Promise<(page: OcrRequest[
     greyOf(sharp(await source(images[0]?.name ?? '')).resize(PAGE_PIXELS, PAGE_PIXELS, { fit: 'inside' }));
 }
 
-export async function recognizePages(request: OcrRequest): Promise<OcrResult<PageReading>[]> {
-  const scanOf = await scansOf(request);
+export async function recognizePages(file: Uint8Array, request: OcrRequest): Promise<OcrResult<PageReading>[]> {
+  const scanOf = await scansOf(file, request);
   const results: OcrResult<PageReading>[] = [];
   for (const page of request.pages) {
     results.push(await recognize(await scanOf(page), results.at(-1)?.language ?? request.language));

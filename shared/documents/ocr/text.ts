@@ -16,6 +16,13 @@ function isUnsure({ text, confidence }: OcrWord): boolean {
   return /\p{N}/u.test(text) ? confidence < UNSURE.figure : /\p{L}/u.test(text) && confidence < UNSURE.word;
 }
 
+export const isDoubtful = ({ confidence, text }: OcrWord) => confidence < SURE && /\p{L}/u.test(text);
+
+/** A chart's strokes and a photograph's edges read as stray letters. Text has a sure word or figure of some length. */
+export const isText = ({ words }: OcrLine) =>
+  confidenceOf(words) >= 50 &&
+  words.some(({ text, confidence }) => confidence >= SURE && /[\p{L}\p{N}]{3}|\p{N}\W?\p{N}|\p{Lo}/u.test(text));
+
 export const wordText = (word: OcrWord) => (isUnsure(word) ? word.text + UNSURE_MARK : word.text);
 
 export const lineText = ({ words }: Pick<OcrLine, 'words'>) =>

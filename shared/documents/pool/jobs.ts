@@ -1,4 +1,5 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
+// A file is always the first argument, which a child keeps from one job to the next if it is large.
 import type { OcrRequest, PictureText } from '../ocr/progress.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import type { PackedTable } from '../tables/packed-table.ts';
@@ -41,16 +42,16 @@ export const JOBS = {
   async slice(pdf: Uint8Array, pages: Pages) {
     return (await import('../pdf/slice.ts')).sliceOf(pdf, pages);
   },
-  async recognize(request: OcrRequest) {
-    return (await import('../ocr/recognize-pages.ts')).recognizePages(request);
+  async recognize(file: Uint8Array, request: OcrRequest) {
+    return (await import('../ocr/recognize-pages.ts')).recognizePages(file, request);
   },
   async withRecognized(file: Uint8Array, document: ParsedDocument, recognized: ReadonlyMap<number, PageReading>) {
     const { withRecognized } = await import('../ocr/merge.ts');
     const bare: Catalog = { pageCount: document.pages.length, encrypted: false, bookmarks: [], labels: [] };
     return withRecognized(document, document.format === 'pdf' ? (await catalog()).readCatalog(file) : bare, recognized);
   },
-  async readPictures(request: OcrRequest) {
-    return (await import('../ocr/picture-text.ts')).readPictures(request);
+  async readPictures(file: Uint8Array, request: OcrRequest) {
+    return (await import('../ocr/picture-text.ts')).readPictures(file, request);
   },
   async withPictureTexts(document: ParsedDocument, found: ReadonlyMap<number, PictureText[]>) {
     return (await import('../ocr/merge.ts')).withPictureTexts(document, found);

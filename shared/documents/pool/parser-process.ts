@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { constants, getPriority, setPriority } from 'node:os';
 import { DogearError } from '../../errors.ts';
-import { ParserStopped, type Reply, type Request } from './protocol.ts';
+import { ParserStopped, type Piece, type Reply, type Request } from './protocol.ts';
 
 export interface ProcessOptions {
   entry: URL;
@@ -29,6 +29,11 @@ const BLOATED = 0.5;
 const HEAP_SHARE = 0.75;
 /** Lambda sizes the young heap for one process that has all the memory, and a child would inherit that flag. */
 const YOUNG_HEAP = '--max-semi-space-size=16';
+/** A message is copied twice on either side, so a larger file travels in pieces of this size. */
+const PIECE_BYTES = 2 ** 20;
+const LARGEST_WHOLE = 8 * PIECE_BYTES;
+/** Otherwise glibc keeps the memory of freed pictures for later, which is some 60 MB in a child that does OCR. */
+const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
 const NODE_VERSION = Number.parseInt(process.versions.node, 10);
 /**
  * Every core has a child, so whatever V8 collects or compiles on other threads only takes turns with one. V8's flags
@@ -83,7 +88,7 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   const inherited = entry.pathname.endsWith('.ts') ? process.execArgv : [];
   const child = fork(entry, [String(memoryBytes)], {
     // No credentials. On Lambda, Node itself needs the library path.
-    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, ...(background && FRUGAL_MALLOC) },
     execArgv: [...inherited, ...FRUGAL_V8, YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -121,16 +126,29 @@ export function startProcess(options: ProcessOptions): ParserProcess {
     }).finally(() => clearInterval(timer));
   }
 
+  // A write fails only when the child has died, and its exit tells why.
+  const write = (message: Piece | Request) => new Promise((resolve) => child.send(message, resolve));
+  let held: WeakRef<Uint8Array> | undefined;
+
+  /** The child keeps a large file for as long as its jobs are about it. The bytes must not change in that time. */
+  async function send({ job, args }: Request): Promise<void> {
+    const [file, ...rest] = args;
+    const isHeld = file === held?.deref();
+    const isLarge = file instanceof Uint8Array && file.length > LARGEST_WHOLE;
+    held = isLarge ? new WeakRef(file) : undefined;
+    for (let offset = 0; isLarge && !isHeld && offset < file.length; offset += PIECE_BYTES) {
+      await write({ bytes: file.subarray(offset, offset + PIECE_BYTES), offset, fileLength: file.length });
+    }
+    await write(isLarge ? { job, args: rest, usesHeldFile: true } : { job, args });
+  }
+
   const started = nextReply(Math.max(timeLimitMs, 60_000));
   return {
     async ask(request) {
       await started.catch((cause) => {
         throw cause instanceof ParserStopped ? cause : new Error('The parser process did not start.', { cause });
       });
-      const replied = nextReply(timeLimitMs);
-      // A write fails only when the child has died, and its exit tells why.
-      child.send(request, () => {});
-      const reply = await replied;
+      const [reply] = await Promise.all([nextReply(timeLimitMs), send(request)]);
       // After a fault, an engine's memory is not to be trusted with the next file.
       if ('fault' in reply || reply.memoryBytes > BLOATED * memoryBytes) void stop();
       return resultOf(reply);

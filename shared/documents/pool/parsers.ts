@@ -62,16 +62,13 @@ export function createParsers(options: ParserOptions = {}): Parsers {
 
   /** Gives what was found on each page by its number, and the language of the last, with which the next batch starts. */
   async function runOcr<Found>(
-    file: Uint8Array,
     { format, pages, ocrLanguage: language = 'eng' }: ParsedDocument,
     numbers: readonly number[],
     share: Omit<Sharing, 'processes'>,
     read: (request: OcrRequest) => Promise<OcrResult<Found>[]>,
   ) {
     const wanted = numbers.map((number) => ({ number, images: imagesShown(pages[number - 1] ?? { text: '' }) }));
-    const results = await inShares(wanted, { processes, ...share }, (part) =>
-      read({ file, format, language, pages: part }),
-    );
+    const results = await inShares(wanted, { processes, ...share }, (part) => read({ format, language, pages: part }));
     const found = new Map(results.map((result, index) => [numbers[index] ?? 0, result.found]));
     return { found, language: results.at(-1)?.language };
   }
@@ -91,14 +88,14 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     words: (pdf, page) => pool.run('words', pdf, page),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(file, document, pages) {
-      const { found, language } = await runOcr(file, document, pages, OCR_SHARE, (request) =>
-        ocrPool.run('recognize', request),
+      const { found, language } = await runOcr(document, pages, OCR_SHARE, (request) =>
+        ocrPool.run('recognize', file, request),
       );
       return { ...(await ocrPool.run('withRecognized', file, document, found)), ocrLanguage: language };
     },
     async recognizePictures(file, document, pages) {
-      const { found, language } = await runOcr(file, document, pages, PICTURE_OCR_SHARE, (request) =>
-        ocrPool.run('readPictures', request),
+      const { found, language } = await runOcr(document, pages, PICTURE_OCR_SHARE, (request) =>
+        ocrPool.run('readPictures', file, request),
       );
       return { ...(await ocrPool.run('withPictureTexts', document, found)), ocrLanguage: language };
     },

@@ -5,6 +5,15 @@ export type JobTable = Record<string, (...args: never[]) => Promise<unknown>>;
 export interface Request {
   job: string;
   args: unknown[];
+  /** The first argument is left out of `args`: it is the file that last came in pieces. */
+  usesHeldFile?: boolean;
+}
+
+/** A part of the large file that the next request is about. */
+export interface Piece {
+  bytes: Uint8Array;
+  offset: number;
+  fileLength: number;
 }
 
 /** `refusal` is a `DogearError`. `fault` is any other error, of which only the type travels: its message may quote the file. */

@@ -1,7 +1,7 @@
 // The child's side of the pool.
 import { Worker } from 'node:worker_threads';
 import { DogearError, failureOf } from '../../errors.ts';
-import type { JobTable, Outcome, Reply, Request } from './protocol.ts';
+import type { JobTable, Outcome, Piece, Reply, Request } from './protocol.ts';
 
 /**
  * A thread of its own, because a parser that runs away never yields to the main one. It watches the whole
@@ -28,18 +28,29 @@ export function serve(jobs: JobTable): void {
   const workerData = { busy, parent: process.ppid, memoryBytes: Number(process.argv[2]) };
   new Worker(WATCHDOG, { eval: true, execArgv: [], workerData }).unref();
 
+  let held: Buffer | undefined;
+  // The file is not counted, since that memory does come back.
   const reply = (outcome: Outcome) =>
-    process.send?.({ ...outcome, memoryBytes: process.memoryUsage.rss() } satisfies Reply);
-  process.on('disconnect', () => process.exit());
-  process.on('message', async ({ job, args }: Request) => {
+    process.send?.({ ...outcome, memoryBytes: process.memoryUsage.rss() - (held?.length ?? 0) } satisfies Reply);
+
+  function receive({ bytes, offset, fileLength }: Piece): void {
+    if (offset === 0) held = Buffer.alloc(fileLength);
+    held?.set(bytes, offset);
+  }
+
+  async function run({ job, args, usesHeldFile }: Request): Promise<void> {
+    if (!usesHeldFile) held = undefined;
     Atomics.store(busy, 0, 1);
     Atomics.notify(busy, 0);
     try {
-      reply({ value: await jobs[job]?.(...(args as never[])) });
+      reply({ value: await jobs[job]?.(...((held ? [held, ...args] : args) as never[])) });
     } catch (error) {
       reply(outcomeOf(error));
     }
     Atomics.store(busy, 0, 0);
-  });
+  }
+
+  process.on('disconnect', () => process.exit());
+  process.on('message', (message: Piece | Request) => ('job' in message ? run(message) : receive(message)));
   reply({ value: 'started' });
 }

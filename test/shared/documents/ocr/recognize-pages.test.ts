@@ -1,19 +1,22 @@
 import sharp from 'sharp';
 import { describe, expect, it, vi } from 'vitest';
-import { readLines } from '../../../../shared/documents/ocr/engine.ts';
-import { blank, greyOf, mayHoldText, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
+import { readLines, wordsIn } from '../../../../shared/documents/ocr/engine.ts';
+import { blank, type Grey, greyOf, mayHoldText, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
 import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
-import { readingOfLines } from '../../../../shared/documents/ocr/recognize-pages.ts';
+import { missedLines, readingOfLines } from '../../../../shared/documents/ocr/recognize-pages.ts';
 import { lineText } from '../../../../shared/documents/ocr/text.ts';
+import { drawPages, imageOf } from '../../../../shared/documents/pdf/render.ts';
 import { range } from '../../../../shared/numbers.ts';
 import { flat, noise } from '../../../support/images.ts';
 import { fixture } from '../../../support/old-formats.ts';
+import { buildPdf, linesFrom, type PageSpec } from '../../../support/pdf.ts';
 
 // Each model takes a fifth of a second to load, so the trial is among a few.
 vi.mock('../../../../shared/documents/ocr/languages.ts', async (original) => ({
   ...(await original<object>()),
-  languagesByScript: () => [['eng'], ['ukr', 'kir'], ['tha']],
+  languagesByScript: () => [['eng', 'fra', 'deu'], ['ukr', 'rus'], ['chi_sim', 'jpn'], ['tha']],
 }));
+vi.mock('../../../../shared/documents/ocr/engine.ts', { spy: true });
 
 /** A word has the confidence of its line, unless it gives its own, as in "37.91@70". */
 function textOf(...lines: [text: string, confidence: number][]) {
@@ -49,9 +52,58 @@ describe('what OCR is unsure of', () => {
 
 const russian = await greyOf(sharp(fixture('russian-line.png')));
 
-it('finds the language of a line that the English model garbles', async () => {
-  const { lines } = await inOwnLanguage(russian, { lines: await readLines(russian, 'eng'), language: 'eng' });
-  expect(lines.map(lineText)).toEqual(['Этот залог мы вернём через десять дней.']);
+/** The top of the page, as a scanner would give it. */
+async function printed(page: PageSpec) {
+  const image = await imageOf(drawPages(buildPdf([page]), [1], 2000)[0]!);
+  return greyOf(image.extract({ left: 0, top: 0, width: 1000, height: 400 }));
+}
+
+async function tried(page: Grey) {
+  const first = { lines: await readLines(page, 'eng'), language: 'eng' };
+  vi.mocked(readLines).mockClear();
+  const { lines, language } = await inOwnLanguage(page, first);
+  return {
+    text: lines.map(lineText).join('\n'),
+    language,
+    models: vi.mocked(readLines).mock.calls.map((call) => call[1]),
+  };
+}
+
+describe('a trial of languages', () => {
+  it('finds the language of a line that the English model garbles', async () => {
+    expect(await tried(russian)).toMatchObject({ text: 'Этот залог мы вернём через десять дней.', language: 'rus' });
+  });
+
+  it('finds Japanese that has hardly any Chinese characters', async () => {
+    const page = await greyOf(sharp(fixture('japanese-line.png')));
+    expect(await tried(page)).toMatchObject({ text: 'ごりよういただきありがとうございます。', language: 'jpn' });
+  });
+
+  it('restores the accents that the English model drops', async () => {
+    const text = 'Der Betrag für März ist fällig';
+    const drawing = `BT /Regular 10 Tf 60 750 Td <${Buffer.from(text, 'latin1').toString('hex')}> Tj ET`;
+    expect((await tried(await printed({ drawing }))).text).toBe(text);
+  });
+
+  it('ends after one look at a title without accents', async () => {
+    const text = 'Quarterly market report';
+    expect(await tried(await printed({ texts: linesFrom(text) }))).toEqual({ text, language: 'eng', models: ['fra'] });
+  });
+});
+
+it('reads a column of a shaded table that the first reading passed over, and nothing twice', async () => {
+  const amounts = ['4,812.50', '9,307.25', '1,640.75', '2,958.00'];
+  const labels = ['Rent paid', 'Wages paid', 'Fuel bought', 'Tax owed'].map((text, row) => ({
+    text,
+    y: 750 - 14 * row,
+  }));
+  const drawing = '0.9 g 50 732 320 14 re 50 704 320 14 re f 0 g';
+  const page = await printed({
+    drawing,
+    texts: labels.flatMap((label, row) => [label, { ...label, x: 300, text: amounts[row]! }]),
+  });
+  const reading = { lines: await readLines(await printed({ texts: labels }), 'eng'), language: 'eng' };
+  expect(wordsIn(await missedLines(page, reading)).map(({ text }) => text)).toEqual(amounts);
 });
 
 it.each([

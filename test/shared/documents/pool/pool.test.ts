@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
@@ -69,6 +70,21 @@ describe('a parser process', () => {
     const { pid } = await pool.run('about');
     await pool.run('take', 170);
     expect((await pool.run('about')).pid).not.toBe(pid);
+  });
+
+  it('gets a large file once for all the jobs about it, and never mistakes another for it', async () => {
+    const [one, other, small] = [Buffer.alloc(9e6, 'one file'), Buffer.alloc(9e6, 'another'), Buffer.from('small')];
+    const turns = [
+      [one, false],
+      [one, true],
+      [other, false],
+      [small, false],
+      [other, false],
+    ] as const;
+    for (const [file, isKnown] of turns) {
+      const checksum = createHash('sha1').update(file).digest('hex');
+      expect(await pool.run('inspect', file, 'a note')).toEqual({ checksum, note: 'a note', isKnown });
+    }
   });
 
   it.each([

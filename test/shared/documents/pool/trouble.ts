@@ -1,10 +1,12 @@
 // A child whose jobs go wrong in each way that a parser can.
+import { createHash } from 'node:crypto';
 import { getPriority } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import { serve } from '../../../../shared/documents/pool/serve.ts';
 import { DogearError } from '../../../../shared/errors.ts';
 
 const hoard: unknown[] = [];
+const seen = new WeakSet<Uint8Array>();
 let poisoned = false;
 
 function takeWasmMemory(megabytes: number) {
@@ -14,6 +16,11 @@ function takeWasmMemory(megabytes: number) {
 
 const jobs = {
   about: async () => ({ pid: process.pid, env: Object.keys(process.env), priority: getPriority() }),
+  inspect: async (file: Uint8Array, note: string) => {
+    const isKnown = seen.has(file);
+    seen.add(file);
+    return { checksum: createHash('sha1').update(file).digest('hex'), note, isKnown };
+  },
   heapLimit: async () => getHeapStatistics().heap_size_limit,
   take: async (megabytes: number) => takeWasmMemory(megabytes),
   runAway: async () => {
