@@ -44,6 +44,11 @@ const FRUGAL_V8 = [
   ...(NODE_VERSION <= 24 ? ['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'] : []),
   ...(NODE_VERSION <= 20 ? ['--interrupt-budget=400000'] : []),
 ];
+/**
+ * A small heap is collected in full several times for each file, and each time loses compiled code. Sparing it that
+ * costs some 60 MB, and saves a seventh of the time of a long Office file. Background work keeps its memory low instead.
+ */
+const ROOMY_HEAP = NODE_VERSION <= 24 ? ['--initial-old-space-size=128'] : [];
 
 /** Counts ticks, not the clock: the time for which Lambda kept the process frozen is then a single tick. */
 function afterRunning(ms: number, expire: () => void): NodeJS.Timeout {
@@ -86,10 +91,11 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   const heapMegabytes = Math.floor((HEAP_SHARE * memoryBytes) / 2 ** 20);
   // Source needs the parent's loader. Compiled code takes none of its flags: --eval would run the caller's program again.
   const inherited = entry.pathname.endsWith('.ts') ? process.execArgv : [];
+  const heap = [YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`, ...(background ? [] : ROOMY_HEAP)];
   const child = fork(entry, [String(memoryBytes)], {
     // No credentials. On Lambda, Node itself needs the library path.
     env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, ...(background && FRUGAL_MALLOC) },
-    execArgv: [...inherited, ...FRUGAL_V8, YOUNG_HEAP, `--max-old-space-size=${heapMegabytes}`],
+    execArgv: [...inherited, ...FRUGAL_V8, ...heap],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
