@@ -1,5 +1,6 @@
 // No model reads every language, and a scan does not name its own. So a few of its lines are read with each model,
 // and the surest one reads the page.
+import type { Box } from '../pdf/types.ts';
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord, readLines, wordsIn } from './engine.ts';
 import { type Grey, greyOf, sharpOf, stripOf } from './grey.ts';
 import { ENGLISH, isLatin, languagesByScript } from './languages.ts';
@@ -16,21 +17,25 @@ const RIGHT_SCRIPT = 80;
  * The two rounds of a trial. All confidences under the floor count alike, so that no model wins by guessing more boldly
  * at foreign words. Some models are quite sure of nonsense in a script that they lack, so a new script must lead by more.
  */
-const ROUNDS = { script: { lines: 2, floor: 50, lead: 10 }, language: { lines: 4, floor: 65, lead: 1 } };
+const ROUNDS = {
+  script: { lines: 2, longest: 16, floor: 50, lead: 10 },
+  language: { lines: 4, longest: 40, floor: 65, lead: 1 },
+};
 type Round = (typeof ROUNDS)['script'];
 /** No model gives a line more confidence than this. */
 const SUREST = 97;
 /** Of its width to its height. Anything shorter is a speck, a figure or text that runs downward. */
 const SHORTEST_LINE = 4;
 /** Between them, these two models notice the accents of any language, though they may give the wrong ones. */
-const ACCENTS = { models: ['fra', 'pol'], lines: 6 };
+const ACCENTS = { models: ['fra', 'pol'], lines: 6, longest: 40 };
 const ACCENTED_LETTER = /(?![a-zA-Z])\p{sc=Latin}/u;
 const ENGLISH_WORDS = /^(?:the|and|of|for|with|that|this|are|from|shall|will)$/i;
 
+const notLatin = (words: readonly OcrWord[]) => words.filter(({ text }) => /(?!\p{sc=Latin})\p{L}/u.test(text));
+
 /** Models of other scripts read Latin letters too, though without their accents, and that is no point in their favour. */
 function isInOwnScript(language: string, words: readonly OcrWord[]): boolean {
-  const notLatin = words.filter(({ text }) => /(?!\p{sc=Latin})\p{L}/u.test(text));
-  return isLatin(language) || charactersIn(notLatin) >= charactersIn(words) / 4;
+  return isLatin(language) || charactersIn(notLatin(words)) >= charactersIn(words) / 4;
 }
 
 /** The English model drops accents with full confidence, so its reading must also look like English. */
@@ -41,17 +46,25 @@ function fitsItsLanguage({ lines, language }: Reading): boolean {
   return share(({ text }) => ENGLISH_WORDS.test(text)) > 0.04 && share(isDoubtful) < 0.4;
 }
 
+/** So much of a line as is `longest` times its height, and holds its first doubtful word. */
+function partOf({ words, left, top, right, bottom, rowHeight }: OcrLine, longest: number): Box {
+  const width = longest * rowHeight;
+  const start = Math.max(left, Math.min(words.find(isDoubtful)?.left ?? left, right - width));
+  return { left: start, top, right: Math.min(right, start + width), bottom };
+}
+
 /** The lines that show most of what the present model lacks. */
-function sampleOf(page: Grey, lines: readonly OcrLine[], count: number): Grey | undefined {
+function sampleOf(page: Grey, lines: readonly OcrLine[], size: Pick<Round, 'lines' | 'longest'>): Grey | undefined {
   const doubt = ({ words, left, right }: OcrLine) => (100 - confidenceOf(words)) * (right - left);
   const level = lines.filter(({ left, top, right, bottom }) => right - left >= SHORTEST_LINE * (bottom - top));
-  const chosen = level.sort((a, b) => doubt(b) - doubt(a)).slice(0, count);
-  return chosen.length > 0 ? stripOf(page, chosen).strip : undefined;
+  const chosen = level.sort((a, b) => doubt(b) - doubt(a)).slice(0, size.lines);
+  const parts = chosen.map((line) => partOf(line, size.longest));
+  return parts.length > 0 ? stripOf(page, parts).strip : undefined;
 }
 
 /** The first language keeps its place unless another is sure and leads it. Nothing, where all of them only guess. */
 async function surestOf([first, ...rivals]: readonly string[], page: Grey, lines: readonly OcrLine[], round: Round) {
-  const sample = sampleOf(page, lines, round.lines);
+  const sample = sampleOf(page, lines, round);
   if (!first || !sample || rivals.length === 0) return first;
   const scoreOf = async (language: string) => {
     const words = wordsIn(await readLines(sample, language, 'block'));
@@ -77,7 +90,7 @@ const standInsForOtherScripts = (scripts: readonly string[][], present: string) 
 
 /** Without an accent in sight, no other language in Latin letters has anything to add to the English reading. */
 async function showsAccents(page: Grey, lines: readonly OcrLine[], atHand: readonly string[]): Promise<boolean> {
-  const sample = sampleOf(page, lines, ACCENTS.lines);
+  const sample = sampleOf(page, lines, ACCENTS);
   if (!sample) return false;
   for (const language of ACCENTS.models.filter((model) => atHand.includes(model))) {
     const words = wordsIn(await readLines(sample, language, 'block'));
@@ -88,7 +101,7 @@ async function showsAccents(page: Grey, lines: readonly OcrLine[], atHand: reado
 
 /** A page on its head reads badly in every language. A few lines turned over show that at a fraction of a trial's cost. */
 async function isUpsideDown(page: Grey, { lines, language }: Reading): Promise<boolean> {
-  const sample = sampleOf(page, lines, ROUNDS.language.lines);
+  const sample = sampleOf(page, lines, ROUNDS.language);
   if (!sample || confidenceOf(wordsIn(lines)) >= SURE) return false;
   const turned = await greyOf((await sharpOf(sample)).rotate(180));
   return confidenceOf(wordsIn(await readLines(turned, language, 'block'))) >= RIGHT_SCRIPT + ROUNDS.script.lead;
@@ -112,7 +125,10 @@ export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Readi
   const language = await surestOf([...new Set([first, ...kin])], page, telling, ROUNDS.language);
   if (!language || language === present) return reading;
   const better = await readIn(page, language);
-  return confidenceOf(wordsIn(better.lines)) > Math.max(confidence, SURE + 5) ? better : reading;
+  const words = wordsIn(better.lines);
+  // The words that English has mended are no proof of another script.
+  const isProven = confidenceOf(isLatin(language) ? words : notLatin(words)) > SURE + 5;
+  return isProven && confidenceOf(words) > confidence ? better : reading;
 }
 
 /** The model of another script garbles an address, a brand or an English line, so English has a say on doubtful words. */

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readLines, wordsIn } from '../../../../shared/documents/ocr/engine.ts';
 import { blank, type Grey, greyOf, mayHoldText, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
 import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
@@ -83,6 +83,22 @@ describe('a trial of languages', () => {
     const text = 'Der Betrag für März ist fällig';
     const drawing = `BT /Regular 10 Tf 60 750 Td <${Buffer.from(text, 'latin1').toString('hex')}> Tj ET`;
     expect((await tried(await printed({ drawing }))).text).toBe(text);
+  });
+
+  it('does not believe a script whose model is sure only of the words in Latin letters', async () => {
+    const box = { left: 0, top: 0, right: 300, bottom: 20, baseline: 20, rowHeight: 20 };
+    const read = (words: Record<string, number>) => [
+      { ...box, words: Object.entries(words).map(([text, confidence]) => ({ ...box, text, confidence })) },
+    ];
+    const english = { lines: read({ Market: 60, Share: 60, chart: 60 }), language: 'eng' };
+    const thaiAt = async (confidence: number) => {
+      vi.mocked(readLines).mockImplementation(async (_, language) =>
+        language === 'tha' ? read({ Market: 96, Share: 96, ทลแล: confidence }) : english.lines,
+      );
+      return (await inOwnLanguage(blank(300, 20), english)).language;
+    };
+    onTestFinished(() => void vi.mocked(readLines).mockReset());
+    expect([await thaiAt(72), await thaiAt(90)]).toEqual(['eng', 'tha']);
   });
 
   it('ends after one look at a title without accents', async () => {
