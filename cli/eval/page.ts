@@ -14,7 +14,7 @@ const MOST_PICTURES = 100;
 const STYLE = `
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
 body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; overflow-wrap: normal; white-space: nowrap; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .75rem; border-bottom: 1px solid #8884; text-align: right }
 tbody th { text-align: left; font-weight: normal; white-space: pre-wrap }
 article { border-top: 2px solid #8888; margin-top: 2rem }

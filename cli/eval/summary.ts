@@ -136,7 +136,7 @@ export function notesOf(summary: Summary): string[] {
       'A reply is not graded where its line has no answer, or the model has given no verdict.',
     dogear.conversations !== resent.conversations &&
       'One way had to open more conversations, after a stop, a failure or a full window. Each begins with an empty ' +
-        'cache, so that way looks somewhat dearer than it is.',
+        'cache, so that way may cost more here than it would otherwise.',
     'The questions followed each other without a pause, which is the cheapest case for resending.',
   ];
   return notes.filter((note) => note !== false);
