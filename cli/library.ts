@@ -13,6 +13,9 @@ import { startCount } from './progress.ts';
 import { inSession } from './session.ts';
 import { oneLine, print, printJson, remark } from './terminal.ts';
 
+const countColumn = (count: number, noun: string, width: number) =>
+  `${String(count).padStart(width)} ${noun}${count === 1 ? ' ' : 's'}`;
+
 const FILES_AT_ONCE = 4;
 
 /** The library with this id or name. Where several have the name, the user's own is meant. */
@@ -128,13 +131,13 @@ export async function list(name: string | undefined, flags: CommandFlags): Promi
       const libraries = await client.listLibraries();
       if (flags.json) return printJson({ libraries });
       for (const { id, role, files, name } of libraries)
-        print(`${id}  ${role.padEnd(6)}  ${String(files).padStart(3)} files  ${name}`);
+        print(`${id}  ${role.padEnd(6)}  ${countColumn(files, 'file', 3)}  ${name}`);
       return;
     }
     const uploads = await client.library((await libraryNamed(client, name)).id).listUploads();
     if (flags.json) return printJson({ uploads });
     for (const { uploadId, status, pages = 0, filename } of uploads) {
-      print(`${uploadId}  ${status.padEnd(10)}  ${String(pages).padStart(5)} pages  ${filename}`);
+      print(`${uploadId}  ${status.padEnd(10)}  ${countColumn(pages, 'page', 5)}  ${filename}`);
     }
   });
 }

@@ -98,7 +98,9 @@ function noticesOn(upload: OpenUpload, numbers: readonly number[]): string[] {
   const pages = numbers.map((number) => pageOf(upload.document, number));
   const visual = sumOf(pages, (page) => Number(page.visual ?? false));
   return [
-    ...(visual ? [`It saw no pictures, which ${counted(visual, 'of these pages has', 'of these pages have')}.`] : []),
+    ...(visual
+      ? [`It saw no pictures, and ${counted(visual, 'of these pages has', 'of these pages have')} some.`]
+      : []),
     ...ocrNotices([{ ...upload, document: { ...upload.document, pages } }]),
   ];
 }
