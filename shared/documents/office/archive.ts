@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { buffer as readAll } from 'node:stream/consumers';
 import { StringDecoder } from 'node:string_decoder';
-import { createInflateRaw } from 'node:zlib';
+import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import { type Entry, fromBufferPromise } from 'yauzl';
 import { LIMITS } from '../../limits.ts';
 import { sumOf } from '../../numbers.ts';
@@ -41,7 +41,14 @@ const keyOf = (path: string) => path.replace(/^\//, '').replaceAll('%20', ' ').t
 
 /** Each chunk is a trip to another thread and back, which at the default of 16 KB takes longer than inflating it. */
 const CHUNK_BYTES = 256 * 1024;
+/** A file has dozens of small parts, which need no such trip. This much inflates to 8 MB at the very most. */
+const SMALL_PART_BYTES = 8 * 1024;
 const DEFLATED = 8;
+
+const inflate = (stored: Buffer, size: number): Iterable<Buffer> | AsyncIterable<Buffer> =>
+  stored.length <= SMALL_PART_BYTES
+    ? [inflateRawSync(stored)]
+    : createInflateRaw({ chunkSize: Math.min(CHUNK_BYTES, size + 64) }).end(stored);
 
 async function openZip(bytes: Uint8Array) {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -60,10 +67,8 @@ async function openZip(bytes: Uint8Array) {
     let left = entry.uncompressedSize;
     const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
     const stored = buffer.subarray(fileDataStart, fileDataStart + entry.compressedSize);
-    const chunks: AsyncIterable<Buffer> =
-      entry.compressionMethod === DEFLATED
-        ? createInflateRaw({ chunkSize: Math.min(CHUNK_BYTES, left + 64) }).end(stored)
-        : await zip.openReadStreamPromise(entry);
+    const chunks: Iterable<Buffer> | AsyncIterable<Buffer> =
+      entry.compressionMethod === DEFLATED ? inflate(stored, left) : await zip.openReadStreamPromise(entry);
     for await (const chunk of chunks) {
       left -= chunk.length;
       if (left < 0) throw understatedSize();
