@@ -10,6 +10,7 @@ import {
   waitUntilTableExists,
 } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
+import { KeptReads } from './kept-reads.ts';
 import { type Endpoint, listenOnLoopback } from './loopback.ts';
 
 interface Call {
@@ -17,6 +18,12 @@ interface Call {
   path: string;
   headers: Record<string, string>;
   body: string | Uint8Array;
+}
+
+interface Answer {
+  statusCode: number;
+  headers: Call['headers'];
+  body: Buffer;
 }
 
 export interface Dynamo extends Endpoint {
@@ -36,14 +43,14 @@ const isBeingAnswered = (response: ServerResponse) => response.req.readableEnded
 /** Calls dynalite's listener with as much of a request and a response as it uses. */
 function callDirectly(answer: RequestListener, { method, path, headers, body }: Call) {
   const request = Object.assign(Readable.from([body], { objectMode: false }), { method, url: path, headers });
-  return new Promise((resolve) => {
+  return new Promise<Answer>((resolve) => {
     const response = {
       statusCode: 200,
       headers: {} as Call['headers'],
       setHeader(name: string, value: unknown) {
         response.headers[name.toLowerCase()] = String(value);
       },
-      end: (text = '') => resolve({ response: { ...response, body: Buffer.from(text) } }),
+      end: (text = '') => resolve({ ...response, body: Buffer.from(text) }),
     };
     answer(request as IncomingMessage, response as unknown as ServerResponse);
   });
@@ -55,6 +62,7 @@ export async function startDynamo(path: string): Promise<Dynamo> {
   const [answer] = server.listeners('request') as [RequestListener];
   server.removeAllListeners('request');
   const running = new Set<ServerResponse>();
+  const reads = new KeptReads<Answer>();
   let directCalls = 0;
   let isClosing = false;
 
@@ -62,13 +70,23 @@ export async function startDynamo(path: string): Promise<Dynamo> {
   const handle: RequestListener = (request, response) => {
     if (isClosing) return response.destroy();
     running.add(response.on('finish', () => running.delete(response)));
+    // A call over HTTP is rare, and is taken for a write.
+    response.on('finish', reads.beginWrite());
     answer(request, response);
     request.removeAllListeners('error');
   };
+  function answerTo(call: Call): Promise<Answer> {
+    const target = call.headers['x-amz-target'] ?? '';
+    if (/\.(GetItem|Query)$/.test(target))
+      return reads.read(target + Buffer.from(call.body), () => callDirectly(answer, call));
+    const endWrite = reads.beginWrite();
+    return callDirectly(answer, call).finally(endWrite);
+  }
   async function handleDirectly(call: Call) {
     if (isClosing) throw new Error('The local table is closed.');
     directCalls++;
-    return DIRECT_CALLS.tracePromise(() => callDirectly(answer, call), {}).finally(() => directCalls--);
+    const response = await DIRECT_CALLS.tracePromise(() => answerTo(call), {}).finally(() => directCalls--);
+    return { response: { ...response } };
   }
 
   const endpoint = await listenOnLoopback(handle, { server });

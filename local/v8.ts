@@ -7,5 +7,9 @@ export function restrainV8(): void {
   // The SDK's many layers take longer to compile into one another than that ever saves.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   // Node 20 also optimises those layers long before that pays. Later versions lack this flag.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
+  if (process.versions.node.startsWith('20.')) {
+    setFlagsFromString('--interrupt-budget=1000000');
+    // That budget would also leave them to the interpreter for longer.
+    setFlagsFromString('--always-sparkplug');
+  }
 }
