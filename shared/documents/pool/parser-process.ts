@@ -42,7 +42,7 @@ const NODE_VERSION = Number.parseInt(process.versions.node, 10);
 const FRUGAL_V8 = [
   '--v8-pool-size=1',
   ...(NODE_VERSION <= 24 ? ['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'] : []),
-  ...(NODE_VERSION <= 20 ? ['--interrupt-budget=400000'] : []),
+  ...(NODE_VERSION <= 20 ? ['--interrupt-budget=1500000', '--always-sparkplug'] : []),
 ];
 /**
  * A small heap is collected in full several times for each file, and each time loses compiled code. Sparing it that
