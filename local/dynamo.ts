@@ -77,8 +77,10 @@ export async function startDynamo(path: string): Promise<Dynamo> {
   };
   function answerTo(call: Call): Promise<Answer> {
     const target = call.headers['x-amz-target'] ?? '';
-    if (/\.(GetItem|Query)$/.test(target))
-      return reads.read(target + Buffer.from(call.body), () => callDirectly(answer, call));
+    if (/\.(GetItem|Query)$/.test(target)) {
+      const input = typeof call.body === 'string' ? call.body : new TextDecoder().decode(call.body);
+      return reads.read(target + input, () => callDirectly(answer, call));
+    }
     const endWrite = reads.beginWrite();
     return callDirectly(answer, call).finally(endWrite);
   }
