@@ -1,6 +1,6 @@
 import { type ChildProcess, execSync, type StdioOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -25,7 +25,7 @@ export class Workspace {
 
   build(): void {
     symlinkSync(join(ROOT, 'node_modules'), join(this.#folder, 'node_modules'), 'junction');
-    writeFileSync(join(this.#folder, 'package.json'), '{"type": "module"}');
+    copyFileSync(join(ROOT, 'package.json'), join(this.#folder, 'package.json'));
     execSync(`npx tsc --noCheck --declaration false --outDir "${this.compiled('')}"`, { cwd: ROOT, stdio: 'inherit' });
   }
 
