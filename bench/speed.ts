@@ -7,6 +7,7 @@ import { anydoc } from './speed/groups/anydoc.ts';
 import { commands } from './speed/groups/commands.ts';
 import { conversations } from './speed/groups/conversations.ts';
 import { libraries } from './speed/groups/libraries.ts';
+import { mcp } from './speed/groups/mcp.ts';
 import { ownPdf } from './speed/groups/own-pdf.ts';
 import { reads, tool } from './speed/groups/reads.ts';
 import { startUp } from './speed/groups/start-up.ts';
@@ -24,6 +25,7 @@ const GROUPS = {
   conversations,
   libraries,
   commands,
+  mcp,
   'start-up': startUp,
 };
 
