@@ -143,6 +143,10 @@ function dividesGroups({ texts }: Row, above: Row): boolean {
   return texts.length >= above.texts.length && texts.every(fits) && texts.some(divides);
 }
 
+/** A row without words can still show a bar, as in a plan by weeks. One that is coloured throughout is a divider. */
+const saysSomething = ({ texts, cells }: Row) =>
+  texts.some(Boolean) || (cells.some((cell) => isSignal(cell?.fill)) && cells.some((cell) => !cell?.fill));
+
 /** A table as Markdown or, where it only lays out a page, the blocks that it holds. */
 export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   const cells = rows.flat();
@@ -150,7 +154,7 @@ export function gridBlocks(rows: readonly GridCell[][]): Block[] {
   const hasColumns = rows.some((row) => row.filter((cell) => cell.blocks.length > 0).length > 1);
   if (!hasColumns || (rows.length <= LONGEST_LAYOUT && cells.some(holdsAPage))) return cells.flatMap(unboxed);
 
-  const placed = place(rows).filter(({ texts }) => texts.some(Boolean));
+  const placed = place(rows).filter(saysSomething);
   // A title across the whole table is not its header.
   const [title, ...others] = rows[0] ?? [];
   const titles = title?.blocks.length && others.length === 0 && (title.columns ?? 1) > 1 ? placed.splice(0, 1) : [];

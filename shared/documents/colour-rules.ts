@@ -143,7 +143,7 @@ export function mainInk(texts: readonly { text: string; ink?: Colour }[]): Colou
   return weights.sort((a, b) => b.characters - a.characters)[0]?.ink;
 }
 
-export const ADDRESS = /^\s*(?:https?:|www\.|\S+@\S+\s*$)/;
+export const ADDRESS = /^\s*(?:https?:|www\.|[^\s@]+@\S+\s*$)/;
 const isWorded = ({ text, look }: Span) => !look.designed && /[\p{L}\p{N}]/u.test(text) && !ADDRESS.test(text);
 
 /** A paragraph with marks on the words that a colour sets apart. A colour that all of it has becomes its `ink`. */

@@ -9,7 +9,7 @@ const COLOUR = `(?:${[
   'rood|geel|groen|blauw|grijs',
 ].join('|')})`;
 const COLOURED =
-  '(?:text|font|type|cells?|rows?|columns?|lines|boxes|fields|figures|numbers|amounts|values|items|entries|names|dates|ones|shading|background|highlight(?:s|ing)?|zellen|zeilen|felder|zahlen|werte|schrift)';
+  '(?:text|font|type|cells?|rows?|columns?|boxes|fields|figures|numbers|amounts|values|items|entries|names|dates|ones|shading|background|highlight(?:s|ing)?|zellen|zeilen|felder|zahlen|werte|schrift)';
 const MARKED =
   '(?:shown|marked|highlighted|shaded|printed|written|flagged|displayed|appears?|colou?red|(?:surligné|indiqué|marqué|marcad|resaltad|destacad|evidenziat|indicat|segnat)[eoai]?s?)';
 const MEANS =
@@ -48,4 +48,5 @@ const NAMES_LOOK = new RegExp(`\\b(?:${COLOUR}|colou?r|${TYPE_STYLE}|${AMBIGUOUS
 
 export const hasLegend = (text: string): boolean => NAMES_LOOK.test(text) && LEGEND.test(text);
 
-export const LOOKS_NOT_KEPT = '[Not kept: bold, italics, underlines and unmarked colours, which have a meaning here.]';
+export const LOOKS_NOT_KEPT =
+  '[Not kept: bold, italics, underlines and unmarked colours, to which this page may give a meaning.]';

@@ -47,6 +47,7 @@ function paletteOf(rtf: string): string[] {
 const TOKEN = new RegExp(`[{}]|(${TEXT})|\\\\([a-z]+|[^])(-?\\d+)? ?`, 'g');
 /** These start a group that holds no running text. */
 const NO_TEXT = /^(?:\*|fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|fldinst|footnote|object|sn|sv)$/;
+const STYLE_SHEET = /\{\\stylesheet(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*/;
 const STYLE_COLOUR = /\{(?:\\\*)?\\(c?s\d+)[^{}]{0,1000}?\\cf(\d+)/g;
 
 /** The numbers in the palette of the colours that hold in a group. */
@@ -59,7 +60,8 @@ interface Pen {
 
 /** Puts each run between the codes of the colour that it has from its groups and its style. */
 function withColouredRuns(rtf: string, palette: readonly string[]): string {
-  const styles = new Map(Array.from(rtf.matchAll(STYLE_COLOUR), ([, name, colour]) => [name, Number(colour)]));
+  const sheet = STYLE_SHEET.exec(rtf)?.[0] ?? '';
+  const styles = new Map(Array.from(sheet.matchAll(STYLE_COLOUR), ([, name, colour]) => [name, Number(colour)]));
   const outer: Pen[] = [];
   let pen: Pen = { isText: true };
   return rtf.replace(TOKEN, (token, text?: string, word = '', number = '') => {

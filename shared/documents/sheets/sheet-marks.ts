@@ -25,6 +25,8 @@ export class SheetMarks {
   /** The first and the last of each stretch. */
   readonly hiddenColumns: [number, number][] = [];
   readonly cells = new Map<number, CellMarks[]>();
+  /** Whether any cell has a fill, or coloured letters. It is found once, since a sheet may hold thousands of tables. */
+  private layers?: typeof LAYERS;
 
   /** The marks of a cell, to add to. */
   at(row: number, column: number): CellMarks {
@@ -50,11 +52,12 @@ export class SheetMarks {
 
   /** Judges the colours of a table's rows, if it has any. `places` are the columns of their texts. */
   coloursIn(rows: Rows<number>, textsOf: (row: number) => readonly string[], places: readonly number[]) {
-    const marked = [...this.cells.values()];
-    const layers = LAYERS.filter((layer) => marked.some((cells) => cells.some((cell) => cell[layer])));
-    if (layers.length === 0) return undefined;
+    this.layers ??= LAYERS.filter((layer) =>
+      [...this.cells.values()].some((cells) => cells.some((cell) => cell[layer])),
+    );
+    if (this.layers.length === 0) return undefined;
     const paintedAt = (at: number) => this.painted(rows.at(at) ?? 0, textsOf(rows.at(at) ?? 0), places);
-    return tableColours(computedRows(rows.length, places.length, paintedAt), layers);
+    return tableColours(computedRows(rows.length, places.length, paintedAt), this.layers);
   }
 
   /** A row as the page shows it. Without `colours` it is a title or a note, whose colour is design. */

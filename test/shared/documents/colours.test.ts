@@ -82,6 +82,18 @@ describe('the colour of letters', () => {
     const file = String.raw`{\rtf1${head}\pard It is {\cf1 {\b very} late} and {\cs5 dear}.\par}`;
     expect(await textOfFile(file)).toBe('It is ==very late==🟥 and ==dear==🟥.');
   });
+
+  it('in RTF, and not for other text of the same style', async () => {
+    const head = String.raw`{\colortbl;\red255\green0\blue0;}{\stylesheet{\*\cs5 Plain;}}`;
+    const file = String.raw`{\rtf1${head}\pard One is {\cs5 paid} and one {\cs5\cf1 overdue}.\par}`;
+    expect(await textOfFile(file)).toBe('One is paid and one ==overdue==🟥.');
+  });
+
+  it('in a row that has no words', async () => {
+    const rows = ['<td>Task<td>May<td>June', '<td>Dig<td>1<td>2', '<td><td bgcolor=red><td>', '<td>Build<td>3<td>4'];
+    const text = await textOfFile(`<!doctype html><table><tr>${rows.join('<tr>')}</table>`, 'plan.html');
+    expect(text).toMatch(/Dig.*\n\| +\| 🟥 \| +\|\n.*Build/);
+  });
 });
 
 describe('in a workbook', () => {

@@ -21,6 +21,7 @@ it.each([
 it.each([
   'Mr Green: Thank you.\nMr Green: Next.',
   'The firm is in the red, says Mr Green.',
+  'We crossed no red lines.',
   'We believe in bold ideas.',
   'The risk is underlined by the audit, which underlined the cost.',
 ])('%j is no legend', (text) => expect(hasLegend(text)).toBe(false));
