@@ -92,7 +92,7 @@ describe('the colour of letters', () => {
   it('in a row that has no words', async () => {
     const rows = ['<td>Task<td>May<td>June', '<td>Dig<td>1<td>2', '<td><td bgcolor=red><td>', '<td>Build<td>3<td>4'];
     const text = await textOfFile(`<!doctype html><table><tr>${rows.join('<tr>')}</table>`, 'plan.html');
-    expect(text).toMatch(/Dig.*\n\| +\| 🟥 \| +\|\n.*Build/);
+    expect(text).toContain('| Dig | 1 | 2 |\n|  | 🟥 |\n| Build |');
   });
 });
 
