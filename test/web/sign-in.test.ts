@@ -119,6 +119,10 @@ test('two tabs renew a token once, during a reply and with a draft in the box', 
   const before = await tokensOf(ada.page);
 
   issuer.grants.length = 0;
+  // Both tabs queue behind this lock, so that the second gets its turn the moment the first has renewed.
+  await ada.page.evaluate(
+    "void navigator.locks.request('dogear.tokens', () => new Promise((r) => setTimeout(r, 300)))",
+  );
   await letTokenAge(ada.page);
   await Promise.all([ada.page, other.page].map((page) => page.evaluate("dispatchEvent(new Event('focus'))")));
   await expect.poll(async () => (await tokensOf(ada.page)).id_token).not.toBe(before.id_token);

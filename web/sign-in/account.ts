@@ -11,6 +11,12 @@ const RENEWAL_SHARE = 0.75;
 
 const REQUEST_SECONDS = 15;
 
+/**
+ * A write to the storage reaches other tabs a moment later than the release of a lock does. So a tab that has renewed
+ * keeps the lock for this long, or the next one would read the spent refresh token and use it again.
+ */
+const STORAGE_LAG_MS = 500;
+
 /** Set from a sign-out until the next sign-in. Without it, the page would go straight back to the issuer. */
 const SIGNED_OUT_KEY = 'dogear.signed-out';
 
@@ -165,7 +171,11 @@ export class Account {
     }
     // An issuer need not renew the ID token with the access token.
     const kind = this.#config.token;
-    if (renewed && renewed[kind] !== old[kind]) return this.#keep(renewed);
+    if (renewed && renewed[kind] !== old[kind]) {
+      await this.#keep(renewed);
+      await new Promise((resolve) => setTimeout(resolve, STORAGE_LAG_MS));
+      return renewed;
+    }
     old.refresh_token = undefined;
     await this.#manager.storeUser(old);
     return undefined;
