@@ -1,5 +1,5 @@
 // Goes through the questions, a conversation at a time, and does whatever the journal still lacks.
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../../shared/store/keys.ts';
 import { CommandError } from '../failure.ts';
 import { type LocalFile, loadFile } from '../files.ts';
 import { usd } from '../table.ts';
@@ -30,7 +30,7 @@ export interface Run {
 /** After this many in a row, the fault is taken to be the model's and not a question's. */
 const MOST_FAILURES = 4;
 
-export const keyOf = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+export const keyOf = (...parts: unknown[]): string => sha256Of(JSON.stringify(parts));
 
 export interface Played {
   results: Result[];
@@ -134,7 +134,7 @@ interface Keyed {
 
 /** A question keeps its key when others are added or moved, and one that is asked twice has two. */
 function withKeys(about: readonly Result[], { name, bytes }: LocalFile): Keyed[] {
-  const content = createHash('sha256').update(bytes).digest('hex');
+  const content = sha256Of(bytes);
   const timesAsked = new Map<string, number>();
   return about.map((result) => {
     const time = (timesAsked.get(result.question) ?? 0) + 1;

@@ -54,14 +54,16 @@ function rgbOf(value: string | number = ''): number | undefined {
   return hex ? Number.parseInt(hex, 16) : undefined;
 }
 
-const channelsOf = (rgb: number) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff];
+const channelsOf = (rgb: number) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff] as const;
 
 /** From 0 for black to 255 for white. */
 export const lightnessOf = (rgb: number): number => 0.3 * (rgb >> 16) + 0.6 * ((rgb >> 8) & 0xff) + 0.1 * (rgb & 0xff);
 
 /** From 0 for a grey to 255 for a pure hue. */
-export const saturationOf = (rgb: number): number =>
-  Math.max(rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff) - Math.min(rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff);
+export function saturationOf(rgb: number): number {
+  const [red, green, blue] = channelsOf(rgb);
+  return Math.max(red, green, blue) - Math.min(red, green, blue);
+}
 
 /** A colour mixed with white, by a share up to 1, or with black, by one down to -1. */
 export function tinted(value: string | undefined, tint: number): string | undefined {
@@ -74,7 +76,7 @@ export function tinted(value: string | undefined, tint: number): string | undefi
 function hueOf(rgb: number, leastChroma: number): Colour | undefined {
   const chroma = saturationOf(rgb);
   if (chroma < leastChroma) return undefined;
-  const [red = 0, green = 0, blue = 0] = channelsOf(rgb);
+  const [red, green, blue] = channelsOf(rgb);
   const most = Math.max(red, green, blue);
   const sixths =
     most === red ? (green - blue) / chroma : most === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;

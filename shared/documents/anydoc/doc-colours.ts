@@ -92,15 +92,15 @@ const ROW_SHADING = /[\x0c\x12\x16\x70]\xd6.((?:...[\0\xff]...[\0\xff].\0){1,22}
 // biome-ignore lint/suspicious/noControlCharactersInRegex: These are bytes.
 const OLD_ROW_SHADING = /\x08\xd6.{1,500}?\x09\xd6(.)(?=(.{2,126}))/gs;
 
-function hasOldFill(main: Buffer): boolean {
-  return Array.from(main.toString('latin1').matchAll(OLD_ROW_SHADING)).some(([, length = '', rest = '']) => {
+function hasOldFill(main: string): boolean {
+  return Array.from(main.matchAll(OLD_ROW_SHADING)).some(([, length = '', rest = '']) => {
     const cells = Buffer.from(rest, 'latin1').subarray(0, length.charCodeAt(0));
     return range(1, cells.length >> 1).some((cell) => fillColour(oldShadingOf(cells.readUInt16LE(2 * cell - 2))));
   });
 }
 
-function hasFill(stream: Buffer | undefined): boolean {
-  return Array.from(stream?.toString('latin1').matchAll(ROW_SHADING) ?? []).some(([row, cells = '']) => {
+function hasFill(stream: string): boolean {
+  return Array.from(stream.matchAll(ROW_SHADING)).some(([row, cells = '']) => {
     const bytes = Buffer.from(cells, 'latin1');
     const count = row.charCodeAt(2) / 10;
     const isFilled = (cell: number) =>
@@ -110,5 +110,7 @@ function hasFill(stream: Buffer | undefined): boolean {
 }
 
 /** The properties of a wide row are kept in the data stream, with the pictures. */
-export const hasFilledCells = (main: Buffer, data: Buffer | undefined) =>
-  hasOldFill(main) || [main, data].some(hasFill);
+export function hasFilledCells(mainStream: Buffer, dataStream: Buffer | undefined): boolean {
+  const main = mainStream.toString('latin1');
+  return hasOldFill(main) || hasFill(main) || hasFill(dataStream?.toString('latin1') ?? '');
+}

@@ -2,7 +2,7 @@
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
 import { differInColour } from '../colour-rules.ts';
-import { type Colour, fillColour, isSignal } from '../colours.ts';
+import { type Colour, isSignal } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
@@ -11,7 +11,7 @@ import { type Arrow, describeArrows, type Node } from './arrows.ts';
 import { areaOf, type Box, holds, overlaps, type Point } from './boxes.ts';
 import { inReadingOrder } from './reading-order.ts';
 import { isTrue } from './run-text.ts';
-import { rgbIn, type Theme } from './theme.ts';
+import { fillOf, type Theme } from './theme.ts';
 
 export const EMU_PER_INCH = 914_400;
 
@@ -133,13 +133,6 @@ function arrowOf({ element, pointAt }: Shape): Arrow | undefined {
     start: { id: gluedTo('stCxn'), point: pointAt?.(0, 0), hasHead: hasHead(element, 'headEnd') },
     end: { id: gluedTo('endCxn'), point: pointAt?.(1, 1), hasHead: hasHead(element, 'tailEnd') },
   };
-}
-
-/** A shape's own fill, or else that of its style. */
-function fillOf(shape: Element, theme?: Theme) {
-  const properties = childAt(shape, 'spPr');
-  const fill = childAt(properties, 'solidFill') ?? childAt(properties, 'noFill') ?? childAt(shape, 'style', 'fillRef');
-  return fillColour(rgbIn(fill, theme));
 }
 
 /** The colour of a small dot without words, which on a status slide is a traffic light. */

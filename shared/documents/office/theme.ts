@@ -28,9 +28,12 @@ export function rgbIn(element: Element | undefined, theme: Theme = PAPER_AND_INK
   return tinted(theme.get(attribute(named, 'val')), added ?? (tint ? 1 - tint : kept - 1));
 }
 
-/** The colour that the properties of a shape, or of a slide's cell, fill it with. */
-export const fillOf = (properties: Element | undefined, theme?: Theme) =>
-  fillColour(rgbIn(childAt(properties, 'solidFill'), theme));
+/** The colour that a shape or a slide's cell is filled with: its own, or else that of its style. */
+export function fillOf(owner: Element, theme?: Theme): Colour | undefined {
+  const properties = childAt(owner, 'spPr') ?? childAt(owner, 'tcPr');
+  const fill = childAt(properties, 'solidFill') ?? childAt(properties, 'noFill') ?? childAt(owner, 'style', 'fillRef');
+  return fillColour(rgbIn(fill, theme));
+}
 
 /** The colour of a cell or a paragraph in Word, which usually writes the RGB beside the theme's name for it. */
 export function shadingOf(shading: Element | undefined, theme: Theme): Colour | undefined {

@@ -58,7 +58,7 @@ function tableBlocks(table: Element, theme?: Theme): Block[] {
       blocks: lines.filter(({ text }) => text),
       columns: Number(cell.attributes.gridSpan),
       continues: isTrue(cell.attributes.vMerge),
-      fill: fillOf(childAt(cell, 'tcPr'), theme),
+      fill: fillOf(cell, theme),
     };
   };
   // A merged cell is followed by stand-ins for the cells that it covers.
