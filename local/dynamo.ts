@@ -1,4 +1,3 @@
-import { tracingChannel } from 'node:diagnostics_channel';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,41 +11,28 @@ import {
 import dynalite from 'dynalite';
 import { KeptReads } from './kept-reads.ts';
 import { type Endpoint, listenOnLoopback } from './loopback.ts';
+import { directHandler, type SdkRequest, type SdkResponse } from './shortcut.ts';
 
-interface Call {
-  method: string;
-  path: string;
-  headers: Record<string, string>;
-  body: string | Uint8Array;
-}
-
-interface Answer {
-  statusCode: number;
-  headers: Call['headers'];
-  body: Buffer;
-}
+type Answer = SdkResponse<Buffer>;
 
 export interface Dynamo extends Endpoint {
-  /** With these, a client in this process is spared the socket and the signature, which cost as much as the call. */
+  /** With these, a client in this process is spared the socket and the signature. */
   shortcut: Pick<DynamoDBClientConfig, 'requestHandler' | 'signer'>;
 }
 
 /** dynalite wants a signature to be there, and never checks it. */
 const UNSIGNED = { authorization: 'AWS4-HMAC-SHA256 Credential=-, SignedHeaders=-, Signature=-', 'x-amz-date': '-' };
 
-/** A direct call makes no HTTP request, so the benchmarks count it here. */
-const DIRECT_CALLS = tracingChannel('dogear.table');
-
 /** True even after the client has gone, since dynalite works on. */
 const isBeingAnswered = (response: ServerResponse) => response.req.readableEnded && !response.writableEnded;
 
 /** Calls dynalite's listener with as much of a request and a response as it uses. */
-function callDirectly(answer: RequestListener, { method, path, headers, body }: Call) {
+function callDirectly(answer: RequestListener, { method, path, headers, body }: SdkRequest) {
   const request = Object.assign(Readable.from([body], { objectMode: false }), { method, url: path, headers });
   return new Promise<Answer>((resolve) => {
     const response = {
       statusCode: 200,
-      headers: {} as Call['headers'],
+      headers: {} as Answer['headers'],
       setHeader(name: string, value: unknown) {
         response.headers[name.toLowerCase()] = String(value);
       },
@@ -75,7 +61,7 @@ export async function startDynamo(path: string): Promise<Dynamo> {
     answer(request, response);
     request.removeAllListeners('error');
   };
-  function answerTo(call: Call): Promise<Answer> {
+  function answerTo(call: SdkRequest): Promise<Answer> {
     const target = call.headers['x-amz-target'] ?? '';
     if (/\.(GetItem|Query)$/.test(target)) {
       const input = typeof call.body === 'string' ? call.body : new TextDecoder().decode(call.body);
@@ -84,18 +70,17 @@ export async function startDynamo(path: string): Promise<Dynamo> {
     const endWrite = reads.beginWrite();
     return callDirectly(answer, call).finally(endWrite);
   }
-  async function handleDirectly(call: Call) {
+  async function handleDirectly(call: SdkRequest) {
     if (isClosing) throw new Error('The local table is closed.');
     directCalls++;
-    const response = await DIRECT_CALLS.tracePromise(() => answerTo(call), {}).finally(() => directCalls--);
-    return { response: { ...response } };
+    return answerTo(call).finally(() => directCalls--);
   }
 
   const endpoint = await listenOnLoopback(handle, { server });
   return {
     url: endpoint.url,
     shortcut: {
-      requestHandler: { handle: handleDirectly },
+      requestHandler: directHandler('dynamodb', handleDirectly),
       signer: { sign: async (request) => ({ ...request, headers: { ...request.headers, ...UNSIGNED } }) },
     },
     async close() {

@@ -21,8 +21,8 @@ export async function startTable(path: string, name: string): Promise<StandIn<Dy
 
 export async function startBucket(options: Omit<S3Options, 'secret'>): Promise<StandIn<S3ClientConfig>> {
   const local = localClientConfig();
-  const endpoint = await startS3Endpoint({ ...options, secret: local.credentials.secretAccessKey });
-  return { ...endpoint, config: { ...local, endpoint: endpoint.url, forcePathStyle: true } };
+  const { shortcut, ...endpoint } = await startS3Endpoint({ ...options, secret: local.credentials.secretAccessKey });
+  return { ...endpoint, config: { ...local, ...shortcut, endpoint: endpoint.url, forcePathStyle: true } };
 }
 
 export async function startModel(options: ConverseOptions): Promise<StandIn<BedrockRuntimeClientConfig>> {

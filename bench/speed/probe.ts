@@ -21,6 +21,6 @@ subscribe('http.client.response.finish', (message) => {
   noteEnd(request, SIGNED_FOR.exec(String(request.getHeader('authorization')))?.[1]);
 });
 
-// The local table is called within the process, in local/dynamo.ts.
-subscribe('tracing:dogear.table:start', (call) => starts.set(call as object, clock()));
-subscribe('tracing:dogear.table:asyncEnd', (call) => noteEnd(call as object, 'dynamodb'));
+// The local table and bucket are called within the process, through local/shortcut.ts.
+subscribe('tracing:dogear.direct:start', (call) => starts.set(call as object, clock()));
+subscribe('tracing:dogear.direct:asyncEnd', (call) => noteEnd(call as object, (call as Call).service));

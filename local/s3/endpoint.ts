@@ -1,99 +1,59 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { html as xml } from 'hono/html';
+import { pipeline } from 'node:stream/promises';
+import type { S3ClientConfig } from '@aws-sdk/client-s3';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
-import { S3Error } from './errors.ts';
-import type { Metadata, ObjectFolder } from './folder.ts';
-import { serveMultipart } from './multipart.ts';
-import { deleteObjects, getObject, listObjects, sendXml } from './operations.ts';
-import { acceptPost } from './presigned-post.ts';
-import { checkRequest } from './signature.ts';
+import { directHandler, type SdkRequest } from '../shortcut.ts';
+import { type BucketOptions, localBucket } from './bucket.ts';
+import { streamOf } from './exchange.ts';
 
-/** To ignore one of these would give a wrong answer, so a request that has one is refused. */
-const UNSUPPORTED_HEADER = /^(range|if-(none-)?match|x-amz-(copy-source-.*|decoded-content-length))$/;
-const SUPPORTED_PARAMETER =
-  /^(x-amz-.*|x-id|response-content-(type|disposition)|list-type|prefix|max-keys|continuation-token|delete|uploads|uploadId|partNumber)$/i;
-
-export interface S3Options {
-  folder: ObjectFolder;
-  bucket: string;
-  secret: string;
+export interface S3Options extends BucketOptions {
   /** 0, the default, picks a free one. */
   port?: number;
   /** The origins whose pages may post and fetch files. */
   origins: readonly string[];
-  onCreated(key: string): void;
 }
 
-/** One bucket, addressed by path, with just the calls that Dogear makes. */
-export function startS3Endpoint({ folder, bucket, secret, port, origins, onCreated }: S3Options): Promise<Endpoint> {
-  async function create(key: string, body: AsyncIterable<Uint8Array>, metadata?: Metadata): Promise<void> {
-    await folder.put(key, body, metadata);
-    onCreated(key);
-  }
+export interface S3Endpoint extends Endpoint {
+  /** With these, a client in this process is spared the socket, and the checksums that guard bytes on their way. */
+  shortcut: Pick<S3ClientConfig, 'requestHandler' | 'requestChecksumCalculation'>;
+}
 
-  async function serve(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-    // `new URL` would resolve the dots in a key.
-    const [, path = '', search] = /^([^?]*)(.*)$/.exec(request.url ?? '') ?? [];
-    const [, name, ...segments] = path.split('/');
-    const key = decodeURIComponent(segments.join('/'));
-    const query = new URLSearchParams(search);
-    if (name !== bucket) throw new S3Error('NoSuchBucket', 'The specified bucket does not exist');
+/** The two ways to the bucket: a port for browsers and other programs, and a direct one for the Lambdas. */
+export async function startS3Endpoint({ port, origins, ...options }: S3Options): Promise<S3Endpoint> {
+  const answer = localBucket(options);
+  let isClosed = false;
 
-    const operation = `${request.method} ${key ? 'object' : 'bucket'}`;
-    if (operation === 'POST bucket' && !query.has('delete')) {
-      const post = await acceptPost(request, bucket, secret);
-      await create(post.key, post.body);
-      return response.writeHead(204).end();
-    }
-    checkRequest(secret, request, path, query);
-    const unsupported =
-      Object.keys(request.headers).find((header) => UNSUPPORTED_HEADER.test(header)) ??
-      [...query.keys()].find((parameter) => !SUPPORTED_PARAMETER.test(parameter));
-    if (!unsupported && key && (query.has('uploads') || query.has('uploadId'))) {
-      return serveMultipart(folder, { key, query, request, response }, create);
-    }
-    const source = request.headers['x-amz-copy-source']?.toString();
-    switch (unsupported ?? (source ? `${operation} copy` : operation)) {
-      case 'GET object':
-        return getObject(folder, key, query, response);
-      case 'PUT object':
-        await create(key, request, metadataOf(request));
-        return response.end();
-      case 'PUT object copy': {
-        const { body, metadata } = await folder.get(decodeURIComponent(source ?? '').slice(bucket.length + 1));
-        await create(key, body, metadata);
-        return sendXml(response, 200, xml`<CopyObjectResult></CopyObjectResult>`);
-      }
-      case 'DELETE object':
-        folder.delete(key);
-        return response.writeHead(204).end();
-      case 'GET bucket':
-        return listObjects(folder, query, response);
-      case 'POST bucket':
-        return deleteObjects(folder, request, response);
-      default:
-        throw new S3Error('NotImplemented', `The local bucket does not implement ${unsupported ?? operation}.`);
-    }
-  }
-
-  function handle(request: IncomingMessage, response: ServerResponse): void {
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    const { method = '', url = '', headers } = request;
     allowCrossOrigin(request, response);
-    if (request.method === 'OPTIONS') response.end();
-    else serve(request, response).catch((error) => sendError(request, response, error));
+    if (method === 'OPTIONS') return response.end();
+    // `new URL` would resolve the dots in a key.
+    const [, path = '', search] = /^([^?]*)(.*)$/.exec(url) ?? [];
+    const sent = await answer({ method, path, query: new URLSearchParams(search), headers, body: request });
+    response.writeHead(sent.statusCode, sent.headers);
+    return sent.body ? pipeline(sent.body, response).catch(() => response.destroy()) : response.end();
   }
 
-  return listenOnLoopback(handle, { port, origins, isOpenToAnyOrigin: isDownload });
+  async function handleDirectly({ method, path, query, headers, body }: SdkRequest) {
+    if (isClosed) throw new Error('The local bucket is closed.');
+    return answer({ method, path, query: new URLSearchParams(query), headers, body: streamOf(body) });
+  }
+
+  const endpoint = await listenOnLoopback(handle, { port, origins, isOpenToAnyOrigin: isDownload });
+  return {
+    url: endpoint.url,
+    shortcut: { requestHandler: directHandler('s3', handleDirectly), requestChecksumCalculation: 'WHEN_REQUIRED' },
+    close() {
+      isClosed = true;
+      return endpoint.close();
+    },
+  };
 }
 
 /** A browser hides its origin once the API has redirected it. As on AWS, the link's signature guards a download. */
 function isDownload({ method, headers, url = '' }: IncomingMessage): boolean {
   const intended = method === 'OPTIONS' ? headers['access-control-request-method'] : method;
   return intended === 'GET' && /[?&]X-Amz-Signature=/.test(url);
-}
-
-function metadataOf({ headers }: IncomingMessage): Metadata {
-  const entries = Object.entries(headers).filter(([name]) => name.startsWith('x-amz-meta-'));
-  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
 /** From a foreign origin, only a download gets this far. */
@@ -104,13 +64,4 @@ function allowCrossOrigin({ headers }: IncomingMessage, response: ServerResponse
   response.setHeader('access-control-allow-methods', 'GET, POST');
   response.setHeader('access-control-allow-headers', '*');
   response.setHeader('access-control-expose-headers', 'content-disposition');
-}
-
-function sendError(request: IncomingMessage, response: ServerResponse, error: unknown): void {
-  if (response.headersSent) return void response.destroy();
-  // The client reads the answer only once it has sent its whole body.
-  request.unpipe().resume();
-  const { status, code, message } =
-    error instanceof S3Error ? error : new S3Error('InternalError', 'We encountered an internal error.');
-  sendXml(response, status, xml`<Error><Code>${code}</Code><Message>${message}</Message></Error>`);
 }

@@ -1,21 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import {
-  createWriteStream,
+  close,
+  closeSync,
   existsSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readdirSync,
+  readSync,
   renameSync,
   rmdirSync,
   rmSync,
+  writeFileSync,
 } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { S3Error } from './errors.ts';
 
 const KEY_BYTES = 1024;
+const CHUNK_BYTES = 4 * 2 ** 20;
 
 /** A file system takes names of 255 bytes, so a longer one is cut into pieces. */
 const PIECES = /.{1,250}/g;
@@ -39,11 +43,26 @@ function encode(segment: string): string {
 
 const decode = (name: string) => decodeURIComponent(name.replace(/\+(.)/g, (_, letter) => letter.toUpperCase()));
 
+async function writeChunks(path: string, start: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const file = openSync(path, 'w');
+  try {
+    writeFileSync(file, start);
+    for await (const chunk of chunks) {
+      writeFileSync(file, chunk);
+      // Chunks that come from another object are all at hand, and would keep every request waiting.
+      await setImmediate();
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
 /**
  * A bucket's objects as files, each a line of metadata and then the bytes.
  * Folders end in `.d` and objects in `.o`, since `a` and `a/b` may both be keys. A folder that ends in `.c`
  * is a piece of a long name.
- * Changes to the tree are synchronous, so that a write never meets the removal of its empty folder.
+ * Changes to the tree are synchronous, so that a write never meets the removal of its empty folder. So is the reading
+ * and writing of each chunk, which takes less time than a trip through the thread pool.
  */
 export class ObjectFolder {
   readonly #objects: string;
@@ -67,9 +86,7 @@ export class ObjectFolder {
   async put(key: string, body: AsyncIterable<Uint8Array>, metadata: Metadata = {}): Promise<void> {
     const [target, partial] = [this.#pathOf(key), join(this.#partial, randomUUID())];
     try {
-      const file = createWriteStream(partial, { fd: openSync(partial, 'w') });
-      file.write(`${JSON.stringify(metadata)}\n`);
-      await pipeline(body, file);
+      await writeChunks(partial, `${JSON.stringify(metadata)}\n`, body);
       mkdirSync(dirname(target), { recursive: true });
       renameSync(partial, target);
     } finally {
@@ -77,14 +94,26 @@ export class ObjectFolder {
     }
   }
 
-  async get(key: string): Promise<StoredObject> {
-    const file = await open(this.#pathOf(key)).catch((error) => {
-      throw error.code === 'ENOENT' ? new S3Error('NoSuchKey', 'The specified key does not exist.') : error;
+  get(key: string): StoredObject {
+    const path = this.#pathOf(key);
+    if (!existsSync(path)) throw new S3Error('NoSuchKey', 'The specified key does not exist.');
+    const file = openSync(path, 'r');
+    let left = fstatSync(file).size;
+    function nextChunk(): Buffer | null {
+      const chunk = Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES));
+      const length = readSync(file, chunk);
+      left -= length;
+      return length > 0 ? chunk.subarray(0, length) : null;
+    }
+    const first = nextChunk() ?? Buffer.alloc(0);
+    const start = first.indexOf('\n') + 1;
+    const body = new Readable({
+      read: () => body.push(nextChunk()),
+      destroy: (error, done) => close(file, () => done(error)),
     });
-    const [{ buffer }, { size }] = await Promise.all([file.read({ position: 0 }), file.stat()]);
-    const start = buffer.indexOf('\n') + 1;
-    const body = file.createReadStream({ start, highWaterMark: 2 ** 20 });
-    return { metadata: JSON.parse(buffer.toString('utf8', 0, start)), size: size - start, body };
+    const size = first.length - start + left;
+    body.push(first.subarray(start));
+    return { metadata: JSON.parse(first.toString('utf8', 0, start)), size, body };
   }
 
   delete(key: string): void {

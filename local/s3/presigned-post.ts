@@ -1,7 +1,7 @@
-import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import busboy from 'busboy';
 import { S3Error } from './errors.ts';
+import type { Call } from './exchange.ts';
 import { checkSignature } from './signature.ts';
 
 /** By their names in lower case. */
@@ -22,8 +22,8 @@ interface SizeRange {
 }
 
 /** The key of a form that its policy allows, and its file, which throws once it breaks the policy's size range. */
-export async function acceptPost(request: IncomingMessage, bucket: string, secret: string) {
-  const { fields, file } = await readUpToFile(request).catch(() => {
+export async function acceptPost(call: Call, bucket: string, secret: string) {
+  const { fields, file } = await readUpToFile(call).catch(() => {
     throw new S3Error('MalformedPOSTRequest', 'The body of your POST request is not a well-formed form with a file.');
   });
   const field = (name: string) => fields.get(name) ?? '';
@@ -34,15 +34,15 @@ export async function acceptPost(request: IncomingMessage, bucket: string, secre
 }
 
 /** Like S3, this ignores whatever follows the file. */
-function readUpToFile(request: IncomingMessage): Promise<{ fields: Fields; file: Readable }> {
+function readUpToFile({ headers, body }: Call): Promise<{ fields: Fields; file: Readable }> {
   return new Promise((resolve, reject) => {
     const fields: Fields = new Map();
-    const form = busboy({ headers: request.headers, limits: { fields: 50, fieldSize: 20_000, files: 1 } })
+    const form = busboy({ headers, limits: { fields: 50, fieldSize: 20_000, files: 1 } })
       .on('field', (name, value) => fields.set(name.toLowerCase(), value))
       .on('file', (_, file) => resolve({ fields: new Map(fields), file: file.on('error', reject) }))
       .on('error', reject)
       .on('close', reject);
-    request.on('error', (error) => form.destroy(error)).pipe(form);
+    body.on('error', (error) => form.destroy(error)).pipe(form);
   });
 }
 

@@ -1,7 +1,7 @@
 // Signature Version 4, from the side that checks it.
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
 import { S3Error } from './errors.ts';
+import type { Call } from './exchange.ts';
 
 const AUTHORIZATION = /^AWS4-HMAC-SHA256 Credential=(.+), ?SignedHeaders=(.+), ?Signature=(.+)$/;
 
@@ -19,19 +19,19 @@ export function checkSignature(secret: string, credential: string, signed: strin
 }
 
 /** Checks a request that is signed in its Authorization header or, if it is presigned, in its query. */
-export function checkRequest(secret: string, request: IncomingMessage, path: string, query: URLSearchParams): void {
-  const field = (name: string) => query.get(name) ?? request.headers[name.toLowerCase()]?.toString();
+export function checkRequest(secret: string, { method, path, query, headers }: Call): void {
+  const field = (name: string) => query.get(name) ?? headers[name.toLowerCase()]?.toString();
   const [credential, signedHeaders, signature] =
-    AUTHORIZATION.exec(request.headers.authorization ?? '')?.slice(1) ??
+    AUTHORIZATION.exec(headers.authorization ?? '')?.slice(1) ??
     ['X-Amz-Credential', 'X-Amz-SignedHeaders', 'X-Amz-Signature'].map(field);
   const date = field('X-Amz-Date');
   if (!credential || !signedHeaders || !signature || !date) throw new S3Error('AccessDenied', 'Access Denied');
 
   const canonical = [
-    request.method,
+    method,
     path,
     canonicalQuery(query),
-    ...signedHeaders.split(';').map((name) => `${name}:${String(request.headers[name]).replace(/\s+/g, ' ')}`),
+    ...signedHeaders.split(';').map((name) => `${name}:${String(headers[name]).replace(/\s+/g, ' ')}`),
     '',
     signedHeaders,
     field('X-Amz-Content-Sha256') ?? 'UNSIGNED-PAYLOAD',

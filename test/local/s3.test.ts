@@ -144,7 +144,7 @@ it('keeps any keys apart and inside its folder, and leaves nothing once they are
   const property = fc.asyncProperty(keys, async (keys) => {
     await Promise.all(keys.map((key) => objects.put(key, Readable.from([Buffer.from(key)]))));
     expect(objects.keys('')).toEqual(keys.toSorted());
-    for (const key of keys) expect(await text((await objects.get(key)).body)).toBe(key);
+    for (const key of keys) expect(await text(objects.get(key).body)).toBe(key);
     for (const key of keys) objects.delete(key);
     expect(readdirSync(root, { recursive: true }).sort()).toEqual(['objects', 'partial']);
   });
