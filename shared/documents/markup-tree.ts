@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { htmlParser } from './html-parser.ts';
-import { damaged, tooDeep, tooManyNodes } from './refusals.ts';
-import { xmlParser } from './xml-parser.ts';
+import { tooDeep, tooManyNodes } from './refusals.ts';
+import { type MarkupHandlers, XmlParser } from './xml-parser.ts';
 
 /** An HTML or XML element. An XML name has no prefix, so that any writer's namespaces, and Strict OOXML, read alike. */
 export interface Element {
@@ -10,12 +10,28 @@ export interface Element {
   children: (Element | string)[];
 }
 
+/** HTML is written to its parser as text, and XML as UTF-8. */
+interface Chunks {
+  html: string;
+  xml: Buffer;
+}
+
+interface Parser<Syntax extends keyof Chunks> {
+  write(chunk: Chunks[Syntax]): void;
+  end(): void;
+}
+
+const PARSERS: { [Syntax in keyof Chunks]: (handlers: MarkupHandlers) => Parser<Syntax> } = {
+  html: htmlParser,
+  xml: (handlers) => new XmlParser(handlers),
+};
+
 /** A parser that hands over each outermost element that is wanted as it ends, and keeps nothing else. */
-export function elementParser(
-  syntax: 'html' | 'xml',
+export function elementParser<Syntax extends keyof Chunks>(
+  syntax: Syntax,
   wanted: (name: string) => boolean,
   visit: (element: Element) => void,
-) {
+): Parser<Syntax> {
   const open: Element[] = [];
   let depth = 0;
   let held = 0;
@@ -26,17 +42,16 @@ export function elementParser(
     if (parent.children.length === 0) parent.children = [node];
     else parent.children.push(node);
   };
-  const handlers = {
-    onopentag(tag: string, attributes: Record<string, string>) {
+  return PARSERS[syntax]({
+    onopentag(name, attributes) {
       if (++depth > LIMITS.nesting) throw tooDeep();
-      const name = syntax === 'xml' ? tag.slice(tag.indexOf(':') + 1) : tag;
       if (open.length === 0 && !wanted(name)) return;
       const element = { name, attributes, children: [] };
       // Office repeats newer content in an older form for old readers.
       hold(element, name === 'Fallback' ? undefined : open.at(-1));
       open.push(element);
     },
-    ontext(text: string) {
+    ontext(text) {
       if (open.length > 0) hold(text, open.at(-1));
     },
     onclosetag() {
@@ -46,16 +61,7 @@ export function elementParser(
       held = 0;
       visit(element);
     },
-  };
-  const parser = syntax === 'xml' ? xmlParser(handlers) : htmlParser(handlers);
-  return {
-    write: (chunk: string) => parser.write(chunk),
-    end() {
-      // HTML may leave elements open. XML that does so was cut short.
-      if (syntax === 'xml' && depth > 0) throw damaged();
-      parser.end();
-    },
-  };
+  });
 }
 
 export const isElement = (node: Element | string): node is Element => typeof node !== 'string';

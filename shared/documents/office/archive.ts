@@ -91,10 +91,11 @@ export async function openOfficeFile(bytes: Uint8Array): Promise<Part> {
 
   async function parse(path: string, wanted: (name: string) => boolean, visit: (element: Element) => void) {
     const parser = elementParser('xml', wanted, visit);
-    let decoder: StringDecoder | undefined;
+    const utf16 = new StringDecoder('utf16le');
+    let isUtf16: boolean | undefined;
     for await (const chunk of zip.chunksOf(path)) {
-      decoder ??= new StringDecoder(chunk[0] === 0xff ? 'utf16le' : 'utf8');
-      parser.write(decoder.write(chunk));
+      isUtf16 ??= chunk[0] === 0xff;
+      parser.write(isUtf16 ? Buffer.from(utf16.write(chunk)) : chunk);
     }
     parser.end();
   }
