@@ -1,5 +1,5 @@
 // All that a child process does. Each job loads its own engine, so that a child pays only for what it is asked.
-// A file is always the first argument, which a child keeps from one job to the next if it is large.
+// A file is always the first argument, which a child keeps from one job to the next.
 import type { OcrRequest, PictureText } from '../ocr/progress.ts';
 import type { Catalog, PageReading } from '../pdf/types.ts';
 import type { PackedTable } from '../tables/packed-table.ts';

@@ -29,9 +29,8 @@ const BLOATED = 0.5;
 const HEAP_SHARE = 0.75;
 /** Lambda sizes the young heap for one process that has all the memory, and a child would inherit that flag. */
 const YOUNG_HEAP = '--max-semi-space-size=16';
-/** A message is copied twice on either side, so a larger file travels in pieces of this size. */
+/** A message is copied twice on either side, so a file travels in pieces of this size. */
 const PIECE_BYTES = 2 ** 20;
-const LARGEST_WHOLE = 8 * PIECE_BYTES;
 /** Otherwise glibc keeps the memory of freed pictures for later, which is some 60 MB in a child that does OCR. */
 const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
 const NODE_VERSION = Number.parseInt(process.versions.node, 10);
@@ -136,16 +135,16 @@ export function startProcess(options: ProcessOptions): ParserProcess {
   const write = (message: Piece | Request) => new Promise((resolve) => child.send(message, resolve));
   let held: WeakRef<Uint8Array> | undefined;
 
-  /** The child keeps a large file for as long as its jobs are about it. The bytes must not change in that time. */
+  /** The child keeps a file for as long as its jobs are about it. The bytes must not change in that time. */
   async function send({ job, args }: Request): Promise<void> {
     const [file, ...rest] = args;
     const isHeld = file === held?.deref();
-    const isLarge = file instanceof Uint8Array && file.length > LARGEST_WHOLE;
-    held = isLarge ? new WeakRef(file) : undefined;
-    for (let offset = 0; isLarge && !isHeld && offset < file.length; offset += PIECE_BYTES) {
+    const isFile = file instanceof Uint8Array && file.length > 0;
+    held = isFile ? new WeakRef(file) : undefined;
+    for (let offset = 0; isFile && !isHeld && offset < file.length; offset += PIECE_BYTES) {
       await write({ bytes: file.subarray(offset, offset + PIECE_BYTES), offset, fileLength: file.length });
     }
-    await write(isLarge ? { job, args: rest, usesHeldFile: true } : { job, args });
+    await write(isFile ? { job, args: rest, usesHeldFile: true } : { job, args });
   }
 
   const started = nextReply(Math.max(timeLimitMs, 60_000));

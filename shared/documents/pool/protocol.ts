@@ -9,7 +9,7 @@ export interface Request {
   usesHeldFile?: boolean;
 }
 
-/** A part of the large file that the next request is about. */
+/** A part of the file that the next request is about. */
 export interface Piece {
   bytes: Uint8Array;
   offset: number;

@@ -72,13 +72,15 @@ describe('a parser process', () => {
     expect((await pool.run('about')).pid).not.toBe(pid);
   });
 
-  it('gets a large file once for all the jobs about it, and never mistakes another for it', async () => {
+  it('gets a file once for all the jobs about it, and never mistakes another for it', async () => {
     const [one, other, small] = [Buffer.alloc(9e6, 'one file'), Buffer.alloc(9e6, 'another'), Buffer.from('small')];
     const turns = [
       [one, false],
       [one, true],
       [other, false],
       [small, false],
+      [small, true],
+      [Buffer.alloc(0), false],
       [other, false],
     ] as const;
     for (const [file, isKnown] of turns) {
