@@ -396,4 +396,28 @@ describe('the storage round trips in sequence', () => {
     expect(promptText((await chat.say('What is the dredger called?', [file])).first)).toContain('Maud');
     expect(trips).toEqual([4, 2]);
   });
+
+  it('are four with a library too, since the model does not wait for its excerpts to be stored', async () => {
+    const faults = storageFaults();
+    const { product, chat } = await startProduct({}, faults.options);
+    const library = await product.library();
+    await library.upload('long.md', report(120_000, 'The dredger is called Maud.'));
+    await chat.say('Hello.', [], { libraries: [library.id] });
+    const ended = [];
+    let modelWasCalled: () => void;
+    const held = new Promise<void>((resolve) => {
+      modelWasCalled = resolve;
+    });
+    product.chat = () => {
+      ended.push(...faults.calls.filter((call) => call.ended < Infinity && call.name !== 'GetItem'));
+      modelWasCalled();
+      return { text: 'Maud.' };
+    };
+    faults.arm({
+      before: ({ name }) => (name === 'BatchWriteItem' ? held : new Promise((resolve) => setTimeout(resolve, 100))),
+    });
+    expect(promptText((await chat.say('What is the dredger called?')).first)).toContain('Maud');
+    expect(roundTrips(ended)).toBe(4);
+    expect(faults.calls.map(({ name }) => name)).toContain('BatchWriteItem');
+  });
 });
