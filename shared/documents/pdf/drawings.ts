@@ -16,6 +16,8 @@ export interface Drawings {
   /** In the order of drawing. */
   marks: Mark[];
   rules: Box[];
+  /** The boxes of straight lines that slant, alone or as a cross. */
+  slashes: Box[];
   /** The text objects, in the order of drawing. */
   texts: Handle[];
 }
@@ -102,6 +104,13 @@ function addStroke(path: Handle, matrix: Matrix, { left, top, right, bottom }: B
   else addRule(box, drawings);
 }
 
+function isSlash(path: Handle): boolean {
+  const count = pdfium.FPDFPath_CountSegments(path);
+  return (
+    count === 2 || (count === 4 && pdfium.FPDFPathSegment_GetType(pdfium.FPDFPath_GetPathSegment(path, 2)) === MOVE_TO)
+  );
+}
+
 function addPath(path: Handle, box: Box, outer: Matrix, drawings: Drawings): void {
   pdfium.FPDFPath_GetDrawMode(path, OUT, OUT + 4);
   const isFilled = intOut(0) !== 0;
@@ -119,6 +128,7 @@ function addPath(path: Handle, box: Box, outer: Matrix, drawings: Drawings): voi
   const matrix = matrixOf(path, outer);
   const pieces = piecesOf(path, matrix);
   if (!pieces) drawings.marks.push(markOf('shape', box, fill, outlined, 0));
+  if (!pieces && fill === undefined && isSlash(path)) drawings.slashes.push(box);
   for (const piece of pieces ?? []) {
     const { sides } = piece;
     if (!isThick(piece)) {
@@ -136,7 +146,7 @@ function addPath(path: Handle, box: Box, outer: Matrix, drawings: Drawings): voi
 
 /** Those inside reusable groups too. */
 export function drawingsOf(page: Handle, view: View): Drawings {
-  const drawings: Drawings = { marks: [], rules: [], texts: [] };
+  const drawings: Drawings = { marks: [], rules: [], slashes: [], texts: [] };
 
   const visit = (object: Handle, matrix: Matrix) => {
     const type = FPDFPageObj_GetType(object);

@@ -9,7 +9,7 @@ import { type View, viewOf } from './geometry.ts';
 import { Glyphs } from './glyphs.ts';
 import { hiddenAmong } from './hidden-text.ts';
 import { iconsAmong } from './icons.ts';
-import { MarkedWords, markDrawn } from './markup.ts';
+import { hasSlashedWords, MarkedWords, markDrawn } from './markup.ts';
 import { type Handle, pdfium } from './pdfium.ts';
 import { passageOf, phrasesOf } from './phrases.ts';
 import { isMostlyRightToLeft } from './right-to-left.ts';
@@ -94,7 +94,7 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
     isShaped && isMostlyRightToLeft(glyphs.text),
   );
   for (const value of values) lines.push(value);
-  const unsure = drawn || (isShaped && glyphs.hasGaps);
+  const unsure = drawn || (isShaped && glyphs.hasGaps) || hasSlashedWords(drawings, words);
   const { width, height } = view;
   const hasInks = hasTellingInks(runs, linked, rules, height);
   return {

@@ -126,11 +126,12 @@ function markStruck(words: readonly Word[], rules: Rules, marked: MarkedWords): 
     }
   }
   for (const [rule, struck] of crossed) {
-    // TeX builds some signs from a letter and a stroke.
+    // TeX builds some signs from a letter and a stroke. A tracked change may strike one digit of a number.
     const hasWords = struck.some(
       (word) =>
         /[\p{L}\p{N}]/u.test(word.text) &&
-        sharedWidth(rule, word) > Math.min(0.8 * widthOf(word), 0.9 * word.style.size),
+        sharedWidth(rule, word) >
+          Math.min(0.8 * widthOf(word), (/\p{L}/u.test(word.text) ? 0.9 : 0.45) * word.style.size),
     );
     if (hasWords && hugs(rule, struck, struck.length > 2 ? ROW_OVERHANG : OVERHANG)) {
       marked.mark({ ...rule, markup: { struck: true } }, struck);
@@ -165,6 +166,10 @@ function markHighlighted({ marks }: Drawings, marked: MarkedWords): void {
       marked.mark({ ...mark, markup: { highlighted: markerColour(fill) } }, words);
   }
 }
+
+/** Whether a slanting line crosses words. It may cancel them, which only the picture of the page can tell. */
+export const hasSlashedWords = ({ slashes }: Drawings, marked: MarkedWords): boolean =>
+  slashes.some((slash) => marked.runsWithin(slash).some((run) => sharedWidth(run, slash) > 1.5 * run.style.size));
 
 /** Marks what the page's own drawings do to its words. */
 export function markDrawn(words: readonly Word[], drawings: Drawings, rules: Rules, marked: MarkedWords): void {

@@ -23,6 +23,9 @@ const WINGDINGS_2_BOXES = [0x52, 0x53, 0x54, 0xa3];
 /** Smileys, bullets, boxes and arrows, where Symbol has rare letters and the pieces of tall brackets. */
 const COMMON_WINGDINGS = [0x4a, 0x4c, 0x6c, 0x6e, 0x6f, 0x70, 0x71, 0x72, 0x75, 0x76, 0x78, 0xa1, 0xa8, 0xd8];
 
+/** Where these fonts give a sign such as ± or ×, the file has already said what it is. They have no Latin letters. */
+const CODES: Partial<Record<SymbolFont, RegExp>> = { Symbol: /[A-Za-z]/, unknown: /[A-Za-z£¥¨³¹»ûüýþ]/ };
+
 function likelyFont(code: number, width: number): SymbolFont {
   if (code >= 0xe6 || code === 0xe0 || code === 0xa7 || code === 0x9f) return 'Wingdings';
   if (width < WIDE) return 'Symbol';
@@ -34,8 +37,7 @@ function likelyFont(code: number, width: number): SymbolFont {
 export function symbolOf(character: string, font: SymbolFont, width: number): string {
   const given = character.charCodeAt(0);
   const isPrivate = given >> 8 === PRIVATE >> 8;
-  // Where Symbol gives a sign such as ± or ×, the file has already said what it is.
-  const isCode = font === 'Symbol' ? /[A-Za-z]/.test(character) : font !== 'unknown' && given <= 0xff;
+  const isCode = CODES[font]?.test(character) ?? given <= 0xff;
   if (!isPrivate && !isCode) return character;
   const sign = inFont(character, font === 'unknown' ? likelyFont(given & 0xff, width) : font);
   return BULLETS.test(sign) ? '•' : sign;

@@ -3,6 +3,7 @@ import { markdownRow } from '../blocks.ts';
 import { extentOf, type Rules, sharedWidth, widthOf } from './boxes.ts';
 import { isSameStyle } from './outline/styles.ts';
 import { lineOf } from './rows.ts';
+import { tablesSideBySide } from './side-by-side.ts';
 import { type Grid, gridOf, hasAmounts } from './table-grid.ts';
 import type { Phrase, Row } from './types.ts';
 import { isFigure, isRunningText, isYear, startsSmall } from './wording.ts';
@@ -267,10 +268,14 @@ export function writeRows(given: readonly Row[], rules: Rules): Written {
     const end = endOfTable(rows, index);
     writeLinesUpTo(startOfTable(rows, index, done));
     const table = rows.slice(done, end);
-    const { texts, unsure } = writeTable(table, rules);
-    written.tables.push(table);
-    for (const text of texts) written.texts.push(text);
-    written.unsure ||= unsure;
+    const parts = tablesSideBySide(table, rules)?.map((side) => writeRows(side, rules));
+    for (const { texts, unsure, tables = [] } of parts ?? [{ ...writeTable(table, rules), tables: [table] }]) {
+      // Without an empty line, the second table's header would read as a row of the first.
+      if (parts && texts !== parts[0]?.texts) written.texts.push('');
+      written.tables.push(...tables);
+      for (const text of texts) written.texts.push(text);
+      written.unsure ||= unsure;
+    }
     done = end;
     index = end - 1;
   }

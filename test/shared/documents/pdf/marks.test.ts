@@ -9,6 +9,7 @@ const FEE = [typed('The fee is 120145 crowns')];
 describe('what a PDF draws on its words', () => {
   it.each([
     ['a line through them', '126 703 m 144 703 l S', 'The fee is ~~120~~145 crowns'],
+    ['a line through one digit', '126 703 m 132 703 l S', 'The fee is ~~1~~20145 crowns'],
     ['a thin bar through them', '60 702.5 144 0.6 re f', '~~The fee is 120145 crowns~~'],
     ['an underline', '60 698.5 m 204 698.5 l S', 'The fee is 120145 crowns'],
     ['a grid line that runs on', '10 703 m 500 703 l S', 'The fee is 120145 crowns'],
@@ -16,6 +17,11 @@ describe('what a PDF draws on its words', () => {
     ['the shading of a cell', '1 1 0 rg 50 697 300 12 re f 0 g', 'The fee is 120145 crowns'],
   ])('is told apart: %s', (_, drawing, expected) => {
     expect(textOf({ texts: FEE, drawing })).toBe(expected);
+  });
+
+  it('comes with its picture where a slanting line crosses them', () => {
+    expect(pageOf({ texts: FEE, drawing: '60 698 m 204 708 l S' }).visual).toBe(true);
+    expect(pageOf({ texts: FEE, drawing: '60 598 m 204 608 l S' }).visual).toBeUndefined();
   });
 
   it('sets apart text that cannot be seen', () => {

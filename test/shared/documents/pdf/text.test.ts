@@ -90,6 +90,9 @@ describe("a PDF page's text", () => {
     ['Wingdings2', 'T', '☒'],
     ['OpenSymbol', '\uf0fe', '☑'],
     ['OpenSymbol', '\uf06d', 'μ'],
+    ['OpenSymbol', 'm', 'μ'],
+    ['OpenSymbol', '³', '≥'],
+    ['OpenSymbol', '×', '×'],
     ['SegoeUISymbol', 'm', 'm'],
   ])('reads a character of %s as the sign that it shows: %s', (font, text, sign) => {
     const texts = [{ text: 'Give 50' }, { text, font, x: 98 }];
