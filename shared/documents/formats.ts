@@ -1,6 +1,6 @@
 import { decode, encodingOf } from './decode.ts';
 import { detectFormat } from './detect.ts';
-import { hasLegend, LOOKS_NOT_KEPT } from './legends.ts';
+import { hasLegend, LOOKS_NOT_KEPT, withFarLegends } from './legends.ts';
 import type { Attachment } from './mail/message.ts';
 import { withNotice } from './not-kept.ts';
 import { ImageList, type ImageSource } from './page-images.ts';
@@ -81,7 +81,8 @@ export async function parseFormat(
   const parsed = await read(format, { ...hints, bytes, filename, depth: 0 });
   if (parsed.document.pages.length === 0) throw nothingToRead();
   if (WITHOUT_LEGENDS.includes(format)) return parsed;
-  return { ...parsed, document: withNotice(parsed.document, LOOKS_NOT_KEPT, hasLegend) };
+  const noted = withNotice(parsed.document, LOOKS_NOT_KEPT, hasLegend);
+  return { ...parsed, document: { ...noted, pages: withFarLegends(noted.pages, noted.unit) } };
 }
 
 const imagesInAttachment = async ({ bytes, filename }: Attachment) =>

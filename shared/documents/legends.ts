@@ -1,5 +1,8 @@
 // Bold, italics, underlines and the colours of a design are dropped, since they only stress what the words say. They
-// say more where a legend gives them a meaning, as in "New text is underlined", so such a page gets a notice.
+// say more where a legend gives them a meaning, as in "New text is underlined", so the pages that it may
+// hold for get a notice.
+import { range } from '../numbers.ts';
+import type { Page, Unit } from './types.ts';
 
 /** In English, German, French, Spanish, Italian, Portuguese and Dutch. */
 const COLOUR = `(?:${[
@@ -46,7 +49,70 @@ const LEGEND = new RegExp(`\\b(?:${[...COLOUR_LEGENDS, ...TYPE_LEGENDS].join('|'
 /** Most pages name no colour or style, and this shows it several times faster. */
 const NAMES_LOOK = new RegExp(`\\b(?:${COLOUR}|colou?r|${TYPE_STYLE}|${AMBIGUOUS_STYLE})(?!\\w)`, 'i');
 
-export const hasLegend = (text: string): boolean => NAMES_LOOK.test(text) && LEGEND.test(text);
+/** In other languages, the phrases that speak of type, or of marking in a colour. */
+const PHRASES = {
+  Polish: 'pogrubion|pogrubieni|kursyw[aą]|tekst podkreślony|na (?:czerwono|zielono|żółto|niebiesko)|czon[eoy] kolorem',
+  Czech: 'tučně|tučným písmem|kurzív|podtržen[éýá]|značen[aéoy]? (?:červeně|zeleně|žlutě|modře)',
+  Nordic: 'fetstil|fe[dt] skrift|understruk(?:en|na)|(?:r[öø]d|gul|gr[öø]n|blå)(?:mark|[at]? te(?:x|ks)t| skrift)',
+  Finnish: 'lihavoi|alleviivat|(?:punaisella|vihreällä|keltaisella|sinisellä) merkit',
+  Hungarian: 'félkövér|dőlt betű|aláhúzott|(?:pirossal|zölddel|sárgával|kékkel) (?:jelöl|kiemel)',
+  Romanian: 'caractere (?:aldine|îngroșate)|marcate? cu (?:roșu|verde|galben|albastru)',
+  Turkish:
+    '(?:kalın|koyu) (?:yazı|harf|punto)|altı çizili|(?:kırmızı|yeşil|sarı|mavi) (?:ile|renkle) (?:işaret|göster|yazı)',
+  Indonesian: 'cetak (?:tebal|miring)|huruf (?:tebal|miring)|bergaris bawah',
+  Vietnamese: 'in đậm|in nghiêng|gạch chân|tô màu',
+  Russian:
+    'жирным|курсив|подч[её]ркнуты[ей]|(?:красным|зел[её]ным|ж[её]лтым|синим|серым) (?:цветом|шрифтом|выдел|отмеч)|(?:выдел|отмеч)ен\\S* (?:цветом|красн|зел|ж[её]лт|син)',
+  Ukrainian: 'жирним|підкреслений текст|(?:червоним|зеленим|жовтим|синім) (?:кольором|шрифтом|виділ|познач)',
+  Greek: 'έντον[αη] (?:γράμματα|γραφή)|πλάγια γρ|υπογραμμισμέν|με (?:κόκκινο|πράσινο|κίτρινο|μπλε) χρώμα',
+  Arabic: 'خط (?:ال)?(?:عريض|غامق|مائل)|تحتها? خط|باللون (?:الأحمر|الأخضر|الأصفر|الأزرق)',
+  Hebrew: 'אותיות מודגשות|קו תחתון|מסומ[ןנ]\\S* ב(?:אדום|ירוק|צהוב|כחול)',
+  Hindi: '(?:मोटे|बोल्ड|तिरछे) अक्षर|रेखांकित (?:शब्द|पाठ|अंश)|(?:लाल|हरे|पीले|नीले) रंग (?:में|से) (?:चिह्नित|दिखा|लिख)',
+  Thai: 'ตัวหนา|ตัวเอียง|ขีดเส้นใต้|(?:อักษร|ตัวเลข|แถบ)สี',
+  Chinese: '[粗斜][体體]|加粗|下[划劃][线線]|[红紅绿綠黄黃蓝藍灰]色(?:字|部分|表示|代表|[标標][注註记記示])',
+  Japanese: '太字|下線|網掛け|[青朱]字|赤字(?:部分|箇所)|[赤青緑黄]色?の?(?:文字|セル)',
+  Korean: '굵은 ?글|굵게 표시|밑줄|기울임|음영 ?(?:표시|처리|부분)|(?:빨간|붉은|파란|노란) ?색? ?(?:글|표시|으로 표시)',
+};
+const OTHER_LEGEND = new RegExp(Object.values(PHRASES).join('|'), 'i');
 
-export const LOOKS_NOT_KEPT =
-  '[Not kept: bold, italics, underlines and unmarked colours, to which this page may give a meaning.]';
+const legendIn = (text: string) => (NAMES_LOOK.test(text) && LEGEND.exec(text)) || OTHER_LEGEND.exec(text);
+
+const NOTICE_START = '[Not kept: bold, italics, underlines and unmarked colours';
+const noticeOf = (place: string) => `${NOTICE_START}, to which ${place} may give a meaning.]`;
+
+/** A PDF that is attached to a mail has its notices already, and their own words are no legend. */
+export const hasLegend = (text: string): boolean => legendIn(text) !== null && !text.includes(NOTICE_START);
+
+export const LOOKS_NOT_KEPT = noticeOf('this page');
+
+/** A legend on these first or last pages may hold for all of them. Any other holds for the pages near it. */
+const REACH = { front: 3, back: 2, near: 2 };
+/** In characters before a legend. */
+const CONTEXT = 250;
+const WHOLE_DOCUMENT = /\bthroughout th|\bin this (?:document|report|manual|guide|book|bill|agreement|catalog)/i;
+/** A legend in a caption is about that table or picture alone. */
+const CAPTION = /^(?:(?:Table|Figure|Fig\.) \d+[.:]|Source:|\[Image)/m;
+
+/** How many pages before and after its own the legend on this page may hold for. */
+function reachOf(text: string, index: number, pageCount: number): number {
+  const at = legendIn(text)?.index ?? 0;
+  if (CAPTION.test(text.slice(Math.max(0, at - CONTEXT), at))) return 0;
+  const isAtEnd = index < REACH.front || index >= pageCount - REACH.back;
+  return isAtEnd || WHOLE_DOCUMENT.test(text.slice(Math.max(0, at - CONTEXT), at + CONTEXT)) ? pageCount : REACH.near;
+}
+
+/** Passes the notice of a page with a legend on to the others that it may hold for, since they are read without it. */
+export function withFarLegends(pages: readonly Page[], unit: Unit): Page[] {
+  const legends = pages.flatMap(({ text }, index) =>
+    text.includes(LOOKS_NOT_KEPT) ? { index, reach: reachOf(text, index, pages.length) } : [],
+  );
+  if (legends.length === 0) return [...pages];
+  const general = legends.find(({ reach }) => reach === pages.length);
+  const reaches = new Map(legends.map(({ index, reach }) => [index, reach]));
+  return pages.map((page, index) => {
+    // A PDF's visual page comes with its picture.
+    if ((unit === 'page' && page.visual) || !page.text || page.text.includes(NOTICE_START)) return page;
+    const source = general?.index ?? range(index - REACH.near, index + REACH.near).find((near) => reaches.get(near));
+    return source === undefined ? page : { ...page, text: `${page.text}\n${noticeOf(`${unit} ${source + 1}`)}` };
+  });
+}
