@@ -7,6 +7,7 @@ import { createLengthMeter } from '../length-limit.ts';
 import { paletteColour } from '../office/theme.ts';
 import { locked } from '../refusals.ts';
 import { type CellLook, inkOfCell } from './cell-looks.ts';
+import { withPlainFormats } from './ods-formats.ts';
 
 /** Rows and columns count from 0. What is left out, SheetJS knows itself. */
 export interface SheetLook {
@@ -186,11 +187,13 @@ const LAST_FILLED_COLUMN = 250;
 /** Also gives each cell its column's style and a paragraph, or SheetJS would miss its number format or its value. */
 export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook & { bytes: Uint8Array } {
   const { zip, content } = openOpenDocument(file);
-  const styleOf = stylesIn(zip.text('styles.xml'), content);
+  const styles = zip.text('styles.xml');
+  const styleOf = stylesIn(styles, content);
   const known = new Map<string | undefined, CellLook>();
   const lookOf = (style?: string): CellLook => {
     const { fill, 'fo:color': letters, ...others } = styleOf(style);
-    const hasLine = (kind: string) => (others[`style:text-${kind}-style`] ?? 'none') !== 'none';
+    const hasLine = (kind: string) =>
+      (others[`style:text-${kind}-style`] ?? others[`style:text-${kind}-type`] ?? 'none') !== 'none';
     return { struck: hasLine('line-through'), fill: fillColour(fill), ink: inkOfCell(letters, hasLine('underline')) };
   };
   const measure = createLengthMeter();
@@ -235,7 +238,10 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
     return tag;
   });
   return {
-    bytes: zip.saveWith({ 'content.xml': styled }),
+    bytes: zip.saveWith({
+      'content.xml': withPlainFormats(styled),
+      ...(styles && { 'styles.xml': withPlainFormats(styles) }),
+    }),
     sheets: looks,
     strikesMore: spanLooks.some(({ struck }) => struck),
     coloursMore: spanLooks.some(({ ink }) => ink) || /:conditional-format |<style:map [^<>]*cell-content/.test(content),

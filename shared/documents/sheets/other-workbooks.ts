@@ -5,6 +5,7 @@ import { withNotice } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
 import { odsLooks, type SheetLook, type WorkbookLook, xlsbLooks, xlsLooks } from './looks.ts';
+import { asExcelFormat } from './ods-formats.ts';
 import { xlsxFile } from './xlsx.ts';
 
 export type OtherWorkbook = 'xls' | 'xlsb' | 'ods';
@@ -54,6 +55,9 @@ export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array)
     const rows = Array.from(sheet['!data'] ?? [], (row) => row ?? []);
     const width = rows.reduce((widest, row) => Math.max(widest, row.length), 1);
     refuseIfTooLong(width * rows.filter((row) => row.length > 0).length);
+    for (const row of ods ? rows : []) {
+      for (const cell of row) if (typeof cell?.z === 'string') cell.z = asExcelFormat(cell.z);
+    }
     // SheetJS writes no empty cells, and their colour may be all that they say.
     for (const address of looks[index]?.cells.keys() ?? []) {
       const { r, c } = utils.decode_cell(address);
@@ -75,7 +79,7 @@ export async function otherWorkbookFile(format: OtherWorkbook, file: Uint8Array)
   const notice = notKept([
     striking,
     look.coloursMore &&
-      (looks.length > 0 ? 'colours that a rule gives, or that only part of a cell has' : 'its colours'),
+      (looks.length > 0 ? 'colours or striking that a rule gives, and colours of part of a cell' : 'its colours'),
     look.hasDrawings && 'pictures, charts or boxes',
   ]);
   const onTotals = notKept([striking]);

@@ -59,24 +59,25 @@ describe('striking that is not read', () => {
   );
   const saved = (bookType) => write(book, { type: 'buffer', bookType });
 
-  function struckXlsb() {
+  /** An XLSB whose font has these bytes, counted from its height, which is 12 points. */
+  function xlsbWithFont(offset: number, bytes: number[]) {
     const zip = openZip(saved('xlsb'));
     const entries = Object.fromEntries(zip.names.map((name) => [name, Buffer.from(zip.bytes(name)!)]));
     const styles = entries['xl/styles.bin']!;
-    // A font's flags follow its height, which is 12 points.
-    styles[styles.indexOf(Buffer.from([0xf0, 0, 0, 0])) + 2] = 0x08;
+    styles.set(bytes, styles.indexOf(Buffer.from([0xf0, 0, 0, 0])) + offset);
     return zipOf(entries);
   }
 
   it('and so are colours and drawings', async () => {
     const red = '<Style ss:ID="x"><Font ss:Color="#FF0000"/></Style></Styles>';
     expect(await textOfFile(String(saved('xlml')).replace('</Styles>', red), 'a.xls')).toContain('its colours');
+    expect(await textOfFile(xlsbWithFont(16, [0xff, 0, 0]), 'a.xlsb')).toContain('its colours');
     const drawn = openZip(saved('xlsb')).saveWith({ 'xl/drawings/drawing1.xml': '<wsDr/>' });
     expect(await textOfFile(drawn, 'a.xlsb')).toContain('pictures, charts');
   });
 
   it.each([
-    ['xlsb', struckXlsb()],
+    ['xlsb', xlsbWithFont(2, [0x08])],
     [
       'xlml',
       String(saved('xlml')).replace('</Styles>', '<Style ss:ID="x"><Font ss:StrikeThrough="1"/></Style></Styles>'),

@@ -71,3 +71,22 @@ it('says that an .xls may strike part of a cell, once a string changes its font'
   stream.set([0, 0, 8, 1, 0, 0, 0, 5, 0], at - 3);
   expect((await readFile(container.save())).text).toContain('striking of part of a cell');
 });
+
+it('keeps the sections and the scale of the number formats of an .ods', async () => {
+  const format = (name, unit, { number = '', maps = '' } = {}) =>
+    `<number:number-style style:name="${name}"><number:number number:min-integer-digits="1" ${number}/><number:fill-character> </number:fill-character><number:text> ${unit}</number:text>${maps}</number:number-style>` +
+    `<style:style style:name="c${name}" style:family="table-cell" style:data-style-name="${name}"/>`;
+  const map = (sign, name) => `<style:map style:condition="value()${sign}0" style:apply-style-name="${name}"/>`;
+  const row = (name, value) =>
+    `<table:table-row>${word(name)}<table:table-cell table:style-name="c${name}" office:value-type="float" office:value="${value}"/></table:table-row>`;
+  const formats =
+    format('In', 'CR') +
+    format('Out', 'DR') +
+    format('Net', 'nil', { maps: map('&gt;', 'In') + map('&lt;', 'Out') }) +
+    format('Big', 'm', { number: 'number:display-factor="1000000"' });
+  const rows = row('Net', -45) + row('Big', 2e6);
+  const { text } = await readFile(
+    openDocument('spreadsheet', `<table:table table:name="A">${rows}</table:table>`, formats),
+  );
+  expect(text).toMatch(/-45 \[Shown as 45 DR].*2000000 \[Shown as 2 m]/s);
+});
