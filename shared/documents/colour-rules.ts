@@ -1,11 +1,12 @@
 // Which colours say something. Design treats like things alike, or in a pattern, so a colour has a meaning where it
 // sets some cells, words or paragraphs apart from others of their kind. No language comes into it.
 import { sumOf } from '../numbers.ts';
-import { type Block, paragraph } from './blocks.ts';
+import { type Block, paragraph, textOf } from './blocks.ts';
 import { groupBy } from './collections.ts';
 import { type Colour, isSignal } from './colours.ts';
+import { inWhite } from './marks.ts';
 import type { Rows } from './sheets/rows.ts';
-import { inColour, markedText, type Span } from './spans.ts';
+import { inColour, markedText, PLAIN, type Span, stretchesOf } from './spans.ts';
 import { isTotalsLabel } from './tables/totals-rows.ts';
 
 export interface PaintedCell {
@@ -129,9 +130,31 @@ export function tableColours(body: Rows<PaintedRow>, layers = LAYERS): TableColo
 }
 
 /** Whether like things, such as the boxes on a slide, differ in colour for a reason. A design gives each its own. */
-export function differInColour(colours: Colours): boolean {
+function differInColour(colours: Colours): boolean {
   const kinds = new Set(colours).size;
   return colours.length > 2 && kinds > 1 && (kinds < colours.length || colours.every(isSignal));
+}
+
+/**
+ * The boxes of a slide whose colour says something: it differs among those that are alike by one of the `kinds`, or it
+ * is one of several colours of a traffic light.
+ */
+export function toldApart<Box>(
+  boxes: readonly Box[],
+  colourOf: (box: Box) => Colour | undefined,
+  kinds: readonly ((box: Box) => unknown)[],
+): Map<Box, Colour> {
+  const signals = boxes.filter((box) => isSignal(colourOf(box)));
+  const unlike = kinds.flatMap((kindOf) =>
+    [...groupBy(boxes, kindOf)].flatMap(([kind, alike]) => (kind && differInColour(alike.map(colourOf)) ? alike : [])),
+  );
+  const telling = [...unlike, ...(new Set(signals.map(colourOf)).size > 1 ? signals : [])];
+  return new Map(
+    telling.flatMap((box) => {
+      const colour = colourOf(box);
+      return colour ? [[box, colour] as const] : [];
+    }),
+  );
 }
 
 /** The colour that most of the characters have. */
@@ -146,8 +169,26 @@ export function mainInk(texts: readonly { text: string; ink?: Colour }[]): Colou
 export const ADDRESS = /^\s*(?:https?:|www\.|[^\s@]+@\S+\s*$)/;
 const isWorded = ({ text, look }: Span) => !look.designed && /[\p{L}\p{N}]/u.test(text) && !ADDRESS.test(text);
 
+/** `isWhite` says that all its letters are. */
+type Inked = Block & { kind: 'text'; isWhite?: boolean };
+
+const isUnseen = ({ look }: Span) => look.white && !look.ink && !look.highlight;
+
 /** A paragraph with marks on the words that a colour sets apart. A colour that all of it has becomes its `ink`. */
-export function inkedParagraph(spans: readonly Span[]): Block & { kind: 'text' } {
+export function inkedParagraph(spans: readonly Span[]): Inked {
+  if (!spans.some(isUnseen)) return colouredParagraph(spans);
+  const words = spans.filter(isWorded);
+  // White words beside coloured ones stand on a dark ground.
+  const hasBlack = words.some(({ look }) => !look.white && !look.ink && !look.highlight);
+  if (!hasBlack) return { ...colouredParagraph(spans), isWhite: words.length > 0 && words.every(isUnseen) };
+  return colouredParagraph(
+    stretchesOf(spans, 'white').flatMap((stretch) =>
+      stretch.every(isUnseen) && stretch.some(isWorded) ? { text: inWhite(markedText(stretch)), look: PLAIN } : stretch,
+    ),
+  );
+}
+
+function colouredParagraph(spans: readonly Span[]): Inked {
   const words = spans.some(({ look }) => look.ink) ? spans.filter(isWorded) : [];
   const inks = words.map(({ text, look }) => ({ text, ink: look.ink }));
   if (!inks.some(({ ink }) => ink)) return { kind: 'text', text: markedText(spans) };
@@ -169,14 +210,16 @@ export const HEADING = /^[^\d\s•-][^\d.!?。]{0,60}$/;
 
 /** Marks the paragraphs whose colour is not that of the text around them. */
 export function withInkMarks(blocks: readonly Block[]): readonly Block[] {
-  const texts = blocks.filter((block) => block.kind === 'text');
-  if (!texts.some(({ ink }) => ink)) return blocks;
+  const texts: Inked[] = blocks.filter((block) => block.kind === 'text');
+  if (!texts.some(({ ink, isWhite }) => ink || isWhite)) return blocks;
   const prose = texts.filter(({ text }) => !text.startsWith('[') && !HEADING.test(text));
   // Nobody sets a document in red or green, however much of it has that colour.
   const main = mainInk(prose);
   const usual = isSignal(main) && prose.some(({ ink }) => !ink) ? undefined : main;
   const apart = new Set<Block>(prose.filter(({ ink }) => ink !== usual));
+  const white = new Set<Block>(prose.every(({ isWhite }) => isWhite) ? [] : prose.filter(({ isWhite }) => isWhite));
   return blocks.map((block) => {
+    if (white.has(block)) return paragraph(inWhite(textOf(block)));
     if (block.kind !== 'text' || !block.ink || !apart.has(block)) return block;
     if (block.text.includes('==')) return paragraph(`${block.text} ${block.ink}`);
     const [mark = ''] = LIST_MARK.exec(block.text) ?? [];

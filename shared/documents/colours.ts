@@ -107,3 +107,5 @@ export const isSignal = (colour: Colour | undefined) => colour !== undefined && 
 
 /** The plain red of the palette, in which people set what is disputed or overdue. A design uses a red of its own. */
 export const isWarningRed = (value = '') => /^(?:red|(?:#|ff|00)?(?:ff|ee)0000)$/i.test(value);
+
+export const isWhite = (value = '') => /^(?:white|#?f{6})$/i.test(value);

@@ -11,6 +11,7 @@ export interface Container {
   has(name: string): boolean;
   /** Changes to these bytes are saved. */
   stream(name: string): Buffer | undefined;
+  replace(name: string, content: Buffer): void;
   save(): Buffer;
 }
 
@@ -34,6 +35,7 @@ export async function openContainer(bytes: Uint8Array): Promise<Container> {
       entry.content = Buffer.from(entry.content);
       return entry.content;
     },
+    replace: (name, content) => CFB.utils.cfb_add(file, `/${name}`, content),
     save() {
       const saved: Buffer = CFB.write(file, { type: 'buffer' });
       // The writer's index lists more sectors than it writes, and a strict reader wants them all.

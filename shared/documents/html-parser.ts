@@ -2,12 +2,9 @@ import { type Handler, Parser } from 'htmlparser2';
 
 const TYPEFACES = new Set(['font', 'b', 'i', 'u', 'em', 'strong', 'small', 'big', 'tt', 'nobr']);
 
-export const hidesContent = ({ hidden, style = '' }: Record<string, string>): boolean =>
-  (hidden !== undefined && hidden !== 'until-found') || /display\s*:\s*none/i.test(style);
-
 const changesMeaning = (name: string, value: string) =>
-  hidesContent({ [name]: value }) ||
-  (/^(?:style|face)$/.test(name) && /line-through|background|color|symbol|dings/i.test(value));
+  name === 'hidden' ||
+  (/^(?:style|face)$/.test(name) && /line-through|display|visibility|background|color|symbol|dings/i.test(value));
 
 /** Where a page closes all its `<font>` tags, they are as safe as spans, and keep their colours. */
 export function withFontsAsSpans(html: string): string {

@@ -4,9 +4,9 @@ import { inkedParagraph, withInkMarks } from './colour-rules.ts';
 import { dataImageName } from './data-images.ts';
 import { mathMlEquation } from './equations.ts';
 import { linksToShow } from './html-links.ts';
-import { hidesContent, withFontsAsSpans } from './html-parser.ts';
+import { withFontsAsSpans } from './html-parser.ts';
 import { applyStyles, type Styled } from './html-styles.ts';
-import { linkNote, tickBox } from './marks.ts';
+import { linkNote, quoted, tickBox } from './marks.ts';
 import { childrenOf, type Element, elementParser, findAll, isElement, rawText } from './markup-tree.ts';
 import { spellCounter } from './office/counters.ts';
 import { type ImageInFile, ImageList } from './page-images.ts';
@@ -15,17 +15,24 @@ import { hiddenNotes, markedText, PLAIN, plainText, type Span } from './spans.ts
 import type { ParsedDocument } from './types.ts';
 
 const names = (list: string) => new Set(list.split(' '));
-const UNSEEN = names('script style template noscript iframe canvas audio video datalist xml rp');
+const UNSEEN = names('script style template noscript canvas audio video datalist xml rp');
 const CONTAINERS = names(
-  'address article aside blockquote body center dd details dialog div dl dt fieldset figure footer form head header ' +
+  'address article aside body center dd details dialog div dl dt fieldset figure footer form head header ' +
     'hr html legend li main nav p section summary td th title tr',
 );
+/** Hidden, these are trackers, stores of icons, or a second form of what is shown. */
+const PICTURED = names('img svg math iframe frame');
 const CONTROLS = names('button label option');
 const COUNTERS = new Map(Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' }));
 const TABLE_CONTENT = names('td th caption');
 const ROOT = 'dogear-root';
 const PIXELS_PER_INCH = 96;
 const ICON_PIXELS = 50;
+/** Newsletters pad their hidden first line with hundreds of characters that have no width. */
+const PADDING = /\p{Default_Ignorable_Code_Point}(?!\S)/gu;
+
+const FRAME_NOT_KEPT = '[Not kept: a page that is shown here in a frame.]';
+const SHEETS_NOT_KEPT = '[Not kept: the style sheets that this page links to, which may strike out or hide text.]';
 
 /** Gives the marker of the image at an address, if the file holds that image. */
 type ImageMarker = (source: string, description?: string, inches?: ImageInFile['inches']) => string | undefined;
@@ -38,15 +45,21 @@ interface Page {
   notes: Set<Block>;
 }
 
-function isHidden({ name, attributes }: Element): boolean {
-  // A page that hides all of itself waits for a script to show it.
-  if (name === 'html' || name === 'body') return false;
-  // KaTeX draws an equation from loose signs, beside its MathML.
-  return UNSEEN.has(name) || hidesContent(attributes) || attributes.class === 'katex-html';
-}
+/** It holds nothing to read. KaTeX draws an equation from loose signs, beside its MathML. */
+const isSkipped = ({ name, attributes }: Element) => UNSEEN.has(name) || attributes.class === 'katex-html';
 
-const visible = (elements: Element[]) => elements.filter((element) => !isHidden(element));
+const readable = (elements: Element[]) => elements.filter((element) => !isSkipped(element));
+/** It is hidden where its parent is not, and so takes no place among its neighbours. */
+const isLeftOut = ({ look }: Styled, parent: Styled) => look?.hidden && !parent.look?.hidden;
+const shownOf = (spans: readonly Span[]) => spans.filter(({ look }) => !look.hidden);
 const asText = (block: Block) => (block.kind === 'heading' ? paragraph(block.title) : block);
+
+function doubtsOn(element: Styled): Block[] {
+  const { mayBeStruck, look, children } = element;
+  if (!mayBeStruck || look?.struck || look?.hidden) return [];
+  const text = children.map((node) => (isElement(node) ? rawText(node) : node)).join(' ');
+  return text.trim() ? aside('May be struck out', quoted(text)) : [];
+}
 
 function listBlocks(list: Element, page: Page): Block[] {
   const scheme = COUNTERS.get(list.attributes.type ?? '') ?? 'decimal';
@@ -54,7 +67,7 @@ function listBlocks(list: Element, page: Page): Block[] {
   let number = Number(list.attributes.start || (step > 0 ? 1 : childrenOf(list, 'li').length)) - step;
   return list.children.flatMap((node) => {
     const blocks = blocksOf({ ...list, children: [node] }, page);
-    const isItem = isElement(node) && node.name === 'li';
+    const isItem = isElement(node) && node.name === 'li' && !isLeftOut(node, list);
     if (isItem) number = Number(node.attributes.value || number + step);
     const marker = list.name === 'ol' ? `${spellCounter(number, scheme)}. ` : '- ';
     return blocks.map((block, index) =>
@@ -65,7 +78,7 @@ function listBlocks(list: Element, page: Page): Block[] {
 
 /** Cells that stand directly in a `<thead>` make a row too. */
 function rowsOf(element: Element): Element[] {
-  const children = visible(childrenOf(element));
+  const children = readable(childrenOf(element));
   const isRow = element.name === 'tr' || children.some(({ name }) => name === 'td' || name === 'th');
   return isRow ? [element] : children.flatMap(rowsOf);
 }
@@ -78,24 +91,33 @@ function outsideCells(element: Element): Element {
 
 function tableBlocks(element: Element, page: Page): Block[] {
   const rows = rowsOf(element);
-  const cellsOf = (row: Element) => visible(findAll(row, 'td', 'th'));
+  const cellsOf = (row: Element): Styled[] => readable(findAll(row, 'td', 'th'));
   const isLayout = element.attributes.role === 'presentation' || findAll(element, 'h1', 'h2').length > 0;
   if (isLayout || !rows.some((row) => cellsOf(row).length > 0)) return blocksOf(element, page);
   const gridCell = (cell: Styled): GridCell => ({
-    blocks: blocksOf(cell, page),
+    blocks: [...blocksOf(cell, page), ...doubtsOn(cell)],
     columns: Number(cell.attributes.colspan),
     rows: Number(cell.attributes.rowspan),
     fill: cell.name === 'td' ? cell.fill : undefined,
   });
   const captions = childrenOf(element, 'caption').flatMap((caption) => structureOf(caption, page) ?? []);
-  const grid = rows.map((row) => cellsOf(row).map(gridCell));
+  const grid = rows.map((row) => {
+    const cells: GridCell[] = [];
+    const notes = doubtsOn(row);
+    for (const cell of cellsOf(row)) {
+      if (isLeftOut(cell, row)) notes.push(...blocksOf(cell, page));
+      else cells.push(gridCell(cell));
+    }
+    const last = cells.pop() ?? { blocks: [] };
+    return [...cells, { ...last, blocks: [...last.blocks, ...notes] }];
+  });
   return [...captions, ...gridBlocks(grid), ...blocksOf(outsideCells(element), page)];
 }
 
 function preformatted(element: Styled): Span[] {
   const look = element.look ?? PLAIN;
   if (element.name === 'br') return [{ text: '\n', look }];
-  return isHidden(element)
+  return isSkipped(element)
     ? []
     : element.children.flatMap((node) => (isElement(node) ? preformatted(node) : { text: node, look }));
 }
@@ -114,9 +136,15 @@ function structureOf(element: Element, page: Page): Block[] | undefined {
     case 'figcaption':
       return asOneLine((text) => ({ kind: 'caption', text }));
     case 'pre': {
-      const code = markedText(preformatted(element)).replace(/^\n/, '').trimEnd();
-      return code ? [paragraph(`\`\`\`\n${code}\n\`\`\``)] : [];
+      const spans = preformatted(element);
+      const code = markedText(shownOf(spans)).replace(/^\n/, '').trimEnd();
+      return [...(code ? [paragraph(`\`\`\`\n${code}\n\`\`\``)] : []), ...hiddenNotes(spans)];
     }
+    // In a reply, this is all that tells the other side's words from the sender's.
+    case 'blockquote':
+      return blocksOf(element, page).map((block) =>
+        block.kind === 'text' ? paragraph(block.text.replace(/^/gm, '> ')) : block,
+      );
     case 'ul':
     case 'ol':
       return listBlocks(element, page);
@@ -153,7 +181,8 @@ function chosenIn(select: Element): string {
 }
 
 /** The text of an element that stands for something other than its children. */
-function standIn(element: Element, page: Page): string | undefined {
+function standIn(element: Styled, page: Page): string | undefined {
+  if (element.look?.hidden && PICTURED.has(element.name)) return '';
   const { alttext, type = '', value = '', checked, max = '1' } = element.attributes;
   switch (element.name) {
     case 'br':
@@ -162,6 +191,9 @@ function standIn(element: Element, page: Page): string | undefined {
       return imageText(element, page.imageAt);
     case 'svg':
       return aside('Drawing', findAll(element, 'text').map(rawText).join(' ')).map(textOf).join('');
+    case 'iframe':
+    case 'frame':
+      return Number(element.attributes.width) < ICON_PIXELS ? '' : FRAME_NOT_KEPT;
     case 'math':
       return alttext ?? mathMlEquation(element);
     case 'select':
@@ -178,25 +210,26 @@ function standIn(element: Element, page: Page): string | undefined {
 function blocksOf(parent: Styled, page: Page): Block[] {
   const blocks: Block[] = [];
   let spans: Span[] = [];
-  let links: Block[] = [];
+  let notes: Block[] = [];
   const endParagraph = () => {
     if (spans.length === 0) return;
-    const block = inkedParagraph(spans.filter(({ look }) => !look.hidden));
+    const block = inkedParagraph(shownOf(spans));
     const text = block.text
       .replace(/ {2,}/g, ' ')
       .replace(/ ?\n[ \n]*/g, '\n')
       .trim();
     if (text) blocks.push({ ...block, text });
-    for (const note of [...hiddenNotes(spans), ...links]) {
+    for (const note of [...hiddenNotes(spans), ...notes]) {
       blocks.push(note);
       page.notes.add(note);
     }
-    [spans, links] = [[], []];
+    [spans, notes] = [[], []];
   };
   const visitChildren = ({ children, look = PLAIN }: Styled) => {
     for (const node of children) {
-      if (!isElement(node)) spans.push({ text: node.replace(/\s+/g, ' '), look });
-      else if (!isHidden(node)) visitElement(node);
+      if (!isElement(node))
+        spans.push({ text: (look.hidden ? node.replace(PADDING, '') : node).replace(/\s+/g, ' '), look });
+      else if (!isSkipped(node)) visitElement(node);
     }
   };
   const visitElement = (element: Styled) => {
@@ -212,7 +245,11 @@ function blocksOf(parent: Styled, page: Page): Block[] {
     else if (text !== undefined) spans.push({ text, look: { ...look, font: undefined } });
     else visitChildren(element);
     if (page.links.has(element) && !look.hidden) {
-      links.push(...linkNote(plainText(line.slice(start)), attributes.href?.trim()));
+      notes.push(...linkNote(plainText(line.slice(start)), attributes.href?.trim()));
+      spans.push({ text: '', look });
+    }
+    if (element.mayBeStruck) {
+      notes.push(...doubtsOn(element));
       spans.push({ text: '', look });
     }
     if (standsApart) endParagraph();
@@ -223,16 +260,21 @@ function blocksOf(parent: Styled, page: Page): Block[] {
   return blocks;
 }
 
-/** What a reader of the page sees, as Markdown. */
-export function htmlBlocks(html: string, imageAt: ImageMarker = () => undefined): Block[] {
+/** What a reader of the page sees, as Markdown. `sheets` are the style sheets that came with it. */
+export function htmlBlocks(
+  html: string,
+  imageAt: ImageMarker = () => undefined,
+  sheets: readonly string[] = [],
+): Block[] {
   let blocks: Block[] = [];
   const parser = elementParser(
     'html',
     () => true,
     (root) => {
-      applyStyles(root);
+      const { lacksSheets } = applyStyles(root, sheets);
       const { links, notice } = linksToShow(root);
-      blocks = [...withInkMarks(blocksOf(root, { imageAt, links, notes: new Set() })), ...notice];
+      const content = withInkMarks(blocksOf(root, { imageAt, links, notes: new Set() }));
+      blocks = [...(lacksSheets && content.length > 0 ? [paragraph(SHEETS_NOT_KEPT)] : []), ...content, ...notice];
     },
   );
   // One root around everything, since a fragment may have many elements, or bare text, at its top.

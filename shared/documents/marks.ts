@@ -13,6 +13,9 @@ export const highlighted = between('==', '==');
 /** Text that a tracked change adds. */
 export const inserted = between('{++', '++}');
 
+/** Whether anything dark lies under white letters is not known, so they are not called hidden. */
+export const inWhite = between('[White text: ', ']');
+
 export const tickBox = (isTicked: boolean) => (isTicked ? '☒' : '☐');
 
 /** Stands before what the file holds but does not show: "[Hidden row]". */

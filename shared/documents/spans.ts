@@ -12,6 +12,8 @@ export interface Look {
   /** Its colour comes with its kind, as that of a link, a heading or code does. */
   designed?: boolean;
   hidden?: boolean;
+  /** Its letters are white, and so unseen unless something dark lies under them. */
+  white?: boolean;
   shift?: 'raised' | 'lowered';
   /** The typeface, which matters where its letters are symbols. */
   font?: string;

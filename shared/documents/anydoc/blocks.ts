@@ -76,7 +76,8 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
       if (index % 2 === 0) return piece ? { text: piece, look: { ...pen, struck } } : [];
       const meaning = meaningOf(piece);
       if (meaning.fill) fill = meaning.fill;
-      else pen = meaning;
+      // A slide's letters are white as often as not.
+      else pen = isDeck && meaning.white ? PLAIN : meaning;
       return [];
     });
   }
@@ -155,5 +156,6 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   const body = document.blocks.flatMap((block) => convert(block, !hasHeadings));
   // In a .ppt, and for floating images in a .doc, anydoc has the image but not its place.
   const unplaced = document.assets.flatMap(({ id }) => (!placedAssets.has(id) && addImage(id)) || []);
-  return [...body, ...unplaced.map(paragraph)];
+  const label = isDeck && unplaced.length > 0 ? ['[These pictures may stand on any slide]'] : [];
+  return [...body, ...[...label, ...unplaced].map(paragraph)];
 }

@@ -10,7 +10,7 @@ import { damaged, locked, tooOld } from '../refusals.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
 import { colouredPassages, hasFilledCells, styleColoursOf } from './doc-colours.ts';
 import { PROPERTY, paragraphsOf, passagesOf, type Run, runsOf } from './doc-runs.ts';
-import type { Prepared } from './prepared.ts';
+import { type Prepared, raisedCharacter } from './prepared.ts';
 
 /** Where the file's header has each field. A table's offset is followed by its length. */
 const HEADER = {
@@ -24,7 +24,6 @@ const HEADER = {
 };
 const FLAGS = { encrypted: 0x100, secondTable: 0x200 };
 const WORD_97 = 0xc1;
-const RAISED = new Map(Array.from('0123456789+-−', (plain, index) => [plain, '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'[index]]));
 
 const TRACKED =
   '[This .doc has tracked changes, not yet accepted. What they delete is struck out, and what they add is not marked.]';
@@ -65,7 +64,7 @@ function lookOf(run: Run, fonts: readonly string[]): ((character: string) => str
   if (symbol) return () => inFont(symbol.toString('utf16le', 4, 6), font);
   if (isSymbolFont(font)) return (character) => inFont(character, font);
   const isShiftedUp = (run.properties.get(PROPERTY.shifted)?.readInt16LE(2) ?? 0) > 0;
-  if (isOn(run, PROPERTY.raised) || isShiftedUp) return (character) => RAISED.get(character) ?? character;
+  if (isOn(run, PROPERTY.raised) || isShiftedUp) return raisedCharacter;
 }
 
 /** False if a character has no room where it stands. Codes below the space are the document's structure. */

@@ -18,9 +18,6 @@ import type { AnydocFormat, ParsedDocument } from '../types.ts';
 import { blocksOf } from './blocks.ts';
 import { type Prepared, SLIDE_BREAK } from './prepared.ts';
 
-const PPT_NOTICE =
-  '[A .ppt file is read without slide numbers, layout, colours or charts, with its hidden slides, and with tables cell by cell.]';
-
 async function prepare(format: AnydocFormat, bytes: Uint8Array): Promise<Prepared> {
   switch (format) {
     case 'doc':
@@ -33,7 +30,7 @@ async function prepare(format: AnydocFormat, bytes: Uint8Array): Promise<Prepare
     case 'epub':
       return (await import('./epub.ts')).prepareEpub(bytes);
     case 'ppt':
-      return { bytes, notice: PPT_NOTICE };
+      return (await import('./ppt.ts')).preparePpt(bytes);
   }
 }
 
@@ -56,7 +53,7 @@ async function convert(format: AnydocFormat, bytes: Uint8Array): Promise<Documen
   }
 }
 
-function deckOf(blocks: readonly Block[], images: ImageList): ParsedDocument {
+function deckOf(format: AnydocFormat, blocks: readonly Block[], images: ImageList): ParsedDocument {
   const slides: Block[][] = [];
   for (const block of blocks) {
     if (textOf(block) === SLIDE_BREAK) slides.push([]);
@@ -69,7 +66,7 @@ function deckOf(blocks: readonly Block[], images: ImageList): ParsedDocument {
     const title = slide.find((block) => block.kind === 'heading')?.title;
     return title ? { title: outlineTitle(title), page: index + 1, level: 1 } : [];
   });
-  return { format: 'odp', unit: 'slide', pages, sections, captions: [], sheets: [] };
+  return { format, unit: 'slide', pages, sections, captions: [], sheets: [] };
 }
 
 export async function anydocDocument(format: AnydocFormat, file: Uint8Array): Promise<ParsedDocument> {
@@ -80,7 +77,8 @@ export async function anydocDocument(format: AnydocFormat, file: Uint8Array): Pr
   const addImage = (id: number, description?: string) =>
     sizes[id] && images.add({ name: String(id), description, inches: sizes[id] });
   const blocks = blocksOf(converted, { addImage, isDeck: format === 'ppt' || format === 'odp' });
-  if (format === 'odp') return deckOf(blocks, images);
+  const hasSlides = blocks.some((block) => block.kind === 'text' && block.text === SLIDE_BREAK);
+  if (format === 'odp' || (format === 'ppt' && hasSlides)) return withNotice(deckOf(format, blocks, images), notice);
 
   const document = flowingDocument(format, [...before, ...withInkMarks(blocks), ...after], images);
   return withNotice(

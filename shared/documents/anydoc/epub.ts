@@ -2,22 +2,30 @@ import { Parser } from 'htmlparser2';
 import { openZip } from '../container.ts';
 import { applyStyles, type Styled } from '../html-styles.ts';
 import { copyProtected } from '../refusals.ts';
-import { codeOf, coloured, type Prepared } from './prepared.ts';
+import { inFont } from '../symbol-fonts.ts';
+import { codeOf, coloured, type Prepared, raised } from './prepared.ts';
 
 /** Fonts are often encrypted in a book that anyone can read, so only its chapters count. */
 const ENCRYPTED_CHAPTER = /CipherReference[^>]*\.(?:x?html?|xml)["']/i;
 const RAISED_FIGURE = /<sup\b[^>]{0,200}>(?=[-−+]?\d)/g;
 
-const MAY_MARK = /<mark\b|background|color\s*[:=]|display\s*:|\shidden\s*=/i;
+const MAY_MARK =
+  /<mark\b|line-through|vertical-align\s*:\s*super|symbol|dings|visibility\s*:|background|color\s*[:=]|display\s*:|\shidden\s*=/i;
 const HIDING = /display\s*:\s*none/gi;
 
 /** anydoc drops what a style hides, so the style is undone once the text has its mark. */
-const unhidden = (css: string) => css.replace(HIDING, 'opacity:0');
+const unhidden = (css: string) => css.replace(HIDING, 'z-index:0');
 
 function asShown(text: string, { name, look }: Styled): string {
   if (name === 'style') return unhidden(text);
   if (look?.hidden && text.trim()) return `[Hidden text: ${text}]`;
-  return coloured(text, look?.designed ? { highlight: look.highlight } : (look ?? {}));
+  // Entities are still spelled out here, and their letters are no symbols.
+  let shown = text.replace(/&#?\w+;|[^&]+/g, (piece) =>
+    piece.startsWith('&') ? piece : inFont(piece, look?.font ?? ''),
+  );
+  if (look?.shift === 'raised') shown = raised(shown);
+  shown = coloured(shown, look?.designed ? { highlight: look.highlight } : (look ?? {}));
+  return look?.struck && text.trim() ? `<del>${shown}</del>` : shown;
 }
 
 function asOpened(tag: string, { name, fill }: Styled): string {
@@ -27,11 +35,11 @@ function asOpened(tag: string, { name, fill }: Styled): string {
     : shown;
 }
 
-/** The chapter with marks on what it, or a style sheet that it links to, highlights, fills or hides. */
+/** The chapter with marks on what it, or a style sheet that it links to, strikes out, raises, colours or hides. */
 function withMarks(chapter: string, sheets: readonly { name: string; css: string }[]): string {
   const linked = sheets.filter(({ name }) => chapter.includes(name)).map(({ css }) => css);
   if (![chapter, ...linked].some((text) => MAY_MARK.test(text))) return chapter;
-  const root: Styled = { name: '', attributes: {}, children: [{ name: 'style', attributes: {}, children: linked }] };
+  const root: Styled = { name: '', attributes: {}, children: [] };
   const open = [root];
   const pieces: { element: Styled; start: number; end: number; restate: typeof asShown }[] = [];
   const parser: Parser = new Parser(
@@ -40,7 +48,6 @@ function withMarks(chapter: string, sheets: readonly { name: string; css: string
         const element = { name, attributes, children: [] };
         open.at(-1)?.children.push(element);
         open.push(element);
-        if ('hidden' in attributes) attributes.style = 'display:none';
         pieces.push({ element, start: parser.startIndex, end: parser.endIndex + 1, restate: asOpened });
       },
       onclosetag: () => open.pop(),
@@ -54,7 +61,7 @@ function withMarks(chapter: string, sheets: readonly { name: string; css: string
     { xmlMode: true, decodeEntities: false },
   );
   parser.end(chapter);
-  applyStyles(root);
+  applyStyles(root, linked);
   let [marked, done] = ['', 0];
   for (const { element, start, end, restate } of pieces) {
     marked += chapter.slice(done, start) + restate(chapter.slice(start, end), element);

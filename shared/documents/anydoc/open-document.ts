@@ -2,7 +2,7 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { aside, type Block, oneLine, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
-import { differInColour } from '../colour-rules.ts';
+import { HEADING, toldApart } from '../colour-rules.ts';
 import { type Colour, fillColour } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
 import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
@@ -63,6 +63,8 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
       ...own?.attribs,
       ...(fill && { fill }),
       ...(shading && { shading }),
+      ...(graphic?.['draw:marker-start'] && { startHead: 'true' }),
+      ...(graphic?.['draw:marker-end'] && { endHead: 'true' }),
       ...(family && { font: family.replaceAll("'", '') }),
     });
   }
@@ -74,8 +76,8 @@ function asShown(stored: string, properties: Properties): string {
   let text = inFont(stored, font);
   if (properties['text:display'] === 'none') return inline(hiddenText(text));
   if (/^(?:super|[1-9])/.test(position)) text = raised(text);
-  const { highlight, ink } = lookOfColours(properties['fo:color'], background);
-  return coloured(text, { highlight, ink: fillColour(properties.shading) ?? ink });
+  const look = lookOfColours(properties['fo:color'], background);
+  return coloured(text, { ...look, ink: fillColour(properties.shading) ?? look.ink });
 }
 
 /** A slide's shapes from the top left, in rows of a centimetre. What has no place, such as the notes, comes last. */
@@ -89,20 +91,29 @@ function inReadingOrder(shapes: readonly Tag[]): Tag[] {
   return [...new Set([...placed, ...shapes])];
 }
 
-/** The colours that tell apart a slide's boxes of one size. */
-function tellingFills(tree: Node[], styleOf: ReturnType<typeof stylesIn>): Map<Node, Colour | undefined> {
-  const sizeOf = ({ attribs }: Tag) =>
-    ['svg:width', 'svg:height'].map((side) => Number.parseFloat(attribs[side] ?? '').toFixed(1)).join();
-  const groups = all('draw:page', tree).flatMap(({ children }) => [
-    ...groupBy(
-      DomUtils.findAll(({ name }) => SHAPE.test(name), children),
-      sizeOf,
-    ).values(),
-  ]);
+/** The colours that tell a slide's boxes apart: their fills, or else those of their short labels. */
+function tellingColours(tree: Node[], styleOf: ReturnType<typeof stylesIn>): Map<Node, Colour> {
+  const sideOf = (side: string) => (shape: Tag) => Number.parseFloat(shape.attribs[`svg:${side}`] ?? '').toFixed(1);
+  const sizeOf = (shape: Tag) => [sideOf('width')(shape), sideOf('height')(shape)].join();
+  const fillOf = ({ attribs }: Tag) => fillColour(styleOf(attribs['draw:style-name']).fill);
+  const lettersOf = (shape: Tag) => styleOf(all('text:span', [shape])[0]?.attribs['text:style-name']);
+  const inkOf = (shape: Tag) => lookOfColours(lettersOf(shape)['fo:color'], undefined);
+  const typeOf = (shape: Tag) =>
+    [lettersOf(shape)['fo:font-size'], lettersOf(shape)['fo:font-weight'] === 'bold'].join();
+  const isBox = ({ name, attribs, children }: Tag) =>
+    SHAPE.test(name) ||
+    (name === 'draw:frame' && !attribs['presentation:class'] && all('draw:text-box', children).length > 0);
   return new Map(
-    groups.flatMap((alike) => {
-      const fills = alike.map(({ attribs }) => fillColour(styleOf(attribs['draw:style-name']).fill));
-      return differInColour(fills) ? alike.map((shape, index) => [shape, fills[index]] as const) : [];
+    all('draw:page', tree).flatMap(({ children }) => {
+      const boxes = DomUtils.findAll(isBox, children);
+      const worded = boxes.filter(wordsIn);
+      // Longer texts, and those in the red of a warning, are marked where they stand.
+      const labels = worded.filter((box) => HEADING.test(wordsIn(box)));
+      return [
+        ...[...toldApart(labels, (box) => inkOf(box).ink, [typeOf])].filter(([box]) => !inkOf(box).highlight),
+        ...toldApart(worded.filter(fillOf), fillOf, [sideOf('height')]),
+        ...[...groupBy(boxes, sizeOf).values()].flatMap((alike) => [...toldApart(alike, fillOf, [sizeOf])]),
+      ];
     }),
   );
 }
@@ -120,7 +131,7 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
   const styleOf = stylesIn(zip.text('styles.xml'), content);
   const idOf = ({ attribs }: Tag) => attribs['text:id'] ?? attribs['draw:id'] ?? attribs['xml:id'];
   const byId = new Map(DomUtils.findAll((tag) => idOf(tag) !== undefined, tree).map((tag) => [idOf(tag), tag]));
-  const squares = tellingFills(tree, styleOf);
+  const squares = tellingColours(tree, styleOf);
   let isInserting = false;
 
   /** What stands in place of an element that anydoc would misread. */
@@ -143,7 +154,10 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
         return '';
       case 'draw:connector': {
         const [from, to] = ['draw:start-shape', 'draw:end-shape'].map((end) => wordsIn(byId.get(attribs[end])));
-        return from && to ? note(`[Line from "${from}" to "${to}"] ${wordsIn(tag)}`) : undefined;
+        const { startHead, endHead } = styleOf(attribs['draw:style-name']);
+        const [first, second] = startHead && !endHead ? [to, from] : [from, to];
+        const kind = startHead && endHead ? 'Arrow both ways' : startHead || endHead ? 'Arrow' : 'Line';
+        return from && to ? note(`[${kind} from "${first}" to "${second}"] ${wordsIn(tag)}`) : undefined;
       }
       case 'draw:frame': {
         // A slide's table comes with a picture of itself.
@@ -177,7 +191,10 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     const rowStyle = (node.parent as Tag | null)?.attribs?.['table:default-cell-style-name'];
     const fill = name === 'table:table-cell' && fillColour(styleOf(attribs['table:style-name'] ?? rowStyle).fill);
     if (fill) return element(node.children, '', `<text:p>${codeOf('fill', fill)}</text:p>`);
-    if (squares.has(node)) return element(node.children, '', `<text:p>${squares.get(node) ?? ''}</text:p>`);
+    // A frame has its words in a box inside it.
+    const square =
+      name === 'draw:frame' ? undefined : squares.get(name === 'draw:text-box' ? (node.parent as Tag) : node);
+    if (square) return element(node.children, '', `<text:p>${square}</text:p>`);
     if (name !== 'draw:page') return element(node.children);
     const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
     const bare = DomUtils.findAll((tag) => SHAPE.test(tag.name) && !wordsIn(tag), node.children);

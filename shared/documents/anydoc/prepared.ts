@@ -1,5 +1,5 @@
 import { type Block, paragraph } from '../blocks.ts';
-import { COLOURS, type Colour, fillColour, inkColour, isWarningRed, markerColour } from '../colours.ts';
+import { COLOURS, type Colour, fillColour, inkColour, isWarningRed, isWhite, markerColour } from '../colours.ts';
 import type { Look } from '../spans.ts';
 
 /** A file as anydoc is given it, and what anydoc will not say of it. */
@@ -24,8 +24,11 @@ const FIRST_CODE = 0x10ff00;
 const CODES: (Look & { fill?: Colour })[] = [
   {},
   ...['fill', 'ink', 'highlight'].flatMap((layer) => COLOURS.map((colour) => ({ [layer]: colour }))),
+  { white: true },
 ];
-export const COLOUR_CODE = /([\u{10FF00}-\u{10FF15}])/gu;
+export const COLOUR_CODE = /([\u{10FF00}-\u{10FF16}])/gu;
+
+const WHITE_CODE = String.fromCodePoint(FIRST_CODE + CODES.length - 1);
 
 export const codeOf = (layer: 'fill' | 'ink' | 'highlight', colour: Colour) =>
   String.fromCodePoint(FIRST_CODE + CODES.findIndex((code) => code[layer] === colour));
@@ -33,8 +36,8 @@ export const codeOf = (layer: 'fill' | 'ink' | 'highlight', colour: Colour) =>
 export const meaningOf = (code: string) => CODES[(code.codePointAt(0) ?? 0) - FIRST_CODE] ?? {};
 
 /** Text between the codes that start and end its colour. `write` spells a code as the file's format needs it. */
-export function coloured(text: string, { highlight, ink }: Look, write = (code: string) => code): string {
-  const code = highlight ? codeOf('highlight', highlight) : ink && codeOf('ink', ink);
+export function coloured(text: string, { highlight, ink, white }: Look, write = (code: string) => code): string {
+  const code = highlight ? codeOf('highlight', highlight) : ink ? codeOf('ink', ink) : white && WHITE_CODE;
   return code && text.trim() ? write(code) + text + write(String.fromCodePoint(FIRST_CODE)) : text;
 }
 
@@ -42,6 +45,7 @@ export function coloured(text: string, { highlight, ink }: Look, write = (code: 
 export const lookOfColours = (letters: string | undefined, ground: string | undefined): Look => ({
   highlight: markerColour(ground) ?? (isWarningRed(letters) ? '🟥' : undefined),
   ink: fillColour(ground) ?? inkColour(letters),
+  white: isWhite(letters),
 });
 
 export const TRACKED_CHANGES = paragraph(
@@ -50,3 +54,8 @@ export const TRACKED_CHANGES = paragraph(
 
 /** Raised figures are marked, or ten to the sixth would read as 106. */
 export const raised = (text: string) => (/^[-−+]?\d/.test(text) ? `^${text}` : text);
+
+const RAISED = new Map(Array.from('0123456789+-−', (plain, index) => [plain, '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'[index]]));
+
+/** For a file whose text has no room for a mark. */
+export const raisedCharacter = (character: string) => RAISED.get(character) ?? character;

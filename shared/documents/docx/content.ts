@@ -124,9 +124,10 @@ export class Content {
   }
 
   private endParagraph(blockOf: (text: string) => Block): void {
-    const { text, ink } = inkedParagraph(this.carried.filter(isShown));
+    const { text, ink, isWhite } = inkedParagraph(this.carried.filter(isShown));
     const block = text.trim() && blockOf(text.trim());
-    if (block) this.blocks.push(ink && block.kind === 'text' ? Object.assign(block, { ink }) : block);
+    if (block)
+      this.blocks.push((ink || isWhite) && block.kind === 'text' ? Object.assign(block, { ink, isWhite }) : block);
     for (const note of notesOnUnshown(this.carried)) this.blocks.push(note);
     this.carried = [];
   }

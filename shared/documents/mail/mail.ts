@@ -35,7 +35,10 @@ async function bodyOf(format: MailFormat, message: Message, listing: readonly st
   };
 
   refuseIfTooLong(text.length);
-  const written = html ? htmlBlocks(html, imageAt) : [];
+  const sheets = attachments.flatMap(({ isStyleSheet, bytes }) =>
+    isStyleSheet ? new TextDecoder().decode(bytes) : [],
+  );
+  const written = html ? htmlBlocks(html, imageAt, sheets) : [];
   const plain = text.trim()
     ? text
         .trim()
@@ -96,7 +99,7 @@ export async function mailFile(
   // One part at least is the body's.
   let room = LIMITS.pages - 1;
   for (const [index, file] of message.attachments.entries()) {
-    if (isPlainImage(file)) continue;
+    if (isPlainImage(file) || file.isStyleSheet) continue;
     try {
       const parsed = await parseAttachment(file);
       if (parsed.document.pages.length > room) throw tooManyPages();

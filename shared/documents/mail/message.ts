@@ -1,6 +1,7 @@
 // A mail in either of its two file formats, as the libraries read it.
 import type { FieldsData } from '@kenjiuno/msgreader';
 import type { Address } from 'postal-mime';
+import { decode } from '../decode.ts';
 import { damaged, encryptedMail } from '../refusals.ts';
 
 export type MailFormat = 'eml' | 'msg';
@@ -10,6 +11,8 @@ export interface Attachment {
   bytes: Uint8Array;
   /** By which the body refers to an image. */
   contentId?: string;
+  /** It belongs to the body, as in a web page that is saved in one file. */
+  isStyleSheet?: boolean;
 }
 
 export interface Message {
@@ -29,22 +32,28 @@ const mailbox = (name?: string, address?: string) =>
 const listOf = (addresses: readonly Address[] = []): string =>
   addresses.map(({ name, address, group }) => (group ? listOf(group) || name : mailbox(name, address))).join(', ');
 
+/** Some versions of Node decode Windows-1252 as Latin-1, which turns the euro sign and dashes into control codes. */
+const mended = (text?: string | null) =>
+  text?.replace(/[\x80-\x9f]+/g, (codes) => decode(Buffer.from(codes, 'latin1'), 'cp1252'));
+
 async function readEml(bytes: Uint8Array): Promise<Message> {
   const { default: PostalMime } = await import('postal-mime');
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value;
   if (ENCRYPTED.test(header('content-type') ?? '')) throw encryptedMail();
   const { subject, from, to, cc, bcc, html, text } = mail;
+  const [From, To, Cc, Bcc] = [from && [from], to, cc, bcc].map((addresses) => mended(listOf(addresses)));
   return {
-    subject,
+    subject: mended(subject),
     // The date stays as written, since the sender's own day and hour are what the mail speaks of.
-    headers: { From: listOf(from && [from]), To: listOf(to), Cc: listOf(cc), Bcc: listOf(bcc), Date: header('date') },
-    html,
-    text,
+    headers: { From, To, Cc, Bcc, Date: header('date') },
+    html: mended(html),
+    text: mended(text),
     attachments: mail.attachments.map(({ filename, mimeType, content, contentId }, index) => ({
-      filename: filename ?? `attachment-${index + 1}${ENDINGS[mimeType] ?? ''}`,
+      filename: mended(filename) ?? `attachment-${index + 1}${ENDINGS[mimeType] ?? ''}`,
       bytes: Buffer.from(content as ArrayBuffer),
       contentId: contentId?.replace(/^<|>$/g, ''),
+      isStyleSheet: mimeType === 'text/css' && !filename,
     })),
   };
 }

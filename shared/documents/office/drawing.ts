@@ -1,7 +1,7 @@
 // The shapes of a slide, or of a canvas in Word, read in the order of their layout and followed by their arrows.
 import { aside, type Block, oneLine, paragraph, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
-import { differInColour } from '../colour-rules.ts';
+import { toldApart } from '../colour-rules.ts';
 import { type Colour, isSignal } from '../colours.ts';
 import { hiddenMark } from '../marks.ts';
 import { childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
@@ -185,23 +185,39 @@ function isDiagram(drawn: readonly Drawn[], nodes: readonly Node[]): boolean {
 
 type Drawn = Node & { box: Box; fill?: Colour };
 
-/** Adds a square to each of several boxes of one size whose colours tell them apart. */
-function markFills(drawn: readonly Drawn[]): void {
-  const sizeOf = ({ box }: Drawn) => [box.right - box.left, box.bottom - box.top].map((side) => side.toFixed(1)).join();
-  for (const alike of groupBy(drawn, sizeOf).values()) {
-    if (!differInColour(alike.map(({ fill }) => fill))) continue;
-    for (const { blocks, fill } of alike) {
-      const last = blocks.at(-1);
-      if (!fill || (last && textOf(last) === fill)) continue;
-      if (last?.kind === 'text') blocks.splice(-1, 1, paragraph(`${last.text} ${fill}`));
-      else blocks.push(paragraph(fill));
-    }
+type Worded = Pick<Node, 'blocks'> & { type: string };
+
+/** The size and weight of a shape's letters, which tell a label from the text under it. */
+function typeOf(shape: Element): string {
+  const { sz, b } = findAll(shape, 'rPr')[0]?.attributes ?? {};
+  return [sz, isTrue(b)].join();
+}
+
+const inkOf = ({ blocks: [first] }: Worded) => (first?.kind === 'text' ? first.ink : undefined);
+
+/** Adds a square to each box whose fill, or else the colour of whose letters, tells it apart from others. */
+function markColours(drawn: readonly Drawn[], worded: readonly Worded[]): void {
+  const heightOf = ({ box }: Drawn) => (box.bottom - box.top).toFixed(1);
+  const sizeOf = (shape: Drawn) => [(shape.box.right - shape.box.left).toFixed(1), heightOf(shape)].join();
+  const labelled = drawn.filter(({ text }) => text);
+  const fills = [
+    // Shapes without words may be panels or ornaments, so they are compared only with those of their own size.
+    ...toldApart(labelled, ({ fill }) => fill, [heightOf]),
+    ...[...groupBy(drawn, sizeOf).values()].flatMap((alike) => [...toldApart(alike, ({ fill }) => fill, [sizeOf])]),
+  ];
+  const inks = toldApart(worded, inkOf, [({ type }) => type]);
+  for (const [blocks, colour] of new Map([...inks, ...fills].map(([{ blocks }, colour]) => [blocks, colour]))) {
+    const last = blocks.at(-1);
+    if (last && textOf(last).endsWith(colour)) continue;
+    if (last?.kind === 'text') blocks.splice(-1, 1, paragraph(`${last.text} ${colour}`));
+    else blocks.push(paragraph(colour));
   }
 }
 
 export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
   const nodes: Node[] = [];
   const drawn: Drawn[] = [];
+  const worded: Worded[] = [];
   const arrows: Arrow[] = [];
   const unseen: Block[] = [];
   const inInches: Transform = ({ x, y }) => ({ x: x / EMU_PER_INCH, y: y / EMU_PER_INCH });
@@ -221,11 +237,12 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
     else {
       const node = { id: shape.id, box, blocks: text ? blocks : lightOf(shape.element, box, options.theme), text };
       nodes.push(node);
+      if (text && blocks.length === 1) worded.push({ blocks, type: typeOf(shape.element) });
       if (box && isDrawn(shape.element, box)) drawn.push({ ...node, box, fill: fillOf(shape.element, options.theme) });
     }
   }
   const notice = isDiagram(drawn, nodes) ? [paragraph(SHAPES_NOT_KEPT)] : [];
-  markFills(drawn);
+  markColours(drawn, worded);
   const { lines, joined, loose } = describeArrows(arrows, nodes);
   const items = [...nodes, ...loose].map((node) => ({ ...node, isJoined: joined.has(node) }));
   const list =

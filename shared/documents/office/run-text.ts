@@ -1,5 +1,5 @@
 // The runs of text in Word, PowerPoint and Excel, which all three write much alike.
-import { fillColour, inkColour, isWarningRed, markerColour, YELLOW } from '../colours.ts';
+import { fillColour, inkColour, isWarningRed, isWhite, markerColour, YELLOW } from '../colours.ts';
 import { officeEquation } from '../equations.ts';
 import { attribute, childAt, type Element, findAll, isElement, rawText } from '../markup-tree.ts';
 import { type Look, markedText, PLAIN, type Span } from '../spans.ts';
@@ -50,7 +50,9 @@ function lookIn(setting: Element, inherited: Look, theme?: Theme): Look | undefi
       const value = attribute(setting, 'val') ?? rgbIn(setting, theme) ?? workbookRgb(setting, theme);
       if (isWarningRed(value)) return inherited.highlight ? undefined : { highlight: '🟥' };
       const ink = inkColour(value);
-      return ink === inherited.ink ? undefined : { ink };
+      // A slide's letters have a fill, and are white as often as not.
+      const white = (setting.name === 'color' && isWhite(value)) || undefined;
+      return ink === inherited.ink && white === inherited.white ? undefined : { ink, white };
     }
     // Google Docs and LibreOffice save a highlight as shading.
     case 'shd': {

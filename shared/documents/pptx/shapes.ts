@@ -1,6 +1,7 @@
 import { type Block, heading, oneLine, paragraph, textOf } from '../blocks.ts';
 import { gridBlocks } from '../cell-grid.ts';
 import { inkedParagraph, withInkMarks } from '../colour-rules.ts';
+import type { Colour } from '../colours.ts';
 import { linkNote } from '../marks.ts';
 import { attribute, childAt, childrenOf, type Element, findAll } from '../markup-tree.ts';
 import { addressOf, type PartsById } from '../office/archive.ts';
@@ -26,8 +27,8 @@ function paragraphOf(element: Element, look: Look, theme?: Theme) {
   return { ...block, text: block.text.trim() };
 }
 
-/** A shape's paragraphs, a line each, with their bullets or numbers. */
-function linesOf(shape: Element, look: Look, template?: Template): string {
+/** A shape's paragraphs, a line each, with their bullets or numbers, and the colour that they all have. */
+function linesOf(shape: Element, look: Look, template?: Template): { text: string; ink?: Colour } {
   const parent = template?.parentOf(shape);
   const isBody = roleOf(shape) === 'body';
   const counts: number[] = [];
@@ -48,7 +49,8 @@ function linesOf(shape: Element, look: Look, template?: Template): string {
     const label = numbering ? numberLabel(Number(numbering.startAt ?? 1) + count - 1, numbering.type ?? '') : bullet;
     return { ...block, text: '  '.repeat(level) + label + block.text };
   });
-  return withInkMarks(lines).map(textOf).join('\n');
+  const ink = lines.every((line) => line.ink === lines[0]?.ink) ? lines[0]?.ink : undefined;
+  return { text: withInkMarks(lines).map(textOf).join('\n'), ink };
 }
 
 function tableBlocks(table: Element, theme?: Theme): Block[] {
@@ -103,14 +105,15 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
     blocksOf(shape, inches) {
       const role = roleOf(shape) ?? '';
       const isTitle = role === 'title' || role === 'ctrTitle';
-      const text = shape.name === 'sp' && role !== 'sldNum' ? linesOf(shape, { designed: isTitle }, template) : '';
+      const hasWords = shape.name === 'sp' && role !== 'sldNum';
+      const { text, ink } = hasWords ? linesOf(shape, { designed: isTitle }, template) : { text: '' };
       if (text && isTitle) titles.push(heading(oneLine(text), 1));
       else if (text && (role === 'ftr' || role === 'dt')) footers.push(paragraph(text));
       else
         return [
           ...findAll(shape, 'tbl').flatMap((table) => tableBlocks(table, template?.theme)),
           ...graphics(shape, inches),
-          ...(text ? [paragraph(text)] : []),
+          ...(text ? [{ kind: 'text' as const, text, ink }] : []),
         ];
       return [];
     },

@@ -149,6 +149,17 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(await textOfFile(file)).toBe('It is ==late==🟥, ==dear==🟩 and ==paid==🟩.');
   });
 
+  it('in an EPUB whose style sheet raises, strikes and sets symbols', async () => {
+    const body = '<p>10<span class="a">3</span> of 5 <span class="b">m</span>g</p><div class="old"><p>Salt</p></div>';
+    const css = '.a { vertical-align: super } .b { font-family: Symbol } .old p { text-decoration: line-through }';
+    expect(await textOfFile(book({ 'c.xhtml': chapter(body), 's.css': css }))).toBe('10^3 of 5 μg\n\n~~Salt~~');
+  });
+
+  it('in OpenDocument text that is set in white', async () => {
+    const file = openDocument('text', `<text:p>Pay ${span('w', 'less')}</text:p>`, style('w', 'fo:color="#ffffff"'));
+    expect(await textOfFile(file)).toBe('Pay [White text: less]');
+  });
+
   it('in an EPUB that hides text', async () => {
     const body = '<p>Use display:none <span class="key">A</span> <b hidden="">B</b> <i style="display: none">C</i></p>';
     expect(await textOfFile(book({ 'c.xhtml': chapter(body), 's.css': '.key { display: none }' }))).toBe(
@@ -171,8 +182,40 @@ it('reads an OpenDocument deck slide by slide, in the order of its layout', asyn
   ]);
 });
 
-it('reads a .ppt, and says what that leaves out', async () => {
-  expect(await textOfFile(fixture('deck.ppt'))).toMatch(/Intake.*Old prices.*without slide numbers.*hidden slides/s);
+it('gives the colours of the labels on an OpenDocument slide, and the direction of its arrows', async () => {
+  const label = (id, text) =>
+    `<draw:frame draw:id="${id}"><draw:text-box><text:p>${span(id, text)}</text:p></draw:text-box></draw:frame>`;
+  const arrow = '<draw:connector draw:style-name="back" draw:start-shape="a" draw:end-shape="b"/>';
+  const styles =
+    style('a', 'fo:color="#00b050"') +
+    style('b', 'fo:color="#c00000"') +
+    '<style:style style:name="back"><style:graphic-properties draw:marker-start="Arrow"/></style:style>';
+  const deck = openDocument(
+    'presentation',
+    `<draw:page>${label('a', 'Bill') + label('b', 'Ship') + arrow}</draw:page>`,
+    styles,
+  );
+  expect(await textOfFile(deck)).toMatch(/Bill\s+🟩\s+Ship\s+🟥\s+\[Arrow from "Ship" to "Bill"]/);
+});
+
+it('reads a .ppt slide by slide, and says what that leaves out', async () => {
+  const { unit, pages } = await readFile(fixture('deck.ppt'));
+  expect(unit).toBe('slide');
+  expect(pages.map(({ text }) => text.split('[Not kept of a .ppt')[0]?.trim())).toEqual([
+    'Refund\n\nIntake\n\nClaims',
+    '',
+    '[Hidden slide]\n\nOld prices',
+  ]);
+});
+
+it('keeps the raised figures and symbols of a .ppt', async () => {
+  expect(await textOfFile(fixture('dose.ppt'))).toContain('Count 10⁶ at 50 μg');
+});
+
+it('reads a .ppt that has lost its list of slides, and says so', async () => {
+  const container = await openContainer(fixture('deck.ppt'));
+  container.stream('Current User')?.writeUInt32LE(0xffffff, 16);
+  expect(await textOfFile(container.save())).toMatch(/Intake.*Old prices.*without slide numbers/s);
 });
 
 async function docWith(offset: number, value: number) {

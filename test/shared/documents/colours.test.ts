@@ -158,7 +158,7 @@ describe('in a workbook', () => {
         '| ==Site 5==⬜ | 6 | 53 | x |',
       ].join('\n'),
     );
-    expect(text).toContain('colours that a rule gives');
+    expect(text).toContain('colours or striking that a rule gives');
   });
 });
 
@@ -180,6 +180,28 @@ describe('on a slide', () => {
     expect(await squaresOf(boxes('FF0000', 'FFC000', '00B050'))).toBe('🟥🟨🟩');
     expect(await squaresOf(boxes('4472C4', '4472C4', '4472C4'))).toBeUndefined();
     expect(await squaresOf(boxes('4472C4', 'ED7D31', '7030A0'))).toBeUndefined();
+  });
+
+  const labels = (...looks) =>
+    looks
+      .map(([rgb, size = 1800], at) =>
+        placedShape('Site', [1, 1 + at, 2 + at, 0.5]).replace(
+          '<a:t>',
+          `<a:rPr sz="${size}"><a:solidFill><a:srgbClr val="${rgb}"/></a:solidFill></a:rPr>$&`,
+        ),
+      )
+      .join('');
+
+  it('so have text boxes whose letters differ in colour, unless they differ in size too', async () => {
+    expect(await squaresOf(labels(['00B050'], ['C00000']))).toBe('🟩🟥');
+    expect(await squaresOf(labels(['000000'], ['A0A0A0'], ['000000']))).toBe('⬜');
+    expect(await squaresOf(labels(['4472C4', 2400], ['000000'], ['4472C4', 2400], ['000000']))).toBeUndefined();
+  });
+
+  it('and boxes that are as wide as their words', async () => {
+    let width = 0;
+    const xml = boxes('4472C4', 'BFBFBF', '4472C4').replace(/cx="\d+/g, () => `cx="${++width * 1e6}`);
+    expect(await squaresOf(xml)).toBe('🟦⬜🟦');
   });
 });
 
@@ -238,4 +260,15 @@ describe("a PDF's page", () => {
     ['one row', filled([2]), true],
     ['one cell', filled([3], 170, 100), true],
   ])('with a table that has a fill in %s', (_, drawing, noted) => expect(isNoted({ texts, drawing })).toBe(noted));
+});
+
+it('white letters in Word are marked among black ones, but not on their own shading', async () => {
+  const white = (text, more = '') => wordRun(text, `<w:color w:val="FFFFFF"/>${more}`);
+  const lines = [
+    wordRun('Pay ') + white('less') + wordRun('.'),
+    white('Hire me.'),
+    wordRun('See ') + white('this', '<w:shd w:fill="333333"/>'),
+  ];
+  const text = await textOfFile(makeDocx(lines.map((runs) => ({ xml: wordParagraph(runs) }))));
+  expect(text.match(/\[White.*]/g)).toEqual(['[White text: less]', '[White text: Hire me.]']);
 });

@@ -3,8 +3,58 @@ import { readFile, textOfFile } from './read-file.ts';
 
 it.each([
   ['scripts and styles', '<style>p{}</style><script>let a = "<p>"</script><p>Rent &amp; fees</p>', 'Rent & fees'],
-  ['hidden elements', '<body hidden><p hidden>a</p><p style="display: none">b</p>c</body>', 'c'],
-  ['hidden typefaces', '<p>a <b hidden>b <i>c</i></b><font size=2 style="display:none">d</font><b>e</b> f', 'a e f'],
+  [
+    'hidden elements',
+    '<body hidden><p hidden>a</p><p style="display: none">b</p>c</body>',
+    '[Hidden text: a]\n\n[Hidden text: b]\n\nc',
+  ],
+  ...[
+    '<dialog>a</dialog>',
+    '<p style="visibility:hidden">a',
+    '<p style="font-size:0">a',
+    '<p style="opacity: 0;">a',
+    '<pre hidden>a</pre>',
+  ].map((html) => [html, html, '[Hidden text: a]']),
+  ['a size of nothing that only serves the layout', '<div style="font-size:0"><p style="font-size:9pt">a</div>', 'a'],
+  ['a hidden tracker, and padding', '<img hidden src="a.png"><p hidden>a &zwnj; &zwnj; &zwnj;</p>', '[Hidden text: a]'],
+  ['a hidden item, which has no number', '<ol><li hidden>a<li>b</ol>', '  [Hidden text: a]\n\n1. b'],
+  [
+    'a hidden cell, which moves no other, and a hidden row',
+    '<table><tr><th>a<th>b<tr><td hidden>0<td>1<td>2<tr hidden><td>3<td>4</table>',
+    '| a | b |\n|---|---|\n| 1 | 2 [Hidden text: 0] |\n| [Hidden text: 3] | [Hidden text: 4] |',
+  ],
+  [
+    'white words',
+    '<p>a <span style="color:#fff">b</span><div style="background:#000">c <span style="color:#fff">d</span>',
+    'a [White text: b]\n\nc d',
+  ],
+  [
+    'a frame',
+    '<iframe src="a.html">b</iframe><iframe width=0></iframe>',
+    '[Not kept: a page that is shown here in a frame.]',
+  ],
+  ['a quotation', 'No.<blockquote>Yes.<blockquote>Well?</blockquote></blockquote>', 'No.\n\n> Yes.\n\n> > Well?'],
+  [
+    'rules for an attribute, for every screen, and for added words',
+    '<style>[data-state="old one"] p {text-decoration:line-through} @media screen {.x {text-decoration:line-through}} .y::after {content:" (sold)"}</style><div data-state="old one"><p>a</div><p class=x>b<p class=y>c',
+    '~~a~~\n\n~~b~~\n\nc (sold)',
+  ],
+  [
+    'a striking rule that cannot be tested',
+    '<style>:checked + label {text-decoration:line-through}</style><label>a</label><p>b',
+    'a\n\n[May be struck out: "a"]\n\nb',
+  ],
+  [
+    'a style sheet that is not in the file',
+    '<link rel=stylesheet href=a.css><p><span class="price--old">59</span> 44<p class="d-none">a<p class="d-none d-md-block">b',
+    '[Not kept: the style sheets that this page links to, which may strike out or hide text.]\n\n59 44\n\n[May be struck out: "59"]\n\n[Hidden text: a]\n\nb',
+  ],
+  ['a link to fonts alone', '<link rel=stylesheet href="//fonts.example.org/css"><p class="hidden old-price">a', 'a'],
+  [
+    'hidden typefaces',
+    '<p>a <b hidden>b <i>c</i></b><font size=2 style="display:none">d</font><b>e</b> f',
+    'a e f\n\n[Hidden text: b cd]',
+  ],
   [
     'inline markup',
     'un<b>believ</b>able <a href="/x">link</a><br>10<sup>6</sup> <del>old</del>',

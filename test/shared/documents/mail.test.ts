@@ -82,3 +82,19 @@ it("reads Outlook's .msg, with the formatting of its body and its attachments", 
   });
   expect(await textOfFile(msg)).toMatch(/^# Grüße\s+From: Ada\nTo: Bo.*Fee ~~120~~ 145.*"note.txt".*under the mat/s);
 });
+
+it('keeps the euro sign and the dashes of a mail in Windows-1252', async () => {
+  const content = Buffer.from('700 \x80 \x96 net', 'latin1');
+  expect(await textOfFile(makeEml([{ type: 'text/plain; charset=windows-1252', content }]))).toContain('700 € – net');
+});
+
+it('applies the style sheets of a page that is saved in one file', async () => {
+  const text = await textOfFile(
+    makeEml([
+      { type: 'text/html', content: '<link rel=stylesheet href="cid:a"><span class=x1>80</span> 65' },
+      { type: 'text/css', content: '.x1 { text-decoration: line-through }' },
+    ]),
+  );
+  expect(text).toMatch(/\n~~80~~ 65$/);
+  expect(text).not.toMatch(/Attachment|Not kept/);
+});
