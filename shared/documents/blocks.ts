@@ -12,7 +12,10 @@ export type Block =
   /** `header` and `rows` are Markdown. */
   | { kind: 'table'; header: string; rows: Rows<string> };
 
-export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+/** Single spaces need no replacing, and most texts have no others, which a test shows sooner than a replacement. */
+const LOOSE_SPACE = /[^\S ]| {2}|^ | $/;
+
+export const oneLine = (text: string) => (LOOSE_SPACE.test(text) ? text.replace(/\s{2,}|[^\S ]/g, ' ').trim() : text);
 
 /** One line of at most this many tokens. */
 export function clip(text: string, tokens: number): string {
@@ -31,7 +34,7 @@ export function heading(text: string, level: number): Block {
   return { kind: 'heading', text: `${'#'.repeat(Math.min(level, 6))} ${title}`, title, level };
 }
 
-const cellText = (text: string) => (/[^\S ]|\||^ | $| {2}/.test(text) ? oneLine(text).replaceAll('|', '\\|') : text);
+const cellText = (text: string) => oneLine(text.includes('|') ? text.replaceAll('|', '\\|') : text);
 
 export const withoutEmptyEnd = (cells: readonly string[]) =>
   cells.at(-1) ? cells : cells.slice(0, cells.findLastIndex(Boolean) + 1);

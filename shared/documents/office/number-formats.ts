@@ -20,17 +20,29 @@ function isCurrency(text: string): boolean {
 }
 
 /** Excel computes with 15 digits. What lies beyond is binary noise, as in 0.30000000000000004. */
-export function significant(number: number): number {
-  // Most figures have few decimals, which arithmetic shows far sooner than writing their digits out.
-  const isShort = Number.isInteger(number) || (Math.abs(number) < 1e9 && Math.round(number * 1e6) / 1e6 === number);
-  return isShort ? number : Number(number.toPrecision(15));
+const DIGITS = 15;
+
+/** Most figures have few decimals, which arithmetic shows far sooner than writing their digits out. */
+const isShort = (number: number) =>
+  Number.isInteger(number) || (Math.abs(number) < 1e9 && Math.round(number * 1e6) / 1e6 === number);
+
+export const significant = (number: number): number => (isShort(number) ? number : Number(number.toPrecision(DIGITS)));
+
+/** The same as text. Writing digits out is slow, so a number that has no noise is written only once. */
+export function significantText(number: number): string {
+  const text = String(number);
+  const digits = text.length - '.'.length - Number(number < 0);
+  return digits <= DIGITS ? text : String(significant(number));
 }
 
 const asText = (text: string): CellContent => [text, text];
 
 function plain(number: number): CellContent {
-  const value = significant(number);
-  return [value, String(value)];
+  if (isShort(number)) return [number, String(number)];
+  const digits = number.toPrecision(DIGITS);
+  const value = Number(digits);
+  // Without an exponent or a closing zero, the digits are as String would write them.
+  return [value, /\.\d*[1-9]$/.test(digits) ? digits : String(value)];
 }
 
 function percentage(number: number): CellContent {
@@ -43,10 +55,11 @@ function quantity(currency: string, unit: string): NumberFormat {
   if (!currency && !unit) return plain;
   const before = /\p{L}\.?$/u.test(currency) ? `${currency} ` : currency;
   const after = /^\p{L}|^°./u.test(unit) ? ` ${unit}` : unit;
-  return (number) => [
-    [significant(number), currency + (currency ? after : unit)],
-    `${number < 0 ? '-' : ''}${before}${significant(Math.abs(number))}${after}`,
-  ];
+  const name = currency + (currency ? after : unit);
+  return (number) => {
+    const value = significant(number);
+    return [[value, name], `${number < 0 ? '-' : ''}${before}${Math.abs(value)}${after}`];
+  };
 }
 
 /** Codes that mean the same as the formats that a workbook refers to by number alone. */

@@ -52,8 +52,8 @@ export class RowStore implements Rows<string[]> {
 
 /** Rows that follow from their index: an array where they are few, and else computed whenever they are read. */
 export function computedRows<Row>(length: number, width: number, rowAt: (index: number) => Row): Rows<Row> {
-  if (length * width <= MOST_IN_AN_ARRAY) return Array.from({ length }, (_, index) => rowAt(index));
-  return { length, at: (index) => (index >= 0 && index < length ? rowAt(index) : undefined) };
+  const rows = { length, at: (index: number) => (index >= 0 && index < length ? rowAt(index) : undefined) };
+  return length * width <= MOST_IN_AN_ARRAY ? sliceOf(rows, 0, length) : rows;
 }
 
 /** The rows from `start` up to `end`, as far as they exist. */

@@ -66,10 +66,11 @@ export class SheetMarks {
     if (!cells && !this.hiddenRows.has(row)) return texts;
     const apart = colours?.of(this.painted(row, texts, places));
     const shown = places.map((place, column) => {
-      const { text = texts[column] ?? '', notes = '' } = cells?.[place] ?? {};
+      const own = cells?.[place];
+      const text = own?.text ?? texts[column] ?? '';
       const colour = apart?.[column];
       const coloured = colour ? (text ? inColour(text, colour) : colour) : text;
-      return `${coloured} ${notes}`.trim();
+      return (own?.notes ? `${coloured} ${own.notes}` : coloured).trim();
     });
     return this.hiddenRows.has(row) ? shown.with(0, `${hiddenMark('row')} ${shown[0]}`.trim()) : shown;
   }

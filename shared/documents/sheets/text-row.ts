@@ -8,7 +8,9 @@ export function kindOf(text: string): 'empty' | 'year' | 'date' | 'number' | 'la
   return /\d/.test(text) && !/\p{L}/u.test(text) ? 'number' : 'label';
 }
 
-export const isFigure = (text = '') => ['number', 'date'].includes(kindOf(text));
+const FIGURES = ['number', 'date'];
+
+export const isFigure = (text = '') => FIGURES.includes(kindOf(text));
 export const isLabels = (row: TextRow) => !row.some((text) => isFigure(text));
 export const filledIn = (row: TextRow = []) => row.filter(Boolean).length;
 

@@ -55,10 +55,6 @@ function usedColumns(rows: Rows<TextRow>): number[] {
 const prose = (rows: readonly TextRow[]) =>
   rows.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
 
-/** A row for finding the layout by. An amount is a figure there, though its text may have letters, as CHF100 has. */
-const shapeOf = (texts: TextRow, cells?: readonly Cell[]): TextRow =>
-  withoutEmptyEnd(cells ? texts.map((text, column) => (Array.isArray(cells[column]) ? '0' : text)) : texts);
-
 /** Some rows of a sheet in some of its columns, as texts, as values and for finding the layout by. */
 function viewOf({ texts, values }: Sheet, top: number, bottom: number, places: readonly number[]) {
   const rowsOf = <Row>(rowAt: (index: number) => Row) => computedRows(bottom - top, places.length, rowAt);
@@ -66,11 +62,20 @@ function viewOf({ texts, values }: Sheet, top: number, bottom: number, places: r
     const row = texts.at(top + index);
     return places.map((place) => row?.[place]?.trim() ?? '');
   };
-  const valuesAt = (index: number) => values && places.map((place) => values[top + index]?.[place] ?? null);
+  const cellsAt = (index: number): Cell[] => {
+    const row = values?.[top + index];
+    return values ? places.map((place) => row?.[place] ?? null) : textsAt(index);
+  };
+  // An amount is a figure for the layout, though its text may have letters, as CHF100 has.
+  const shapeAt = (index: number) => {
+    const row = values?.[top + index];
+    if (!row?.some(Array.isArray)) return textsAt(index);
+    return textsAt(index).map((text, column) => (Array.isArray(row[places[column] ?? -1]) ? '0' : text));
+  };
   return {
     texts: () => rowsOf((index) => withoutEmptyEnd(textsAt(index))),
-    shapes: () => rowsOf((index) => shapeOf(textsAt(index), valuesAt(index))),
-    cellsAt: (index: number): Cell[] => valuesAt(index) ?? textsAt(index),
+    shapes: () => rowsOf((index) => withoutEmptyEnd(shapeAt(index))),
+    cellsAt,
   };
 }
 

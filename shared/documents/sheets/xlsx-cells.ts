@@ -129,8 +129,8 @@ export async function loadCellReader(
     if (type === 's') return textCell(strings[Number(value)] ?? '', look);
     if (type === 'b') return valueCell(isTrue(value) ? [true, 'TRUE'] : [false, 'FALSE'], look);
     if (type === 'd') return textCell(value.replace(/T00:00:00(?:\.0+)?Z?$/, ''), look);
-    if (type === 'n' && Number.isFinite(Number(value))) return valueCell(format(Number(value)), look);
-    return textCell(unescaped(value), look);
+    const number = type === 'n' ? Number(value) : Number.NaN;
+    return Number.isFinite(number) ? valueCell(format(number), look) : textCell(unescaped(value), look);
   }
 
   return (cell, own) => {

@@ -4,7 +4,7 @@ import { attribute, childrenOf, type Element } from '../markup-tree.ts';
 import { addressOf, type Part, type PartsById } from '../office/archive.ts';
 import { isTrue } from '../office/run-text.ts';
 import type { Cell } from '../types.ts';
-import { SheetMarks } from './sheet-marks.ts';
+import { type CellMarks, SheetMarks } from './sheet-marks.ts';
 import { type CellReader, linkIn } from './xlsx-cells.ts';
 
 /** A cell's row from 1, as the sheet numbers it, and its column from 0: "B7" is row 7 of column 1. */
@@ -79,14 +79,14 @@ export class Grid {
     const index = this.texts.length + Number(followsGap);
     const texts: string[] = [];
     const values: Cell[] = [];
+    const marks: CellMarks[] = [];
     let column = -1;
     for (const cell of childrenOf(element, 'c')) {
       column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
       const content = readCell(cell);
       if (!content) continue;
       const { text, marked, note, fill, ink } = content;
-      if (marked || note || fill || ink)
-        Object.assign(this.marks.at(index, column), { text: marked, notes: note, fill, ink });
+      if (marked || note || fill || ink) marks[column] = { text: marked, notes: note, fill, ink };
       if (!text) continue;
       if (content.isStruck) this.marks.struckRows.add(index);
       texts[column] = text;
@@ -94,16 +94,14 @@ export class Grid {
       this.filledInColumn[column] = (this.filledInColumn[column] ?? 0) + 1;
       this.measure(text.length + CELL_CHARACTERS);
     }
-    if (texts.length === 0) {
-      this.marks.cells.delete(index);
-      return;
-    }
+    if (texts.length === 0) return;
     if (followsGap) for (const rows of [this.texts, this.values]) rows.push([]);
     if (isTrue(hidden) || Number(height) === 0) this.marks.hiddenRows.add(index);
     this.indexOfRow.set(this.lastRow, index);
     // An array that has grown keeps spare room, and a copy of it does not.
     this.texts.push(texts.slice());
     this.values.push(values.slice());
+    if (marks.length > 0) this.marks.cells.set(index, marks.slice());
   }
 
   /** A label that is merged down belongs to each of its rows. A number is not repeated: it would be summed twice. */

@@ -1,4 +1,4 @@
-import { significant } from '../office/number-formats.ts';
+import { significant, significantText } from '../office/number-formats.ts';
 import type { Cell } from '../types.ts';
 import { isPlainText, type Notation, type Reading } from './notation.ts';
 
@@ -34,7 +34,7 @@ const PLAIN = /^-?\d+(?:\.(?:\d\d?|\d{4,}))?$/;
 
 function parse(cell: Cell, reading: Reading): Amount | undefined {
   if (Array.isArray(cell)) return { digits: String(cell[0]), unit: cell[1], isMoney: cell[1] !== '%' };
-  if (typeof cell === 'number' && Number.isFinite(cell)) return { digits: String(significant(cell)), unit: '' };
+  if (typeof cell === 'number' && Number.isFinite(cell)) return { digits: significantText(cell), unit: '' };
   if (typeof cell !== 'string' || cell.length > LONGEST_CELL || !/\p{N}/u.test(cell)) return undefined;
   if (PLAIN.test(cell)) return reading === 1 && cell.includes('.') ? undefined : { digits: cell, unit: '' };
   const text = isPlainText(cell)
@@ -56,6 +56,10 @@ export const AMOUNTS: Notation<Amount> = {
   // Where the comma is the decimal mark, programs separate with something else. The reverse does not hold.
   impliedBy: (separator) => (separator === ',' ? 0 : undefined),
 };
+
+/** A cell's amount, or NaN. */
+export const figureOf = (cell: Cell, reading: Reading): number =>
+  Number.isFinite(cell) ? significant(Number(cell)) : Number(parse(cell, reading)?.digits);
 
 export const isCurrency = ({ unit, isMoney }: Amount): boolean => isMoney || IS_CURRENCY.test(unit);
 

@@ -140,7 +140,7 @@ export class ColumnPacker {
     const point = digits.includes('.') ? digits.indexOf('.') : digits.length;
     this.#digits.whole = Math.max(this.#digits.whole, point - Number(digits[0] === '-'));
     this.#digits.fraction = Math.max(this.#digits.fraction, digits.length - point - 1);
-    this.#seen.code ||= isCode(text) || isPhoneNumber(text);
+    this.#seen.code ||= typeof cell !== 'number' && (isCode(text) || isPhoneNumber(text));
     if (!this.#units.has(amount.unit) && this.#units.size <= MOST_UNITS)
       this.#units.set(amount.unit, isCurrency(amount));
     return { value: digits, unit: amount.unit };

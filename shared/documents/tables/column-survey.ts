@@ -24,6 +24,8 @@ export class ColumnSurvey {
   #serials = 0;
   #mayBeSerials: boolean;
   readonly #isLong: boolean;
+  /** Texts that have given what proof they can. The same days and prices recur down a long table. */
+  readonly #examined = new Set<Cell>();
 
   constructor(name: string, isLong: boolean) {
     this.name = name;
@@ -33,7 +35,12 @@ export class ColumnSurvey {
 
   add(cells: readonly Cell[]): void {
     const counts = new Map<Cell, number>();
-    for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+    // Beyond the sample, a workbook's numbers then say nothing more, and so need not be told apart.
+    const mostNumbers = this.#isLong && this.isVaried && !this.#mayBeSerials ? CELLS_SAMPLED : cells.length;
+    for (const cell of cells) {
+      const times = counts.get(cell) ?? 0;
+      if (times > 0 || typeof cell === 'string' || counts.size < mostNumbers) counts.set(cell, times + 1);
+    }
     let seen = 0;
     for (const [cell, times] of counts) {
       const isSampled = !this.#isLong || seen++ < CELLS_SAMPLED;
@@ -41,13 +48,20 @@ export class ColumnSurvey {
       const mayProve = !isSampled && this.#lacksProof;
       if (!isSampled && !mayProve && this.isVaried) break;
       // A workbook's numbers have no notation, but any of them can show that a column holds no serial dates.
-      const isExamined = isSampled || (mayProve && (typeof cell === 'string' || this.#mayBeSerials));
+      const isExamined =
+        isSampled || (mayProve && (typeof cell === 'string' || this.#mayBeSerials) && this.#isNew(cell));
       if (!isExamined && this.isVaried) continue;
       const text = textOf(cell);
       if (text && !this.isVaried) this.spellings.set(text, (this.spellings.get(text) ?? 0) + times);
       if (isSampled) this.sampled += times;
       if (isExamined && !isMissing(text)) this.#addFilled(cell, text, isSampled ? times : 0);
     }
+  }
+
+  #isNew(cell: Cell): boolean {
+    if (this.#examined.has(cell)) return false;
+    if (this.#examined.size < MOST_SPELLINGS) this.#examined.add(cell);
+    return true;
   }
 
   get #lacksProof(): boolean {

@@ -1,7 +1,7 @@
 // Whether a row's figures were computed from the other rows. A label alone proves nothing: Total and Max are names too.
 import { sumOf } from '../../numbers.ts';
 import type { Cell, Table } from '../types.ts';
-import { AMOUNTS } from './amounts.ts';
+import { figureOf } from './amounts.ts';
 
 /** Reads one column under one decimal mark. A cell without a figure is NaN. */
 type FigureReader = (cells: readonly Cell[] | undefined) => number;
@@ -27,7 +27,7 @@ const MOST_RUNS = 200;
 function readersFor({ rows, columns }: Table, candidates: readonly number[]): FigureReader[] {
   const all = [...columns.keys()].flatMap((column) =>
     ([0, 1] as const).map((reading): FigureReader => {
-      return (cells) => Number(AMOUNTS.parse(cells?.[column] ?? null, reading)?.digits);
+      return (cells) => figureOf(cells?.[column] ?? null, reading);
     }),
   );
   const unused = new Set(all);

@@ -13,12 +13,9 @@ export interface Notation<Value> {
   impliedBy?(separator: string | undefined): Reading | undefined;
 }
 
-const LOOSE_SPACE = /[^\S ]| {2}|^ | $/;
-
 export function textOf(cell: Cell | undefined): string {
   if (typeof cell === 'number') return String(cell);
-  const text = Array.isArray(cell) ? cell[0] + cell[1] : String(cell ?? '');
-  return LOOSE_SPACE.test(text) ? oneLine(text) : text;
+  return oneLine(Array.isArray(cell) ? cell[0] + cell[1] : String(cell ?? ''));
 }
 
 /** Whether a text has nothing that must be normalised first, which takes longer than reading it. */
@@ -41,7 +38,8 @@ export class Evidence<Value> {
   /** Whether the cell can be read. */
   add(cell: Cell, times = 1): boolean {
     const first = this.notation.parse(cell, 0);
-    const second = this.notation.parse(cell, 1);
+    // Only a text can be read in two ways.
+    const second = typeof cell === 'string' ? this.notation.parse(cell, 1) : first;
     if (first === undefined && second === undefined) return false;
     this.readable += times;
     if (first === undefined || second === undefined) this.proven.add(first === undefined ? 1 : 0);

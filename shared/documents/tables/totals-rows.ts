@@ -17,10 +17,15 @@ const WORDS = [
   '(?:grand |sub[- ]?)?total(?:s|e|es|t)?|totaal|sum|summa|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|razem',
   'итого|всего|合计|合計|总计|總計|総計|小计|小計|합계',
 ].join('|');
-const LABEL = new RegExp(`^(?:${WORDS})(?!\\p{L})|\\s(?:${WORDS}):?$`, 'iu');
+/** In a single pattern, the first would be tried at every character of a long text too. */
+const FIRST_WORD = new RegExp(`^(?:${WORDS})(?!\\p{L})`, 'iu');
+const LAST_WORD = new RegExp(`\\s(?:${WORDS}):?$`, 'iu');
 const BARE_LABEL = new RegExp(`^(?:${WORDS}):?$`, 'iu');
 
-export const isTotalsLabel = (cell: Cell): boolean => typeof cell === 'string' && LABEL.test(cell.trim());
+export function isTotalsLabel(cell: Cell): boolean {
+  const text = typeof cell === 'string' && cell.trim();
+  return text ? FIRST_WORD.test(text) || LAST_WORD.test(text) : false;
+}
 
 const meanOf = (values: number[]) => sumOf(values, Number) / values.length;
 
@@ -56,7 +61,10 @@ const UNLABELLED_ROWS = { fewest: 4, most: 5000 };
 const FOOT = 6;
 
 const filledCells = (row: readonly Cell[] = []) => row.map(textOf).filter(Boolean);
-const hasDigits = (cell: Cell | undefined) => /\d/.test(String(cell ?? ''));
+const isFilled = (cell: Cell) => (cell ?? '') !== '';
+const hasOneCell = (row: readonly Cell[]) =>
+  row.some(isFilled) && row.findIndex(isFilled) === row.findLastIndex(isFilled);
+const hasDigits = (cell: Cell | undefined) => Number.isFinite(cell) || /\d/.test(String(cell ?? ''));
 const isAmount = (cell: Cell) => Boolean(AMOUNTS.parse(cell, 0) ?? AMOUNTS.parse(cell, 1));
 const wordsIn = (row: readonly Cell[] = []) => filledCells(row.filter((cell) => !isAmount(cell)));
 
@@ -97,7 +105,7 @@ function strayRows({ rows, columns }: Table): number[] {
   return indexesWhere(rows, (cells, row) => {
     const below = row > 0 && !isUnderSecondHeader && !cells.some(hasDigits) ? rows.at(row + 1) : undefined;
     if (below?.some(hasDigits)) isUnderSecondHeader = looksLikeHeader(cells.map(textOf), below.map(textOf));
-    return isUnderSecondHeader || (columns.length > 2 && cells.filter((cell) => (cell ?? '') !== '').length === 1);
+    return isUnderSecondHeader || (columns.length > 2 && hasOneCell(cells));
   });
 }
 

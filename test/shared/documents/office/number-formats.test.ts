@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { builtInFormat, numberFormat, significant } from '../../../../shared/documents/office/number-formats.ts';
+import {
+  builtInFormat,
+  numberFormat,
+  significant,
+  significantText,
+} from '../../../../shared/documents/office/number-formats.ts';
 
 // Excel writes no code for the formats on its own toolbar, only their numbers.
 it.each([
@@ -45,6 +50,18 @@ it.each([
   ['[h]:mm', -0.0625, '-01:30:00', '-01:30:00'],
 ])('the format %s keeps the meaning of %d', (code, number, ...content) => {
   expect(numberFormat(code)(number)).toEqual(content);
+});
+
+it('writes any number as its first 15 digits', () => {
+  const fraction = fc.tuple(fc.maxSafeInteger(), fc.integer({ min: 0, max: 24 })).map(([all, by]) => all / 10 ** by);
+  fc.assert(
+    fc.property(fc.oneof(fraction, fc.double({ noNaN: true })), (number) => {
+      const value = significant(number);
+      expect(significantText(number)).toBe(String(value));
+      expect(numberFormat('General')(number)).toEqual([value, String(value)]);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });
 
 it('rounds every fraction to 15 digits, however large it is and however few its decimals', () => {
