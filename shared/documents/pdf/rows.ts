@@ -148,8 +148,15 @@ export function withWholeCells(row: Row, rules: Rules): Row {
   for (let index = 0; index < phrases.length; index++) {
     const phrase = phrases[index] as Phrase;
     const before = cells.at(-1);
+    // The side of a tick box is no border between cells.
+    const isRuledOff =
+      before &&
+      phrase.text.length > 2 &&
+      before.text.length > 2 &&
+      rules.isUprightBetween(before, phrase) &&
+      !BOX.test(before.text.slice(-1));
     const joint =
-      before && !(phrase.text.length > 2 && before.text.length > 2 && rules.isUprightBetween(before, phrase))
+      before && !isRuledOff
         ? jointBetween(before, phrase, cells.length === 1, index === phrases.length - 1)
         : undefined;
     if (before && joint !== undefined) cells[cells.length - 1] = joined(before, phrase, joint);

@@ -226,6 +226,12 @@ export function headerOf(rows: readonly Row[], columns: Extent[], rules: Rules):
   const result: Header = { titles: [], names: [], unsure: false };
   // The names of several columns may stand so close that they were taken for one.
   for (const [name, some] of places) {
+    // Two words over two columns, among others that each have one, may be a name for each.
+    result.unsure ||=
+      some.length === 2 &&
+      own.length === columns.length - 1 &&
+      !some.includes(0) &&
+      /^\p{L}+ [\p{Lu}\p{Lo}]\p{L}+$/u.test(textOf(name));
     if (
       some.length < 2 ||
       (some.length === 2 && !some.includes(0) && (own.length < columns.length - 1 || textOf(name).length < 14))

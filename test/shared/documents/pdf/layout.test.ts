@@ -299,3 +299,9 @@ it('a small picture between two words is named', () => {
 it('a soft hyphen that is drawn within a line is a hyphen', () => {
   expect(textOf({ texts: [{ text: 'Allow 10\xad12 days' }] })).toBe('Allow 10-12 days');
 });
+
+it('a page is visual where two names in a header stand too close to be told from one', () => {
+  const at = (text: string, x: number, y: number) => ({ text, x, y, font: 'Courier' });
+  const body = [at('Rent', 60, 686), at('450', 150, 686), at('Refund', 60, 672), at('300', 192, 672)];
+  expect(pageOf({ texts: [at('Item', 60, 700), at('Debit Credit', 144, 700), ...body] }).visual).toBe(true);
+});

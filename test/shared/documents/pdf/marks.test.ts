@@ -44,6 +44,12 @@ describe('what a PDF draws on its words', () => {
     );
   });
 
+  it('has boxes that stand within a line, each before its own words', () => {
+    const texts = [typed('Gift', 700, 74), typed('Fragile', 700, 116)];
+    const drawing = '60 698 11 11 re S 60 698 m 71 709 l 60 709 m 71 698 l S 102 698 11 11 re S';
+    expect(textOf({ texts, drawing })).toBe('☒ Gift ☐ Fragile');
+  });
+
   it('has boxes that are empty, crossed, ticked or hold an X', () => {
     const texts = [
       ...['Gas', 'Water', 'Power', 'Phone'].map((text, row) => typed(text, 700 - 20 * row, 75)),
