@@ -7,7 +7,7 @@ import { linksToShow } from './html-links.ts';
 import { withFontsAsSpans } from './html-parser.ts';
 import { applyStyles, type Styled } from './html-styles.ts';
 import { linkNote, quoted, tickBox } from './marks.ts';
-import { childrenOf, type Element, elementParser, findAll, isElement, rawText } from './markup-tree.ts';
+import { childAt, childrenOf, type Element, elementParser, findAll, isElement, rawText } from './markup-tree.ts';
 import { spellCounter } from './office/counters.ts';
 import { type ImageInFile, ImageList } from './page-images.ts';
 import { flowingDocument } from './parts.ts';
@@ -25,6 +25,11 @@ const PICTURED = names('img svg math iframe frame');
 const CONTROLS = names('button label option');
 const COUNTERS = new Map(Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' }));
 const TABLE_CONTENT = names('td th caption');
+/** How the common fonts of icons name a tick and a cross, which an empty element then shows. */
+const ICONS: [RegExp, string][] = [
+  [/\b(?:fa|bi|icon|glyphicon|mdi)-(?:check|ok|tick)(?!box|out)/, ' ✓ '],
+  [/\b(?:fa|bi|icon|glyphicon|mdi)-(?:times|xmark|x|cross|remove)\b/, ' ✗ '],
+];
 const ROOT = 'dogear-root';
 const PIXELS_PER_INCH = 96;
 const ICON_PIXELS = 50;
@@ -89,13 +94,21 @@ function outsideCells(element: Element): Element {
   return { ...element, children: outside.map((node) => (isElement(node) ? outsideCells(node) : node)) };
 }
 
+/** A cell that holds only an icon is not empty, as a list of features shows. */
+function cellBlocks(cell: Styled, page: Page): Block[] {
+  const blocks = blocksOf(cell, page);
+  const hasIcon = () =>
+    findAll(cell, 'svg', 'img', 'i').some(({ name, attributes }) => name === 'svg' || attributes.class);
+  return blocks.length === 0 && !cell.look?.hidden && hasIcon() ? [paragraph('[Icon]')] : blocks;
+}
+
 function tableBlocks(element: Element, page: Page): Block[] {
   const rows = rowsOf(element);
   const cellsOf = (row: Element): Styled[] => readable(findAll(row, 'td', 'th'));
   const isLayout = element.attributes.role === 'presentation' || findAll(element, 'h1', 'h2').length > 0;
   if (isLayout || !rows.some((row) => cellsOf(row).length > 0)) return blocksOf(element, page);
   const gridCell = (cell: Styled): GridCell => ({
-    blocks: [...blocksOf(cell, page), ...doubtsOn(cell)],
+    blocks: [...cellBlocks(cell, page), ...doubtsOn(cell)],
     columns: Number(cell.attributes.colspan),
     rows: Number(cell.attributes.rowspan),
     fill: cell.name === 'td' ? cell.fill : undefined,
@@ -170,6 +183,15 @@ function imageText({ attributes }: Element, imageAt: ImageMarker): string {
   return aside('Image', description).map(textOf).join('');
 }
 
+/** A drawing without words may have a name, such as "Not included". */
+function drawingText(svg: Element): string {
+  const words = findAll(svg, 'text').map(rawText).join(' ').trim();
+  const name = svg.attributes['aria-label'] ?? rawText(childAt(svg, 'title'));
+  return aside('Drawing', words || name)
+    .map(textOf)
+    .join('');
+}
+
 /** A closed list shows only what is chosen in it, which is its first option unless another is. */
 function chosenIn(select: Element): string {
   const options = findAll(select, 'option');
@@ -190,7 +212,12 @@ function standIn(element: Styled, page: Page): string | undefined {
     case 'img':
       return imageText(element, page.imageAt);
     case 'svg':
-      return aside('Drawing', findAll(element, 'text').map(rawText).join(' ')).map(textOf).join('');
+      return drawingText(element);
+    case 'i':
+    case 'span':
+      return element.children.length === 0
+        ? ICONS.find(([named]) => named.test(element.attributes.class ?? ''))?.[1]
+        : undefined;
     case 'iframe':
     case 'frame':
       return Number(element.attributes.width) < ICON_PIXELS ? '' : FRAME_NOT_KEPT;

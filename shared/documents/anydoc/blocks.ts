@@ -7,7 +7,7 @@ import type { Colour } from '../colours.ts';
 import { linkNote, tickBox } from '../marks.ts';
 import { spellCounter } from '../office/counters.ts';
 import { markedText, PLAIN, type Span } from '../spans.ts';
-import { ASIDE, COLOUR_CODE, meaningOf } from './prepared.ts';
+import { ASIDE, END_CODE, LOOK_CODE, meaningOf } from './prepared.ts';
 
 interface Options {
   /** Gives the marker of an asset, or nothing if it is no image that can be drawn. */
@@ -21,7 +21,7 @@ const LONGEST_BOLD_HEADING = 80;
 
 const ASIDE_NOTE = new RegExp(`^${ASIDE}([\\w ]+):(.*)`);
 
-const withoutCodes = (text = '') => text.replace(COLOUR_CODE, '');
+const withoutCodes = (text = '') => text.replace(LOOK_CODE, '');
 
 const isBoldLine = (content: readonly Anydoc.Inline[] = [], text: string) =>
   text.length <= LONGEST_BOLD_HEADING &&
@@ -39,7 +39,7 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   let trailing: Block[] = [];
   /** The colour of the cell that is being read. */
   let fill: Colour | undefined;
-  /** The colour of the text that is being read. */
+  /** The look of the text that is being read. */
   let pen = PLAIN;
 
   const flat = (blocks: readonly Anydoc.Block[] = []) => oneLine(convertAll(blocks).map(textOf).join(' '));
@@ -72,12 +72,13 @@ export function blocksOf(document: Anydoc.Document, { addImage, isDeck }: Option
   }
 
   function textSpans(text: string, struck?: boolean): Span[] {
-    return text.split(COLOUR_CODE).flatMap((piece, index) => {
+    return text.split(LOOK_CODE).flatMap((piece, index) => {
       if (index % 2 === 0) return piece ? { text: piece, look: { ...pen, struck } } : [];
       const meaning = meaningOf(piece);
-      if (meaning.fill) fill = meaning.fill;
+      if (piece === END_CODE) pen = PLAIN;
+      else if (meaning.fill) fill = meaning.fill;
       // A slide's letters are white as often as not.
-      else pen = isDeck && meaning.white ? PLAIN : meaning;
+      else if (!(isDeck && meaning.white)) pen = { ...pen, ...meaning };
       return [];
     });
   }

@@ -18,6 +18,7 @@ export const PROPERTY = {
   struckTwice: 0x2a53,
   font: 0x4a4f,
   symbol: 0x6a09,
+  dataPlace: 0x6a03,
 };
 /** By a property's top three bits. With 6, its first byte gives its length. */
 const OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3];

@@ -7,8 +7,10 @@ import { openContainer } from '../container.ts';
 import { decode } from '../decode.ts';
 import { hiddenText } from '../marks.ts';
 import { damaged, locked, tooOld } from '../refusals.ts';
+import { markedText, PLAIN, plainText } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
 import { colouredPassages, hasFilledCells, styleColoursOf } from './doc-colours.ts';
+import { spellFields } from './doc-fields.ts';
 import { PROPERTY, paragraphsOf, passagesOf, type Run, runsOf } from './doc-runs.ts';
 import { type Prepared, raisedCharacter } from './prepared.ts';
 
@@ -24,6 +26,7 @@ const HEADER = {
 };
 const FLAGS = { encrypted: 0x100, secondTable: 0x200 };
 const WORD_97 = 0xc1;
+const SHIFTS = [undefined, 'raised', 'lowered'] as const;
 
 const TRACKED =
   '[This .doc has tracked changes, not yet accepted. What they delete is struck out, and what they add is not marked.]';
@@ -79,6 +82,15 @@ function overwrite(text: Buffer, width: number, look: (character: string) => str
   return fitted;
 }
 
+/** Whether a run that is still raised or lowered would have a mark in another format, as in 2ⁿ. */
+function needsMark(runs: readonly Run[], index: number, textOf: (run: Run) => string): boolean {
+  const shift = SHIFTS[runs[index]?.properties.get(PROPERTY.raised)?.[2] ?? 0];
+  if (!shift) return false;
+  const near = runs.slice(Math.max(0, index - 1), index + 2);
+  const spans = near.map((run) => ({ text: textOf(run), look: run === runs[index] ? { shift } : PLAIN }));
+  return markedText(spans) !== plainText(spans);
+}
+
 export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
   const container = await openContainer(bytes);
   const main = container.stream('WordDocument');
@@ -98,6 +110,8 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
   const runs = [...runsOf(main, tableAt(HEADER.runPages))];
   const textOf = ({ start, end }: Run) =>
     decode(main.subarray(start, end), widthAt(start) === 1 ? 'cp1252' : 'utf16le');
+  const data = container.stream('Data');
+  const choices = spellFields(main, data, runs, widthAt);
   // Hidden text is about to be blanked, and highlighted text to get its symbols.
   const hidden = passagesOf(
     runs.filter((run) => isOn(run, PROPERTY.hidden)),
@@ -112,10 +126,12 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
     if (look && !overwrite(main.subarray(run.start, run.end), widthAt(run.start), look)) isMended = false;
   }
 
+  isMended &&= !runs.some((_, index) => needsMark(runs, index, textOf));
+
   const styleColours = styleColoursOf(tableAt(HEADER.styles));
   const paragraphs = [...paragraphsOf(main, tableAt(HEADER.paragraphPages))];
   const highlighted = [runs, paragraphs].flatMap((some) => colouredPassages(some, textOf, styleColours));
-  const isFilled = hasFilledCells(main, container.stream('Data'));
+  const isFilled = hasFilledCells(main, data);
 
   const mended = container.save();
   // anydoc reads only the running text and its footnotes.
@@ -126,6 +142,7 @@ export async function prepareDoc(bytes: Uint8Array): Promise<Prepared> {
       ...aside('Text boxes', others.getTextboxes()),
       ...aside('Comments', others.getAnnotations()),
       ...aside('Headers and footers', others.getHeaders()),
+      ...choices,
       ...highlighted,
       ...hidden.flatMap(hiddenText),
     ],

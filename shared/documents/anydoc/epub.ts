@@ -3,14 +3,13 @@ import { openZip } from '../container.ts';
 import { applyStyles, type Styled } from '../html-styles.ts';
 import { copyProtected } from '../refusals.ts';
 import { inFont } from '../symbol-fonts.ts';
-import { codeOf, coloured, type Prepared, raised } from './prepared.ts';
+import { codeOf, type Prepared, withCodes } from './prepared.ts';
 
 /** Fonts are often encrypted in a book that anyone can read, so only its chapters count. */
 const ENCRYPTED_CHAPTER = /CipherReference[^>]*\.(?:x?html?|xml)["']/i;
-const RAISED_FIGURE = /<sup\b[^>]{0,200}>(?=[-−+]?\d)/g;
 
 const MAY_MARK =
-  /<mark\b|line-through|vertical-align\s*:\s*super|symbol|dings|visibility\s*:|background|color\s*[:=]|display\s*:|\shidden\s*=/i;
+  /<(?:mark|su[bp])\b|line-through|vertical-align\s*:\s*super|symbol|dings|visibility\s*:|background|color\s*[:=]|display\s*:|\shidden\s*=/i;
 const HIDING = /display\s*:\s*none/gi;
 
 /** anydoc drops what a style hides, so the style is undone once the text has its mark. */
@@ -23,8 +22,7 @@ function asShown(text: string, { name, look }: Styled): string {
   let shown = text.replace(/&#?\w+;|[^&]+/g, (piece) =>
     piece.startsWith('&') ? piece : inFont(piece, look?.font ?? ''),
   );
-  if (look?.shift === 'raised') shown = raised(shown);
-  shown = coloured(shown, look?.designed ? { highlight: look.highlight } : (look ?? {}));
+  shown = withCodes(shown, look?.designed ? { highlight: look.highlight, shift: look.shift } : (look ?? {}));
   return look?.struck && text.trim() ? `<del>${shown}</del>` : shown;
 }
 
@@ -80,7 +78,7 @@ export function prepareEpub(bytes: Uint8Array): Prepared {
     .filter((name) => /\.x?html?$/i.test(name))
     .flatMap((name) => {
       const chapter = zip.text(name) ?? '';
-      const restated = withMarks(chapter, sheets).replace(RAISED_FIGURE, '$&^');
+      const restated = withMarks(chapter, sheets);
       return restated === chapter ? [] : [[name, restated]];
     });
   const shown = sheets.map(({ path, css }) => [path, unhidden(css)]);

@@ -5,11 +5,11 @@ import { groupBy } from '../collections.ts';
 import { HEADING, toldApart } from '../colour-rules.ts';
 import { type Colour, fillColour } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
-import { comment, hiddenMark, hiddenText, inserted, struckOut } from '../marks.ts';
+import { comment, hiddenMark, hiddenText, inserted, struckOut, tickBox } from '../marks.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
 import { damaged, locked } from '../refusals.ts';
 import { inFont } from '../symbol-fonts.ts';
-import { codeOf, coloured, lookOfColours, type Prepared, raised, SLIDE_BREAK, TRACKED_CHANGES } from './prepared.ts';
+import { codeOf, lookOfColours, type Prepared, SLIDE_BREAK, TRACKED_CHANGES, withCodes } from './prepared.ts';
 
 type Tag = NonNullable<ReturnType<typeof DomUtils.findOne>>;
 type Node = Tag['children'][number];
@@ -73,11 +73,11 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
 
 function asShown(stored: string, properties: Properties): string {
   const { font = '', 'style:text-position': position = '', 'fo:background-color': background } = properties;
-  let text = inFont(stored, font);
+  const text = inFont(stored, font);
   if (properties['text:display'] === 'none') return inline(hiddenText(text));
-  if (/^(?:super|[1-9])/.test(position)) text = raised(text);
+  const shift = /^(?:super|[1-9])/.test(position) ? 'raised' : /^(?:sub|-[1-9])/.test(position) ? 'lowered' : undefined;
   const look = lookOfColours(properties['fo:color'], background);
-  return coloured(text, { ...look, ink: fillColour(properties.shading) ?? look.ink });
+  return withCodes(text, { ...look, shift, ink: fillColour(properties.shading) ?? look.ink });
 }
 
 /** A slide's shapes from the top left, in rows of a centimetre. What has no place, such as the notes, comes last. */
@@ -118,6 +118,29 @@ function tellingColours(tree: Node[], styleOf: ReturnType<typeof stylesIn>): Map
   );
 }
 
+/** What a tick box or a list of choices shows, in a form that came from Word. */
+function formFieldText({ attribs, children }: Tag): string {
+  const valuesOf = (name: string) =>
+    all('field:param', children).flatMap(({ attribs: own }) =>
+      own['field:name'] === name ? (own['field:value'] ?? '') : [],
+    );
+  if (attribs['field:type']?.endsWith('CHECKBOX')) return tickBox(valuesOf('Checkbox_Checked')[0] === 'true');
+  return valuesOf('Dropdown_ListEntry')[Number(valuesOf('Dropdown_Selected')[0] ?? 0)] ?? '';
+}
+
+/** What a control of LibreOffice's own forms shows. */
+function controlText(control: Tag | undefined): string {
+  const { 'form:label': label = '', ...state } = control?.attribs ?? {};
+  if (control?.name === 'form:checkbox')
+    return `${tickBox((state['form:current-state'] ?? state['form:state']) === 'checked')} ${label} `;
+  if (control?.name === 'form:radio')
+    return `${tickBox((state['form:current-selected'] ?? state['form:selected']) === 'true')} ${label} `;
+  const chosen = all('form:option', control?.children ?? []).filter(
+    ({ attribs }) => attribs['form:current-selected'] === 'true',
+  );
+  return `${state['form:current-value'] ?? state['form:value'] ?? chosen.map(({ attribs }) => attribs['form:label']).join(', ')} `;
+}
+
 /** Each different header or footer once. They hold letterheads, and notices such as "Draft". */
 function marginBlocks(styles: Node[], type: 'header' | 'footer'): Block[] {
   const margins = DomUtils.findAll(({ name }) => name.replace(/-(?:first|left)$/, '') === `style:${type}`, styles);
@@ -129,7 +152,8 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
   const { zip, content } = openOpenDocument(bytes);
   const tree = parse(content);
   const styleOf = stylesIn(zip.text('styles.xml'), content);
-  const idOf = ({ attribs }: Tag) => attribs['text:id'] ?? attribs['draw:id'] ?? attribs['xml:id'];
+  const idOf = ({ attribs }: Tag) =>
+    attribs['text:id'] ?? attribs['draw:id'] ?? attribs['form:id'] ?? attribs['xml:id'];
   const byId = new Map(DomUtils.findAll((tag) => idOf(tag) !== undefined, tree).map((tag) => [idOf(tag), tag]));
   const squares = tellingColours(tree, styleOf);
   let isInserting = false;
@@ -150,8 +174,14 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
       case 'text:change-end':
         isInserting = name === 'text:change-start' && all('text:insertion', change?.children ?? []).length > 0;
         return '';
+      case 'field:fieldmark':
+        return escaped(formFieldText(tag));
       case 'text:page-number':
         return '';
+      case 'draw:control': {
+        const shown = controlText(byId.get(attribs['draw:control']));
+        return (tag.parent as Tag).name.startsWith('text:') ? escaped(shown) : `<text:p>${escaped(shown)}</text:p>`;
+      }
       case 'draw:connector': {
         const [from, to] = ['draw:start-shape', 'draw:end-shape'].map((end) => wordsIn(byId.get(attribs[end])));
         const { startHead, endHead } = styleOf(attribs['draw:style-name']);
@@ -183,7 +213,8 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     const replacement = restated(node);
     if (replacement !== undefined) return replacement;
 
-    const properties = { ...inherited, ...styleOf(attribs['text:style-name']) };
+    // A footnote does not look like the mark that refers to it.
+    const properties = { ...(name !== 'text:note-body' && inherited), ...styleOf(attribs['text:style-name']) };
     const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
     const element = (children: readonly Node[], first = '', last = '') =>
       `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}${last}</${name}>`;

@@ -19,26 +19,35 @@ export const SLIDE_BREAK = '\u{10FFFD}';
 /** Starts a footnote that stands in for what anydoc would drop, and is followed by its label: "~aside~Comment: …". */
 export const ASIDE = '~aside~';
 
-/** anydoc reports no colours, so they go through it as characters that no document uses. */
+type Coded = Look & { fill?: Colour };
+
+/** anydoc reports no colours and no raised text, so they go through it as characters that no document uses. */
 const FIRST_CODE = 0x10ff00;
-const CODES: (Look & { fill?: Colour })[] = [
+const CODES: Coded[] = [
   {},
   ...['fill', 'ink', 'highlight'].flatMap((layer) => COLOURS.map((colour) => ({ [layer]: colour }))),
   { white: true },
+  { shift: 'raised' },
+  { shift: 'lowered' },
 ];
-export const COLOUR_CODE = /([\u{10FF00}-\u{10FF16}])/gu;
+export const LOOK_CODE = /([\u{10FF00}-\u{10FF18}])/gu;
 
-const WHITE_CODE = String.fromCodePoint(FIRST_CODE + CODES.length - 1);
+export const END_CODE = String.fromCodePoint(FIRST_CODE);
 
-export const codeOf = (layer: 'fill' | 'ink' | 'highlight', colour: Colour) =>
-  String.fromCodePoint(FIRST_CODE + CODES.findIndex((code) => code[layer] === colour));
+export const codeOf = <Layer extends keyof Coded>(layer: Layer, value: Coded[Layer]) =>
+  String.fromCodePoint(FIRST_CODE + CODES.findIndex((code) => code[layer] === value));
 
 export const meaningOf = (code: string) => CODES[(code.codePointAt(0) ?? 0) - FIRST_CODE] ?? {};
 
-/** Text between the codes that start and end its colour. `write` spells a code as the file's format needs it. */
-export function coloured(text: string, { highlight, ink, white }: Look, write = (code: string) => code): string {
-  const code = highlight ? codeOf('highlight', highlight) : ink ? codeOf('ink', ink) : white && WHITE_CODE;
-  return code && text.trim() ? write(code) + text + write(String.fromCodePoint(FIRST_CODE)) : text;
+/** Text between the codes that start and end its look. `write` spells a code as the file's format needs it. */
+export function withCodes(
+  text: string,
+  { highlight, ink, white, shift }: Look,
+  write = (code: string) => code,
+): string {
+  const colour = highlight ? codeOf('highlight', highlight) : ink ? codeOf('ink', ink) : white && codeOf('white', true);
+  const codes = (colour || '') + (shift ? codeOf('shift', shift) : '');
+  return codes && text.trim() ? write(codes) + text + write(END_CODE) : text;
 }
 
 /** The look of letters in one colour on a ground of another, each given as RGB. */
@@ -51,9 +60,6 @@ export const lookOfColours = (letters: string | undefined, ground: string | unde
 export const TRACKED_CHANGES = paragraph(
   '[This file has tracked changes, not yet accepted. What they delete is struck out.]',
 );
-
-/** Raised figures are marked, or ten to the sixth would read as 106. */
-export const raised = (text: string) => (/^[-−+]?\d/.test(text) ? `^${text}` : text);
 
 const RAISED = new Map(Array.from('0123456789+-−', (plain, index) => [plain, '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'[index]]));
 

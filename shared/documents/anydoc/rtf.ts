@@ -1,7 +1,9 @@
 import { type Colour, fillColour, markerColour, YELLOW } from '../colours.ts';
+import { tickBox } from '../marks.ts';
 import { damaged } from '../refusals.ts';
+import type { Look } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
-import { ASIDE, codeOf, coloured, lookOfColours, type Prepared, raised, TRACKED_CHANGES } from './prepared.ts';
+import { ASIDE, codeOf, lookOfColours, type Prepared, TRACKED_CHANGES, withCodes } from './prepared.ts';
 
 const WORD_END = '(?![a-z\\d-]) ?';
 /** Control words that format a run. Those in the lookahead are characters, or end the run. */
@@ -36,6 +38,21 @@ function withSymbols(rtf: string): string {
   return mapped;
 }
 
+/** A field up to its result, which a tick box and a list of choices leave empty. */
+const FIELD_START = /\{\\field(?![a-z])(?:(?!\\fldrslt|\\field).){0,10000}/gs;
+const AS_DEFAULT = '25';
+
+/** Writes before each such field what it shows. */
+const withFormFields = (rtf: string) =>
+  rtf.replace(FIELD_START, (field) => {
+    if (!/FORMCHECKBOX|FORMDROPDOWN/.test(field)) return field;
+    const [chosen = AS_DEFAULT, usual] = [/\\ffres(\d+)/, /\\ffdefres(\d+)/].map((word) => word.exec(field)?.[1]);
+    const state = chosen === AS_DEFAULT ? usual : chosen;
+    const choices = Array.from(field.matchAll(/\\ffl(?![a-z]) ?([^}]*)/g), ([, choice]) => choice);
+    if (choices.length > 0) return `{${choices[Number(state ?? 0)] ?? ''}}${field}`;
+    return escaped(state ? tickBox(state === '1') : '[Form field without a saved state]') + field;
+  });
+
 /** The RGB of each entry in the file's table of colours. */
 function paletteOf(rtf: string): string[] {
   const entries = /\{\\colortbl([^}]*)/.exec(rtf)?.[1]?.split(';') ?? [];
@@ -50,16 +67,19 @@ const NO_TEXT = /^(?:\*|fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|fl
 const STYLE_SHEET = /\{\\stylesheet(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*/;
 const STYLE_COLOUR = /\{(?:\\\*)?\\(c?s\d+)[^{}]{0,1000}?\\cf(\d+)/g;
 
-/** The numbers in the palette of the colours that hold in a group. */
+const SHIFTS: Record<string, Look['shift']> = { super: 'raised', up: 'raised', sub: 'lowered', nosupersub: undefined };
+
+/** What holds in a group. A colour is its number in the palette. */
 interface Pen {
   cf?: number;
   highlight?: number;
   chcbpat?: number;
+  shift?: Look['shift'];
   isText: boolean;
 }
 
-/** Puts each run between the codes of the colour that it has from its groups and its style. */
-function withColouredRuns(rtf: string, palette: readonly string[]): string {
+/** Puts each run between the codes of the look that it has from its groups and its style. */
+function withCodedRuns(rtf: string, palette: readonly string[]): string {
   const sheet = STYLE_SHEET.exec(rtf)?.[0] ?? '';
   const styles = new Map(Array.from(sheet.matchAll(STYLE_COLOUR), ([, name, colour]) => [name, Number(colour)]));
   const outer: Pen[] = [];
@@ -69,12 +89,13 @@ function withColouredRuns(rtf: string, palette: readonly string[]): string {
     else if (token === '}') pen = outer.pop() ?? pen;
     else if (word === 'plain') pen = { isText: pen.isText };
     else if (word === 'cf' || word === 'highlight' || word === 'chcbpat') pen = { ...pen, [word]: Number(number) };
+    else if (Object.hasOwn(SHIFTS, word)) pen = { ...pen, shift: number === '0' ? undefined : SHIFTS[word] };
     else if (NO_TEXT.test(word)) pen = { isText: false };
     else if (styles.has(word + number)) pen = { ...pen, cf: styles.get(word + number) };
     if (!text || !pen.isText) return token;
     const look = lookOfColours(palette[pen.cf ?? -1], palette[pen.chcbpat ?? -1]);
     const highlight = pen.highlight ? (markerColour(palette[pen.highlight]) ?? YELLOW) : look.highlight;
-    return coloured(text, { ...look, highlight }, escaped);
+    return withCodes(text, { ...look, highlight, shift: pen.shift }, escaped);
   });
 }
 
@@ -105,15 +126,15 @@ export function prepareRtf(bytes: Uint8Array): Prepared {
   const original = Buffer.from(bytes).toString('latin1');
   // anydoc would read a file that was cut short as if it were whole.
   if (!/\}[\s\0]*$/.test(original.slice(-4096))) throw damaged();
-  let rtf = withSymbols(original)
+  let rtf = withSymbols(withFormFields(original))
     .replace(/(?<!\\)\\(?:deleted|striked)(?![a-z])/g, '\\strike')
     .replaceAll('{\\*\\annotation', `{\\footnote ${ASIDE}Comment: `)
     .replace(/\{\\(header|footer)[lrf]?(?![a-z])/g, `{\\footnote ${ASIDE}Page $1: `);
-  rtf = mapRuns(rtf, '(?:super|up[1-9]\\d*)', raised);
   rtf = mapRuns(rtf, 'revised', (text) => `\\{++${text}++\\}`);
   rtf = mapRuns(rtf, 'v', (text) => `[Hidden text: ${text}]`);
   const palette = paletteOf(original);
-  if (palette.length > 0) rtf = withFills(withFills(withColouredRuns(rtf, palette), palette, 'nest'), palette, '');
+  rtf = withCodedRuns(rtf, palette);
+  if (palette.length > 0) rtf = withFills(withFills(rtf, palette, 'nest'), palette, '');
   const isTracked = /\\(?:deleted|revised)(?![a-z0])/.test(original);
   return { bytes: Buffer.from(rtf, 'latin1'), before: isTracked ? [TRACKED_CHANGES] : [] };
 }

@@ -72,6 +72,44 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(Buffer.from((await (await imageSourceOf('odt', file))(pages[0]!.images![0]!.name))!)).toEqual(PNG);
   });
 
+  const choice = (name, value) => `<field:param field:name="${name}" field:value="${value}"/>`;
+  const field = (type, inner) =>
+    `<field:fieldmark field:type="vnd.oasis.opendocument.field.${type}">${inner}</field:fieldmark>`;
+  const rtfField = (type, data) => String.raw`{\field{\*\fldinst ${type} {\*\formfield${data}}}{\fldrslt }}`;
+
+  it.each([
+    ['a .doc', fixture('form.doc')],
+    [
+      'RTF',
+      String.raw`{\rtf1\pard ${rtfField('FORMCHECKBOX', String.raw`\ffres1`)} Gift ${rtfField('FORMCHECKBOX', String.raw`\ffres25\ffdefres0`)} Fragile\par Size: ${rtfField('FORMDROPDOWN', String.raw`\ffres1{\*\ffl Small}{\*\ffl Large}`)}\par}`,
+    ],
+    [
+      'OpenDocument text that came from Word',
+      openDocument(
+        'text',
+        `<text:p>${field('FORMCHECKBOX', choice('Checkbox_Checked', true))} Gift ${field('FORMCHECKBOX', '')} Fragile</text:p>` +
+          `<text:p>Size: ${field('FORMDROPDOWN', choice('Dropdown_ListEntry', 'Small') + choice('Dropdown_ListEntry', 'Large') + choice('Dropdown_Selected', 1))}</text:p>`,
+      ),
+    ],
+    [
+      'OpenDocument text with controls',
+      openDocument(
+        'text',
+        '<office:forms><form:form><form:checkbox form:id="a" form:label="Gift" form:current-state="checked"/><form:checkbox form:id="b" form:label="Fragile"/><form:text form:id="c" form:current-value="Large"/></form:form></office:forms>' +
+          '<text:p><draw:control draw:control="a"/><draw:control draw:control="b"/></text:p><text:p>Size: <draw:control draw:control="c"/></text:p>',
+      ),
+    ],
+  ])('in a form in %s', async (_, file) => {
+    expect(await textOfFile(file)).toContain('☒ Gift ☐ Fragile\n\nSize: Large');
+  });
+
+  it('in an equation, and in raised letters and lowered digits', async () => {
+    expect(await textOfFile(fixture('form.doc'))).toMatch(/Rate \[Object].*read as ordinary characters/s);
+    expect(await textOfFile(String.raw`{\rtf1\pard log{\sub 2}8 and 2{\super n} on the 2{\super nd}\par}`)).toBe(
+      'log_(2)8 and 2^n on the 2nd',
+    );
+  });
+
   it('in a .doc that highlights', async () => {
     const container = await openContainer(fixture('terms.doc'));
     const main = container.stream('WordDocument')!;

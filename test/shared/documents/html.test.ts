@@ -33,6 +33,11 @@ it.each([
     '<iframe src="a.html">b</iframe><iframe width=0></iframe>',
     '[Not kept: a page that is shown here in a frame.]',
   ],
+  [
+    'icons',
+    '<table><tr><th>a<th>b<th>c<tr><td><i class="fa fa-check"></i><td><svg aria-label="No"></svg><td><svg></svg></table>',
+    '| a | b | c |\n|---|---|---|\n| ✓ | [Drawing: No] | [Icon] |',
+  ],
   ['a quotation', 'No.<blockquote>Yes.<blockquote>Well?</blockquote></blockquote>', 'No.\n\n> Yes.\n\n> > Well?'],
   [
     'rules for an attribute, for every screen, and for added words',
