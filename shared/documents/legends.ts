@@ -32,7 +32,7 @@ const COLOUR_LEGENDS = [
 const TYPE_STYLE = `(?:${[
   'bold(?:ed|face\\w*|ing)|italici[sz]ed|italics|underlining|double[- ]under(?:lined?|scored?)',
   'fettgedruckt\\w*|fettdruck|kursiv\\w*|unterstrichene\\w*|italiques?|negritas?|cursivas?|grassetto|corsivo|negrito',
-  'itálico|vetgedrukt\\w*|cursief|cursieve|onderstreepte',
+  'itálico|vetgedrukt\\w*|cursief|cursieve|onderstreepte|(?:di|ber)?cetak (?:tebal|miring)',
 ].join('|')})`;
 /** A plan can be bold too, and a report can underline a risk. */
 const AMBIGUOUS_STYLE = '(?:bold|italic|underlined?|underscored|fett|gras|unterstrichen|soulignés?|subrayad[oa]s?)';
@@ -59,7 +59,6 @@ const PHRASES = {
   Romanian: 'caractere (?:aldine|îngroșate)|marcate? cu (?:roșu|verde|galben|albastru)',
   Turkish:
     '(?:kalın|koyu) (?:yazı|harf|punto)|altı çizili|(?:kırmızı|yeşil|sarı|mavi) (?:ile|renkle) (?:işaret|göster|yazı)',
-  Indonesian: 'cetak (?:tebal|miring)|huruf (?:tebal|miring)|bergaris bawah',
   Vietnamese: 'in đậm|in nghiêng|gạch chân|tô màu',
   Russian:
     'жирным|курсив|подч[её]ркнуты[ей]|(?:красным|зел[её]ным|ж[её]лтым|синим|серым) (?:цветом|шрифтом|выдел|отмеч)|(?:выдел|отмеч)ен\\S* (?:цветом|красн|зел|ж[её]лт|син)',
@@ -75,7 +74,11 @@ const PHRASES = {
 };
 const OTHER_LEGEND = new RegExp(Object.values(PHRASES).join('|'), 'i');
 
-const legendIn = (text: string) => (NAMES_LOOK.test(text) && LEGEND.exec(text)) || OTHER_LEGEND.exec(text);
+/** A page in any of these has letters that English lacks, and this shows it many times faster. */
+const OTHER_LETTER = /[À-ÖØ-öø-\u1fff\u3040-\ud7ff]/;
+
+const legendIn = (text: string) =>
+  (NAMES_LOOK.test(text) && LEGEND.exec(text)) || (OTHER_LETTER.test(text) ? OTHER_LEGEND.exec(text) : null);
 
 const NOTICE_START = '[Not kept: bold, italics, underlines and unmarked colours';
 const noticeOf = (place: string) => `${NOTICE_START}, to which ${place} may give a meaning.]`;
