@@ -1,6 +1,8 @@
 // The three statements of a financial report. They answer most questions about a company's figures, and search by words
 // misses them: each goes by several names, the whole report refers to it, and a ratio is nowhere in it. All text here is in lower case.
 
+import { oncePerObject } from './collections.ts';
+
 const RETURNS = 'return on (?:average )?(?:assets|equity|capital)|ro[ae]|(?:assets?|inventory|receivables?) turnover';
 
 /** What each is called, and the measures that are read from it. */
@@ -68,14 +70,24 @@ const LEAST_DIGIT_SHARE = 0.06;
 const isFullOfFigures = (page: string) =>
   page.length - page.replace(/\d+/g, '').length > LEAST_DIGIT_SHARE * page.length;
 
+interface StatementPage {
+  folded: string;
+  headings: { folded: string };
+}
+
+const SOUGHT = STATEMENTS.map(({ name, measure, title }) => {
+  const isOn = oncePerObject(
+    ({ folded, headings }: StatementPage) =>
+      (title.test(headings.folded) || title.test(folded.slice(0, TOP_CHARACTERS))) && isFullOfFigures(folded),
+  );
+  return { name, measure, isOn };
+});
+
 /** Tells whether a page holds a statement that the query names, or needs for a measure that it names. */
 export function createStatementFinder(query: string) {
-  const wanted = STATEMENTS.flatMap(({ name, measure, title }) => {
+  const wanted = SOUGHT.flatMap(({ name, measure, isOn }) => {
     const named = name.test(query);
-    return named || measure.test(query) ? { named, title } : [];
+    return named || measure.test(query) ? { named, isOn } : [];
   }).sort((a, b) => Number(b.named) - Number(a.named));
-  return (page: string, headings: string): { named: boolean } | undefined =>
-    wanted.find(
-      ({ title }) => (title.test(headings) || title.test(page.slice(0, TOP_CHARACTERS))) && isFullOfFigures(page),
-    );
+  return (page: StatementPage): { named: boolean } | undefined => wanted.find(({ isOn }) => isOn(page));
 }

@@ -1,4 +1,5 @@
-import { composed, UNSPACED } from '../search/fold.ts';
+import { UNSPACED } from '../search/characters.ts';
+import { composed } from '../search/fold.ts';
 
 /** A document as one run of words and signs, whatever its lines and pages were. */
 export interface WordSequence {

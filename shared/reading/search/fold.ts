@@ -2,7 +2,7 @@ import { groupBy, oncePerObject } from '../../documents/collections.ts';
 import type { ParsedDocument } from '../../documents/types.ts';
 import { spread } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
-import { type WordStarts, wordStartsOf } from './word-starts.ts';
+import { textOf, unitsOf } from './characters.ts';
 
 // To fold a text is to take its case, accents and typography away, so that a search ignores them.
 
@@ -35,10 +35,8 @@ const UNTYPED =
 const SHAPED = /[\ufb00-\ufdff\ufe70-\ufefc\uff66-\uff9f]+/g;
 
 /** Most pages have nothing in these ranges, and are spared the three passes that look for such characters. */
-const RARE = /[\u0300-\u11ff\xad\u200b-\u200f\u202a-\u202e\u2060-\u212b\u3000-\u309a\uf900-\uff9f]/;
-
-/** The scripts in which a line may break after any character, as the inside of a character class. */
-export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const RARE =
+  /[\u0300-\u03ff\u0483-\u11ff\xad\u200b-\u200f\u202a-\u202e\u2060-\u212b\u302a-\u302f\u3099\u309a\uf900-\ufeff\uff66-\uff9f]/;
 
 function plainForm(character: string): string {
   if (character >= '\u2010' && character <= '\u2015') return '-';
@@ -51,9 +49,27 @@ function plainDigit(digit: string): string {
   return String(code - (ZEROS.findLast((zero) => zero <= code) ?? 0));
 }
 
+const foldSlowly = (text: string) => text.replace(FOLDABLE, plainForm).replace(OTHER_DIGITS, plainDigit).toLowerCase();
+
+/** What each UTF-16 unit folds to, once it has been met. With this table a page takes a fraction of the time. */
+const foldedUnits = new Uint16Array(2 ** 16);
+
+function learnFoldOf(code: number): number {
+  foldedUnits[code] = foldSlowly(String.fromCharCode(code)).charCodeAt(0);
+  return foldedUnits[code];
+}
+
 /** Text without case, accents or typography. Each character keeps its place, so a match here is a match there. */
-export const fold = (text: string): string =>
-  text.replace(FOLDABLE, plainForm).replace(OTHER_DIGITS, plainDigit).toLowerCase();
+export function fold(text: string): string {
+  const units = unitsOf(text);
+  for (let at = 0; at < units.length; at++) {
+    const code = units[at] ?? 0;
+    // A character of two units has a case that neither half shows.
+    if ((code & 0xf800) === 0xd800) return foldSlowly(text);
+    units[at] = foldedUnits[code] || learnFoldOf(code);
+  }
+  return textOf(units);
+}
 
 /** One character for each letter: accents joined to theirs, and ligatures taken apart. */
 export const composed = (text: string): string => text.normalize('NFC').replace(SHAPED, (run) => run.normalize('NFKC'));
@@ -67,14 +83,10 @@ export interface FoldedText {
   /** As it would be typed. Each character has the same place in `folded`. */
   cased: string;
   folded: string;
-  /** Only the pages of a long English document have this. */
-  wordStarts?: WordStarts;
 }
 
 export function foldedText(source: string): FoldedText {
-  if (!RARE.test(source)) {
-    return { text: source, cased: source, folded: source.replace(FOLDABLE, plainForm).toLowerCase() };
-  }
+  if (!RARE.test(source)) return { text: source, cased: source, folded: fold(source) };
   const text = composed(source);
   const cased = text.replace(UNTYPED, '');
   return { text, cased, folded: fold(cased) };
@@ -115,11 +127,9 @@ function prepare({ pages, sections, captions }: ParsedDocument): SearchText[] {
   const starting = groupBy([...sections, ...captions], ({ page }) => page);
   const texts = pages.map(({ text }) => foldedText(text));
   const english = isEnglish(texts);
-  // In other languages a term is also looked for inside words, which their starts do not tell.
-  const starts = english ? wordStartsOf(texts.map(({ folded }) => folded)) : [];
   return texts.map(({ text, cased, folded }, index) => {
     const titles = starting.get(index + 1)?.map(({ title }) => title) ?? [];
-    return { text, cased, folded, wordStarts: starts[index], headings: foldedText(titles.join('\n')), english };
+    return { text, cased, folded, headings: foldedText(titles.join('\n')), english };
   });
 }
 

@@ -1,5 +1,4 @@
 import pMap from 'p-map';
-import { groupBy } from '../../documents/collections.ts';
 import type { Passage, PassageVectors, QueryVector } from '../../documents/passages.ts';
 import type { Shelf } from '../types.ts';
 import type { OpenUpload } from '../uploads.ts';
@@ -19,32 +18,50 @@ export type Meaning = (uploadId: string, page: number) => Similarity | undefined
 const SECOND_PASSAGE = 0.3;
 const LOADED_AT_ONCE = 8;
 
-/** A full library takes 30 million products. Four sums side by side do not wait for one another, as a single one would. */
-function dotProduct(query: Float64Array, values: Int8Array, offset: number): number {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  for (let at = 0; at < query.length; at += 4) {
-    a += (query[at] ?? 0) * (values[offset + at] ?? 0);
-    b += (query[at + 1] ?? 0) * (values[offset + at + 1] ?? 0);
-    c += (query[at + 2] ?? 0) * (values[offset + at + 2] ?? 0);
-    d += (query[at + 3] ?? 0) * (values[offset + at + 3] ?? 0);
+/** A full library takes 35 million products. Four passages side by side share the query's reads, and do not wait for one another. */
+function dotProducts(query: Float64Array, values: Int8Array): Float64Array {
+  const { length } = query;
+  const products = new Float64Array(values.length / length);
+  const last = values.length - length;
+  for (let index = 0; index < products.length; index += 4) {
+    // Past the end, the last passage stands in, and its sums are dropped.
+    const first = index * length;
+    const second = Math.min(first + length, last);
+    const third = Math.min(second + length, last);
+    const fourth = Math.min(third + length, last);
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let at = 0; at < length; at++) {
+      const factor = query[at] ?? 0;
+      a += factor * (values[first + at] ?? 0);
+      b += factor * (values[second + at] ?? 0);
+      c += factor * (values[third + at] ?? 0);
+      d += factor * (values[fourth + at] ?? 0);
+    }
+    products[index] = a;
+    products[index + 1] = b;
+    products[index + 2] = c;
+    products[index + 3] = d;
   }
-  return a + b + c + d;
+  return products;
 }
 
+/** The passages of a page follow one another. */
 function similarityOfPages({ passages, values }: PassageVectors, query: Float64Array) {
-  const scored = passages.map((passage, index) => ({
-    passage,
-    similarity: dotProduct(query, values, index * query.length),
-  }));
   const pages = new Map<number, { passage: Passage; similarity: number }>();
-  for (const [page, onPage] of groupBy(scored, ({ passage }) => passage.page)) {
-    const [first, second = first] = onPage.sort((a, b) => b.similarity - a.similarity);
-    if (!first || !second) continue;
-    const similarity = (1 - SECOND_PASSAGE) * first.similarity + SECOND_PASSAGE * second.similarity;
-    pages.set(page, { passage: first.passage, similarity });
+  const products = dotProducts(query, values);
+  let [nearest, first, second] = [passages[0], -Infinity, -Infinity];
+  for (const [index, passage] of passages.entries()) {
+    const product = products[index] ?? 0;
+    if (product > first) nearest = passage;
+    second = Math.max(second, Math.min(first, product));
+    first = Math.max(first, product);
+    if (passages[index + 1]?.page === passage.page) continue;
+    const similarity = (1 - SECOND_PASSAGE) * first + SECOND_PASSAGE * (second === -Infinity ? first : second);
+    pages.set(passage.page, { passage: nearest ?? passage, similarity });
+    first = second = -Infinity;
   }
   return pages;
 }
@@ -60,8 +77,8 @@ function meaningOf(query: QueryVector, vectors: ReadonlyMap<string, PassageVecto
     ),
   );
   const all = [...uploads.values()].flatMap(({ pages }) => Array.from(pages.values(), (page) => page.similarity));
-  all.sort((a, b) => b - a);
-  const [nearest = 0, middle = 0] = [all[0], all[all.length >> 1]];
+  const sorted = Float64Array.from(all).sort().reverse();
+  const [nearest = 0, middle = 0] = [sorted[0], sorted[sorted.length >> 1]];
   return (uploadId, page) => {
     const upload = uploads.get(uploadId);
     if (!upload || page > upload.through) return undefined;

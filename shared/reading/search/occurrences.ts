@@ -1,158 +1,170 @@
+import { oncePerObject } from '../../documents/collections.ts';
+import { sumOf } from '../../numbers.ts';
 import type { Span } from '../snippet.ts';
 import type { FoldedText, SearchText } from './fold.ts';
-import { isVague, type PatternTerm, stemOf, type Term, type WordTerm } from './terms.ts';
-import { mayHaveWordStart } from './word-starts.ts';
+import { enlarged } from './int-list.ts';
+import { createScanner, endOfMatch, GRADES, mayBeQuoted, type OnMatch, occursIn, type Scanner } from './matchers.ts';
+import type { Term } from './terms.ts';
+import { WORD_START } from './vocabulary.ts';
+import { isWorthIndexing, scanIndex, wordIndexOf } from './word-index.ts';
 
-// Where a term stands in a text. The search looks only where the term's first letters are, so it needs no index.
+// Where the terms of a query stand, one page at a time.
 
-export interface Occurrence extends Span {
-  /** 1 for a form of the term, and less for a word that is only like it. */
-  strength: number;
-}
+/** The occurrences of one term in one text, in their order. The next text's take their place. */
+export class Occurrences {
+  /** The start, the end and the grade of each. */
+  #values = new Int32Array(3 * 8);
+  count = 0;
+  bestGrade = 0;
+  gradeSum = 0;
+  /** Whether the term stands there just as it was typed. */
+  hasSameForm = false;
 
-/** The occurrences of one term in a text, in their order. */
-export type Finder = (text: FoldedText, english: boolean) => readonly Occurrence[];
-
-const NONE: readonly Occurrence[] = [];
-
-/** A word with another ending, and a word that has the term as one of its parts or is a part of the term. */
-const STRENGTH = { inflected: 0.9, part: 0.6 };
-
-/** The fewest letters of a compound's part. English has few compounds, and would find "rent" in "parent". */
-const SHORTEST_PART = { english: 6, other: 4 };
-const SHORTEST_STEM = 3;
-
-const SHORT_LINE = { letters: 35, reach: 120 };
-
-const CASED_LETTER = /[\p{Ll}\p{Lu}]/u;
-
-const isLetter = (code: number) =>
-  code < 0x80 ? code >= 0x61 && code <= 0x7a : CASED_LETTER.test(String.fromCharCode(code));
-
-/** Whether the line around a place has few letters, whatever figures it has. */
-export function isOnShortLine(text: string, at: number): boolean {
-  let letters = 0;
-  for (const step of [-1, 1]) {
-    for (let index = step < 0 ? at - 1 : at; index >= 0 && index < text.length && text[index] !== '\n'; index += step) {
-      if (isLetter(text.charCodeAt(index))) letters++;
-      if (letters >= SHORT_LINE.letters || Math.abs(index - at) > SHORT_LINE.reach) return false;
-    }
+  add(start: number, end: number, found: number): void {
+    const grade = Math.min(found, GRADES.full);
+    const at = 3 * this.count++;
+    if (at === this.#values.length) this.#values = enlarged(this.#values);
+    this.#values[at] = start;
+    this.#values[at + 1] = end;
+    this.#values[at + 2] = grade;
+    this.bestGrade = Math.max(this.bestGrade, grade);
+    this.gradeSum += grade;
+    this.hasSameForm ||= found === GRADES.sameForm;
   }
-  return true;
+
+  clear(): void {
+    this.count = this.bestGrade = this.gradeSum = 0;
+    this.hasSameForm = false;
+  }
+
+  start(index: number): number {
+    return this.#values[3 * index] ?? 0;
+  }
+
+  end(index: number): number {
+    return this.#values[3 * index + 1] ?? 0;
+  }
+
+  grade(index: number): number {
+    return this.#values[3 * index + 2] ?? 0;
+  }
+
+  list(): (Span & { grade: number })[] {
+    const all = [];
+    for (let at = 0; at < this.count; at++)
+      all.push({ start: this.start(at), end: this.end(at), grade: this.grade(at) });
+    return all;
+  }
 }
 
-function wordAround(text: string, at: number): Span {
-  let [start, end] = [at, at];
-  while (start > 0 && isLetter(text.charCodeAt(start - 1))) start--;
-  while (end < text.length && isLetter(text.charCodeAt(end))) end++;
-  return { start, end };
+export interface FoundTerm {
+  term: Term;
+  inText: Occurrences;
+  inHeadings: Occurrences;
 }
 
-/** The letters of the Latin alphabet, from the most common to the rarest. */
-const BY_FREQUENCY = 'etanoirslcdhupmfgybvwkxqjz';
+type Document = readonly SearchText[];
 
-/** V8 builds a table on every search for more letters than this, which costs more than it saves on one page. */
-const LONGEST_TAIL = 6;
+/** Up to here, reading all the text takes a few tens of milliseconds, and making the indexes would take several times that. */
+const MOST_CHARACTERS_UNINDEXED = 5e6;
 
-/** `indexOf` stops at every copy of its first letter, so looking for "venue" is several times as fast as for "revenue". */
-function rarestLetterIn(letters: string): number {
-  const rarities = Array.from(letters, (letter) => BY_FREQUENCY.indexOf(letter));
-  return Math.max(0, rarities.indexOf(Math.max(...rarities.slice(0, -1))));
-}
+const isLarge = (documents: readonly Document[]) =>
+  sumOf(documents, (pages) => sumOf(pages, ({ folded }) => folded.length)) > MOST_CHARACTERS_UNINDEXED;
 
-/** The words that hold `letters`, and to which `strengthOf` gives any strength. It is asked once for each word. */
-function wordsWith(letters: string, strengthOf: (word: string) => number, { atStart = false } = {}): Finder {
-  const known = new Map<string, number>();
-  const first = letters.charCodeAt(0);
-  const skipped = rarestLetterIn(letters);
-  const tail = letters.slice(skipped, skipped + LONGEST_TAIL);
-  return ({ folded, wordStarts }) => {
-    if (atStart && wordStarts && !mayHaveWordStart(wordStarts, letters)) return NONE;
-    let found: Occurrence[] | undefined;
-    for (let hit = folded.indexOf(tail, skipped); hit >= 0; hit = folded.indexOf(tail, hit + 1)) {
-      const at = hit - skipped;
-      if (folded.charCodeAt(at) !== first || !folded.startsWith(letters, at)) continue;
-      if (atStart && at > 0 && isLetter(folded.charCodeAt(at - 1))) continue;
-      const { start, end } = wordAround(folded, at);
-      const word = folded.slice(start, end);
-      let strength = known.get(word);
-      if (strength === undefined) {
-        strength = strengthOf(word);
-        known.set(word, strength);
-      }
-      if (strength) {
-        found ??= [];
-        found.push({ start, end, strength });
-      }
-      hit = Math.max(hit, end);
-    }
-    return found ?? NONE;
+const isEnglish = ([first]: Document) => first?.english ?? false;
+
+const indexOf = oncePerObject((pages: Document) => isWorthIndexing(pages) && wordIndexOf(pages));
+
+/** The scanners for a page's text and for an index's list of words, each made when it is first needed. */
+function scannersFor(terms: readonly Term[], quoted: readonly Term[]) {
+  const scanners = new Map<string, Scanner>();
+  return (pages: Document, wordStart = ''): Scanner => {
+    const english = isEnglish(pages);
+    const key = `${english}${wordStart}`;
+    const scanner = scanners.get(key) ?? createScanner(terms, { english, quoted, wordStart });
+    scanners.set(key, scanner);
+    return scanner;
   };
 }
 
-function sharedStart(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
-/** How alike two words are in any language that inflects at the end. The longer a stem, the longer its endings may be. */
-function likeness(form: string, word: string, shortestPart: number): number {
-  const shared = sharedStart(form, word);
-  const ending = Math.min(shared - 2, 4);
-  if (shared >= SHORTEST_STEM && form.length - shared <= ending && word.length - shared <= ending + 1) {
-    return STRENGTH.inflected;
-  }
-  const holds = (whole: string, part: string, least: number) =>
-    part.length >= least && whole.includes(part.slice(0, Math.max(least, part.length - 2)));
-  return holds(word, form, shortestPart) || holds(form, word, shortestPart + 1) ? STRENGTH.part : 0;
-}
-
-/** Also finds inflected words and compounds, with no knowledge of the language. */
-function looseFinder({ form, stem, prefix, spellings }: WordTerm, shortestPart: number): Finder {
-  const finders = [form, ...spellings].flatMap((spelling) => {
-    const strengthOf = (word: string) =>
-      word.startsWith(prefix) && stemOf(word) === stem ? 1 : likeness(spelling, word, shortestPart);
-    // Every word that is like it has these letters of its start.
-    const first = wordsWith(spelling.slice(0, Math.min(Math.ceil(spelling.length / 2) + 1, shortestPart)), strengthOf);
-    // The last part of a compound may stand alone in the text.
-    const isLong = spelling.length > 2 * shortestPart;
-    return isLong ? [first, wordsWith(spelling.slice(-shortestPart - 1, -2), strengthOf)] : [first];
+/** An English document may quote another language, so a word that it seems to lack is matched as in that language. */
+function quotedOf(terms: readonly Term[], documents: readonly Document[], usesIndex: boolean): Term[] {
+  if (!documents.some(isEnglish)) return [];
+  const sources = documents.map((pages) => {
+    const index = usesIndex && indexOf(pages);
+    return { texts: index ? [index.vocabulary] : pages.map(({ folded }) => folded), english: isEnglish(pages) };
   });
-  return (text, english) => {
-    const lists = finders.map((find) => find(text, english)).filter(({ length }) => length);
-    if (lists.length < 2) return lists[0] ?? NONE;
-    const found = lists.flat().sort((a, b) => a.start - b.start);
-    return found.filter(({ start }, index) => start !== found[index - 1]?.start);
-  };
+  return terms
+    .filter(mayBeQuoted)
+    .filter((term) => !sources.some(({ texts, english }) => occursIn(texts, term, english)));
 }
 
-function patternFinder({ pattern, cased }: PatternTerm): Finder {
-  return (text) => {
-    const searched = cased ? text.cased : text.folded;
-    let found: Occurrence[] | undefined;
-    for (let match = pattern.exec(searched); match; match = pattern.exec(searched)) {
-      found ??= [];
-      found.push({ start: match.index, end: pattern.lastIndex, strength: 1 });
+/** Of the places where a phrase's first word stands, keeps those where all of it does. */
+function confirmPhrase(term: Term, found: Occurrences, text: FoldedText): void {
+  if (term.kind !== 'phrase' || !found.count) return;
+  const firstWords = found.list();
+  found.clear();
+  let reached = 0;
+  for (const { start } of firstWords) {
+    const end = start >= reached && endOfMatch(term.pattern, term.cased ? text.cased : text.folded, start);
+    if (!end) continue;
+    found.add(start, end, GRADES.full);
+    reached = end;
+  }
+}
+
+export interface TermSearch {
+  /** Goes through the pages of all the documents in their order. `found` has each term's occurrences on the page. */
+  forEachPage(visit: (page: SearchText, index: number, found: readonly FoundTerm[]) => void): void;
+  /** The same for one page. */
+  on(page: SearchText): readonly FoundTerm[];
+}
+
+/** The result is the same with and without the documents' indexes, which are made when a large search first needs them. */
+export function searchFor(
+  terms: readonly Term[],
+  documents: readonly Document[],
+  usesIndex = isLarge(documents),
+): TermSearch {
+  const scannerFor = scannersFor(terms, quotedOf(terms, documents, usesIndex));
+  const found = Array.from(terms, (term) => ({ term, inText: new Occurrences(), inHeadings: new Occurrences() }));
+  const phrases = found.filter(({ term }) => term.kind === 'phrase');
+  const addToText: OnMatch = (term, start, end, grade) => found[term]?.inText.add(start, end, grade);
+  const addToHeadings: OnMatch = (term, start, end, grade) => found[term]?.inHeadings.add(start, end, grade);
+
+  function read(page: SearchText, scan: Scanner, scanText: () => void): FoundTerm[] {
+    for (const { inText, inHeadings } of found) {
+      inText.clear();
+      inHeadings.clear();
     }
-    return found ?? NONE;
-  };
-}
+    scanText();
+    scan(page.headings.folded, addToHeadings);
+    for (const { term, inText, inHeadings } of phrases) {
+      confirmPhrase(term, inText, page);
+      confirmPhrase(term, inHeadings, page.headings);
+    }
+    return found;
+  }
 
-/** The occurrences of a term on each page, and the finder that gave them. */
-export function searchFor(term: Term, pages: readonly SearchText[]) {
-  const searchWith = (find: Finder) => ({ find, found: pages.map((page) => find(page, page.english)) });
-  if (term.kind === 'pattern') return searchWith(patternFinder(term));
-  const stemmed = wordsWith(term.prefix, (word) => Number(stemOf(word) === term.stem), { atStart: true });
-  if (term.form.length < SHORTEST_STEM) return searchWith(stemmed);
-  const loose = looseFinder(term, SHORTEST_PART.other);
-  const orLoose =
-    (inEnglish: Finder): Finder =>
-    (text, english) =>
-      (english ? inEnglish : loose)(text, english);
-  const result = searchWith(orLoose(stemmed));
-  // An English document may quote another language, so a word that it seems to lack is looked for once more.
-  const isMissing =
-    term.form.length >= SHORTEST_PART.english && !isVague(term) && result.found.every(({ length }) => !length);
-  return isMissing ? searchWith(orLoose(looseFinder({ ...term, spellings: [] }, SHORTEST_PART.english))) : result;
+  return {
+    forEachPage(visit) {
+      let passed = 0;
+      for (const document of documents) {
+        const scan = scannerFor(document);
+        const index = usesIndex && indexOf(document);
+        const scanPage = index && scanIndex(index, scannerFor(document, WORD_START));
+        document.forEach((page, number) => {
+          visit(
+            page,
+            passed++,
+            read(page, scan, () => (scanPage ? scanPage(number, addToText) : scan(page.folded, addToText))),
+          );
+        });
+      }
+    },
+    on(page) {
+      const scan = scannerFor([page]);
+      return read(page, scan, () => scan(page.folded, addToText));
+    },
+  };
 }

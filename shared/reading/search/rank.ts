@@ -3,7 +3,7 @@ import type { Span } from '../snippet.ts';
 import { type OpenUpload, pageOf } from '../uploads.ts';
 import { searchTextOf } from './fold.ts';
 import type { Meaning } from './meaning.ts';
-import { asksForPicture, createMentionFinder, namedPages } from './references.ts';
+import { asksForPicture, mentionTermOf, namedPages, strongestMention } from './references.ts';
 import { relevanceOf } from './relevance.ts';
 import type { Query } from './terms.ts';
 
@@ -34,7 +34,7 @@ export const matchesOnlyByMeaning = ({ coverage, isReferenced }: RankedPage): bo
 export const ONLY_BY_MEANING =
   'No page has these words. These are the nearest in meaning, and may be beside the point:';
 
-function asSharesOfBest(scores: readonly number[]): number[] {
+function asSharesOfBest(scores: Float64Array): Float64Array {
   const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
   return scores.map((score) => score / best);
 }
@@ -57,29 +57,26 @@ export function rankPages(
       similarity: meaning?.(upload.uploadId, index + 1),
     }));
   });
-  const { scores, coverages, passageOf } = relevanceOf(
-    terms,
-    pages.map(({ content }) => content),
-  );
+  const documents = uploads.map(({ document }) => searchTextOf(document));
+  const { scores, coverages, places, passageOf } = relevanceOf(terms, documents, mentionTermOf(text));
   const byWords = asSharesOfBest(scores);
   const weightOfMeaning = meaningWeight(coverages[byWords.indexOf(1)] ?? 0);
   // A page that is not embedded is taken to be as near in meaning as it is in words.
   const fits = asSharesOfBest(
-    pages.map(({ weight, similarity }, index) => {
-      const fit = byWords[index] ?? 0;
+    byWords.map((fit, index) => {
+      const { weight = 0, similarity } = pages[index] ?? {};
       return weight * (fit + weightOfMeaning * (similarity?.share ?? fit));
     }),
   );
   const fitAt = (index: number, upload: OpenUpload) => (pages[index]?.upload === upload ? (fits[index] ?? 0) : 0);
-  const findMention = createMentionFinder(text);
   const findStatement = createStatementFinder(text);
   const wantsPicture = asksForPicture(text);
 
   return pages
     .map(({ upload, page, content, weight, named, similarity }, index): RankedPage => {
       const fit = fitAt(index, upload);
-      const mention = findMention(content.folded);
-      const statement = findStatement(content.folded, content.headings.folded);
+      const mention = strongestMention(content.folded, places.get(index));
+      const statement = findStatement(content);
       const pointer =
         (named ? BONUS.named : 0) +
         BONUS.mention * (mention?.strength ?? 0) +

@@ -2,6 +2,7 @@ import type { ParsedDocument } from '../../documents/types.ts';
 import { range } from '../../numbers.ts';
 import { pagesPrinting } from '../page-selection.ts';
 import type { Span } from '../snippet.ts';
+import type { PhraseTerm } from './terms.ts';
 
 // A question often says where to look: "page 12", "the last slide", "Figure 3". All text here is folded.
 
@@ -44,20 +45,34 @@ export interface Mention extends Span {
 
 const STRENGTH = { caption: 1, opensLine: 0.6, inText: 0.25 };
 
-/** Finds the strongest mention on a page of the figures, tables or sections that a query names. */
-export function createMentionFinder(query: string): (page: string) => Mention | undefined {
-  const names = firstMatches(query, NUMBERED).map(
+/** What finds the mentions of the figures, tables or sections that a query names. */
+export function mentionTermOf(query: string): PhraseTerm {
+  const references = firstMatches(query, NUMBERED);
+  const names = references.map(
     ([, kind, number, letter]) =>
       `${kind}(?:ure)?\\.?${number ? `\\s*${number.replaceAll('.', '\\.')}` : `\\s+${letter}`}`,
   );
-  if (!names.length) return () => undefined;
-  const pattern = new RegExp(`(^[#* ]{0,8})?\\b(?:${names.join('|')})(?!\\w|\\.\\d)( ?(?:[:.|*-]|$))?`, 'gm');
-  return (page) =>
-    Array.from(page.matchAll(pattern), ({ 0: { length }, 2: ending, index }) => {
-      const opensLine = index === 0 || page[index - 1] === '\n';
-      const kind = opensLine ? (ending === undefined ? 'opensLine' : 'caption') : 'inText';
-      return { start: index, end: index + length, strength: STRENGTH[kind] };
-    }).sort((a, b) => b.strength - a.strength)[0];
+  const firstWords = [...new Set(references.flatMap(([, kind = '']) => [kind, `${kind}ure`]))];
+  return { kind: 'phrase', stem: '', firstWords, pattern: new RegExp(`\\b(?:${names.join('|')})(?!\\w|\\.\\d)`, 'y') };
+}
+
+const MARKUP_BEFORE = /(?<=(?:^|\n)([#* ]{0,8}))/y;
+const CAPTION_ENDING = / ?[:.|*-]| $/my;
+
+function matchAt(pattern: RegExp, text: string, at: number) {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The strongest of the places at which that term stands on a page. */
+export function strongestMention(page: string, places?: readonly Span[]): Mention | undefined {
+  const mentions = places?.map(({ start, end }) => {
+    const markup = matchAt(MARKUP_BEFORE, page, start)?.[1];
+    const ending = matchAt(CAPTION_ENDING, page, end)?.[0];
+    const kind = markup === undefined ? 'inText' : ending === undefined ? 'opensLine' : 'caption';
+    return { start: start - (markup?.length ?? 0), end: end + (ending?.length ?? 0), strength: STRENGTH[kind] };
+  });
+  return mentions?.sort((a, b) => b.strength - a.strength)[0];
 }
 
 export const asksForPicture = (query: string): boolean =>

@@ -1,6 +1,7 @@
 import { RE2JS, RE2JSException } from 're2js';
 import { ReadError } from '../read-error.ts';
-import { asTyped, fold, UNSPACED } from './fold.ts';
+import { UNSPACED } from './characters.ts';
+import { asTyped, fold } from './fold.ts';
 
 /** Time is linear in the text, and also in the compiled pattern, where `.{500}` is 500 steps. */
 const LONGEST_PATTERN = 1000;

@@ -1,7 +1,9 @@
 import { sumOf } from '../../numbers.ts';
 import { type Span, sentencesIn } from '../snippet.ts';
 import type { SearchText } from './fold.ts';
-import { type Finder, isOnShortLine, type Occurrence, searchFor } from './occurrences.ts';
+import { GRADES } from './matchers.ts';
+import { type FoundTerm, type Occurrences, searchFor } from './occurrences.ts';
+import { shortLinesOf } from './short-lines.ts';
 import { isNumber, type Term, type WeightedTerm } from './terms.ts';
 
 /** BM25's usual constants: how soon repeats stop counting, and how much a long page is discounted. */
@@ -30,9 +32,11 @@ interface WeightedMatch extends Span {
 
 export interface Relevance {
   /** One for each page; 0 where it has no term. */
-  scores: number[];
+  scores: Float64Array;
   /** For each page, the share of the query's weight that it has. */
-  coverages: number[];
+  coverages: Float64Array;
+  /** Where `sought` stands, by the index of each page that has it. */
+  places: Map<number, Span[]>;
   /** Where the page at this index has the most of the query. `near` is its passage that is nearest in meaning. */
   passageOf(index: number, near?: Span): Span | undefined;
 }
@@ -46,27 +50,82 @@ const saturated = (count: number, damping: number) => (count * (SATURATION + 1))
 const weightOf = (found: readonly WeightedMatch[]) =>
   sumOf(new Map(found.map(({ term, weight }) => [term, weight])).values(), (weight) => weight);
 
-const strongestOf = (found: readonly Occurrence[]) => found.reduce((most, { strength }) => Math.max(most, strength), 0);
-
-/** How many of the first occurrences have one of the second close by, on either side. Both are in their order. */
-function pairsOf(first: readonly Occurrence[], second: readonly Occurrence[] = []): number {
-  let next = 0;
+/** How many of the first occurrences have one of the second close by, on either side. */
+function pairsOf(first: Occurrences, second: Occurrences): number {
   let pairs = 0;
-  for (const { start, end } of first) {
-    while ((second[next]?.end ?? Infinity) < start - PAIR_CHARACTERS) next++;
-    if ((second[next]?.start ?? Infinity) <= end + PAIR_CHARACTERS) pairs++;
+  for (let at = 0, next = 0; at < first.count && next < second.count; at++) {
+    while (next < second.count && second.end(next) < first.start(at) - PAIR_CHARACTERS) next++;
+    if (next < second.count && second.start(next) <= first.end(at) + PAIR_CHARACTERS) pairs++;
   }
   return pairs;
 }
 
-function prominenceOf(term: Term, page: SearchText, found: readonly Occurrence[], find: Finder): number {
-  const { folded, headings } = page;
-  const heading = headings.folded ? WEIGHTS.heading * strongestOf(find(headings, page.english)) : 0;
-  const place = heading + ((found[0]?.start ?? 0) < TOP_CHARACTERS ? WEIGHTS.top : 0);
-  if (term.kind !== 'word') return place;
-  const isSameForm = ({ start, end }: Span) => end - start === term.form.length && folded.startsWith(term.form, start);
-  const onShortLine = found.find(({ start }) => isOnShortLine(folded, start))?.strength ?? 0;
-  return place + WEIGHTS.shortLine * onShortLine + (found.some(isSameForm) ? WEIGHTS.sameForm : 0);
+/** The grade of the first occurrence that is on a short line. Starts and ends take turns in `bounds`. */
+function gradeOnShortLine(found: Occurrences, bounds: readonly number[]): number {
+  for (let at = 0, bound = 0; at < found.count && bound < bounds.length; at++) {
+    while (bound < bounds.length && (bounds[bound] ?? 0) <= found.start(at)) bound++;
+    if (bound % 2) return found.grade(at);
+  }
+  return 0;
+}
+
+/** 1 for a form of the term, and less for a word that is only like it. */
+const strengthOf = (grade: number) => grade * (1 / GRADES.full);
+
+/** What one term has on each page. Its weight depends on all of them, so the scores are added up afterwards. */
+class Tally {
+  readonly term: WeightedTerm;
+  readonly #isWord: boolean;
+  readonly #grades: Uint8Array;
+  readonly #worths: Float64Array;
+  /** Of its pairs with the next term. */
+  readonly #pairWorths: Float64Array;
+  #pagesWithTerm = 0;
+  #pagesWithPair = 0;
+
+  constructor(term: WeightedTerm, pages: number) {
+    this.term = term;
+    this.#isWord = term.kind === 'word';
+    this.#grades = new Uint8Array(pages);
+    this.#worths = new Float64Array(pages);
+    this.#pairWorths = new Float64Array(pages);
+  }
+
+  /** Occurrences are worth something by their number, and by how they stand out. */
+  add(page: number, { inText, inHeadings }: FoundTerm, pairs: number, shortLines: number[], damping: number): void {
+    const prominence =
+      WEIGHTS.heading * strengthOf(inHeadings.bestGrade) +
+      WEIGHTS.top * Number(inText.start(0) < TOP_CHARACTERS) +
+      WEIGHTS.shortLine * strengthOf(this.#isWord ? gradeOnShortLine(inText, shortLines) : 0) +
+      WEIGHTS.sameForm * Number(inText.hasSameForm);
+    this.#grades[page] = inText.bestGrade;
+    this.#worths[page] = strengthOf(inText.bestGrade) * saturated(strengthOf(inText.gradeSum), damping) + prominence;
+    this.#pairWorths[page] = saturated(pairs, damping);
+    this.#pagesWithTerm += strengthOf(inText.bestGrade);
+    this.#pagesWithPair += Number(pairs > 0);
+  }
+
+  get weight(): number {
+    return this.term.weight * rarityOf(this.#pagesWithTerm, this.#grades.length);
+  }
+
+  /** A number that no page has is more often pasted data, or a year, than the subject. */
+  get isOfSubject(): boolean {
+    return !isNumber(this.term) || this.#pagesWithTerm > 0;
+  }
+
+  addTo(scores: Float64Array, coverages: Float64Array, nextTermWeight: number, fullWeight: number): void {
+    const { weight } = this;
+    const pairWeight =
+      WEIGHTS.pair * Math.min(this.term.weight, nextTermWeight) * rarityOf(this.#pagesWithPair, scores.length);
+    for (let page = 0; page < scores.length; page++) {
+      const grade = this.#grades[page];
+      if (!grade) continue;
+      scores[page] =
+        (scores[page] ?? 0) + weight * (this.#worths[page] ?? 0) + pairWeight * (this.#pairWorths[page] ?? 0);
+      coverages[page] = Math.min(1, (coverages[page] ?? 0) + (weight * strengthOf(grade)) / fullWeight);
+    }
+  }
 }
 
 /** The stretch of at most `PASSAGE_CHARACTERS` that has the greatest weight of distinct terms. */
@@ -106,42 +165,50 @@ function bestPassage({ cased }: SearchText, found: WeightedMatch[], near?: Span)
   return best && densestOf(best.inside);
 }
 
-/** BM25 over terms and pairs of terms, with more for a term that stands out on its page. */
-export function relevanceOf(terms: readonly WeightedTerm[], pages: readonly SearchText[]): Relevance {
-  const searched = terms.map((term) => {
-    const { find, found } = searchFor(term, pages);
-    return { term, find, found, weight: term.weight * rarityOf(sumOf(found, strongestOf), pages.length) };
-  });
-  // A number that no page has is more often pasted data, or a year, than the subject.
-  const counted = searched.filter(({ term, found }) => !isNumber(term) || found.some(({ length }) => length));
-  const weights = counted.map(({ weight }) => weight).sort((a, b) => b - a);
-  const fullWeight = sumOf(weights.slice(0, FULL_TERMS), (weight) => weight);
+/** BM25 over terms and pairs of terms, with more for a term that stands out on its page. `sought` is only looked for. */
+export function relevanceOf(
+  terms: readonly WeightedTerm[],
+  documents: readonly (readonly SearchText[])[],
+  sought: Term,
+): Relevance {
+  const pages = documents.flat();
   const averageLength = sumOf(pages, ({ folded }) => folded.length) / pages.length;
-  const scores = pages.map(() => 0);
-  const coverages = pages.map(() => 0);
-  for (const [place, { term, find, found, weight }] of searched.entries()) {
-    const next = searched[place + 1];
-    const pairs = found.map((onPage, index) => pairsOf(onPage, next?.found[index]));
-    const pairWeight =
-      WEIGHTS.pair *
-      Math.min(term.weight, next?.term.weight ?? 0) *
-      rarityOf(pairs.filter(Boolean).length, pages.length);
-    pages.forEach((page, index) => {
-      const onPage = found[index];
-      if (!onPage?.length) return;
-      const damping = SATURATION * (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * page.folded.length) / averageLength);
-      const strength = strongestOf(onPage);
-      const count = onPage.reduce((sum, occurrence) => sum + occurrence.strength, 0);
-      const score = strength * saturated(count, damping) + prominenceOf(term, page, onPage, find);
-      scores[index] = (scores[index] ?? 0) + weight * score + pairWeight * saturated(pairs[index] ?? 0, damping);
-      coverages[index] = Math.min(1, (coverages[index] ?? 0) + (weight * strength) / fullWeight);
-    });
-  }
+  const search = searchFor([...terms, sought], documents);
+  const tallies = Array.from(terms, (term) => new Tally(term, pages.length));
+  const places = new Map<number, Span[]>();
+  search.forEachPage((page, index, found) => {
+    const damping = SATURATION * (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * page.folded.length) / averageLength);
+    let shortLines: number[] | undefined;
+    for (let place = 0; place < tallies.length; place++) {
+      const tally = tallies[place];
+      const here = found[place];
+      if (!tally || !here?.inText.count) continue;
+      shortLines ??= shortLinesOf(page);
+      const next = found[place + 1];
+      tally.add(index, here, next ? pairsOf(here.inText, next.inText) : 0, shortLines, damping);
+    }
+    const last = found[terms.length]?.inText;
+    if (last?.count) places.set(index, last.list());
+  });
+
+  const weights = tallies.flatMap(({ weight, isOfSubject }) => (isOfSubject ? weight : [])).sort((a, b) => b - a);
+  const fullWeight = sumOf(weights.slice(0, FULL_TERMS), (weight) => weight);
+  const scores = new Float64Array(pages.length);
+  const coverages = new Float64Array(pages.length);
+  tallies.forEach((tally, place) => {
+    tally.addTo(scores, coverages, terms[place + 1]?.weight ?? 0, fullWeight);
+  });
   function passageOf(index: number, near?: Span): Span | undefined {
-    const all = searched.flatMap(({ found, weight }, term) =>
-      (found[index] ?? []).map(({ start, end, strength }) => ({ start, end, term, weight: weight * strength })),
+    const page = pages[index];
+    if (!page) return undefined;
+    const found = search.on(page);
+    const all = tallies.flatMap(
+      ({ weight }, term) =>
+        found[term]?.inText
+          .list()
+          .map(({ start, end, grade }) => ({ start, end, term, weight: weight * strengthOf(grade) })) ?? [],
     );
-    return pages[index] && bestPassage(pages[index], all, near);
+    return bestPassage(page, all, near);
   }
-  return { scores, coverages, passageOf };
+  return { scores, coverages, places, passageOf };
 }

@@ -1,7 +1,8 @@
 import { stemmer } from 'stemmer';
 import { type FileMention, filesNamedIn, withoutFileNames } from '../../text/file-names.ts';
 import { shortened } from '../snippet.ts';
-import { foldedText, UNSPACED } from './fold.ts';
+import { UNSPACED } from './characters.ts';
+import { foldedText } from './fold.ts';
 import { withoutPageNames } from './references.ts';
 import { STOP_WORDS, VAGUE_WORDS } from './stop-words.ts';
 
@@ -16,17 +17,30 @@ export interface WordTerm {
   spellings: string[];
 }
 
-/** A number, an abbreviation, or a word in a script without case. */
+/** A number, or a word in a script without case. */
 export interface PatternTerm {
   kind: 'pattern';
   /** Terms with the same stem are the same term. */
   stem: string;
+  /** The letters or digits that every match starts with, whatever spaces and marks stand between them. */
+  opening: string;
+  /** Sticky. */
+  pattern: RegExp;
+}
+
+/** An abbreviation or a reference, which may run over several words. */
+export interface PhraseTerm {
+  kind: 'phrase';
+  stem: string;
+  /** Every match starts with one of these, folded. */
+  firstWords: string[];
+  /** Sticky. */
   pattern: RegExp;
   /** The pattern is for text that has kept its case. */
   cased?: true;
 }
 
-export type Term = WordTerm | PatternTerm;
+export type Term = WordTerm | PatternTerm | PhraseTerm;
 
 /** `weight` is 1 for a word that tells the query's subject, and less for a vague one or one from an earlier question. */
 export type WeightedTerm = Term & { weight: number };
@@ -73,8 +87,9 @@ function wordTerm(form: string, written: string): Term {
 function casedTerm(letters: string): Term {
   const capitals = letters.toUpperCase();
   const forms = new Set([letters, capitals, [...capitals].join('\\.')]);
-  const pattern = new RegExp(`\\b(?:${[...forms].join('|')})\\b`, 'g');
-  return { kind: 'pattern', stem: capitals, pattern, cased: true };
+  const pattern = new RegExp(`\\b(?:${[...forms].join('|')})\\b`, 'y');
+  const word = letters.toLowerCase();
+  return { kind: 'phrase', stem: capitals, firstWords: [word, word.charAt(0)], pattern, cased: true };
 }
 
 /** Whole digits in groups of three, or of two as in India, and then any decimals behind another mark. */
@@ -83,21 +98,19 @@ const PLAIN_NUMBER = /^(\d+)(?:([.,])(\d+))?$/;
 
 /** The number as it is written, or the same number with other marks between its thousands and before its decimals. */
 function numberTerm(token: string): Term {
-  // A pattern that opens with its first digit, and only then looks behind, skips ahead much faster.
-  const first = token.charAt(0);
-  const asWritten = `(?<!\\d.)${token.slice(1).replaceAll('.', '\\.')}(?!\\d)`;
+  const asWritten = `(?<!\\d)${token.replaceAll('.', '\\.')}(?!\\d)`;
   const [, grouped, , decimals] = GROUPED_NUMBER.exec(token) ?? PLAIN_NUMBER.exec(token) ?? [];
   const digits = grouped?.replace(/\D/g, '') ?? '';
   if (!digits || (digits.length < 4 && !decimals)) {
-    return { kind: 'pattern', stem: token, pattern: new RegExp(first + asWritten, 'g') };
+    return { kind: 'pattern', stem: token, opening: token.replace(/\D/g, ''), pattern: new RegExp(asWritten, 'y') };
   }
   const whole = digits.replace(/\B(?=\d{3,}$)/g, "[., ']?");
   const fraction = decimals?.replace(/0+$/, '');
   const tail = fraction ? `[.,]${fraction}0*` : "(?![.,']\\d{3})";
-  const regrouped = `(?<!\\d[.,']?.)${whole.slice(1)}${tail}(?!\\d)`;
+  const regrouped = `(?<!\\d[.,']?)${whole}${tail}(?!\\d)`;
   // Plain digits may stand between the commas of a list.
-  const pattern = new RegExp(`${first}(?:${token === digits ? `${asWritten}|` : ''}${regrouped})`, 'g');
-  return { kind: 'pattern', stem: `${digits}.${fraction ?? ''}`, pattern };
+  const pattern = new RegExp(token === digits ? `${asWritten}|${regrouped}` : regrouped, 'y');
+  return { kind: 'pattern', stem: `${digits}.${fraction ?? ''}`, opening: digits + (fraction ?? ''), pattern };
 }
 
 /** What each script adds to a word, in folded letters. The rest of the word is looked for anywhere in the text. */
@@ -123,7 +136,7 @@ function caselessTerms(run: string): Term[] {
     .map((word) => AFFIXES.reduce((stem, affix) => stem.replace(affix, ''), word))
     .map((stem) => {
       const source = BREAKS_ANYWHERE.test(stem) ? [...stem].join('\\s*') : stem;
-      return { kind: 'pattern', stem, pattern: new RegExp(source, 'g') };
+      return { kind: 'pattern', stem, opening: stem, pattern: new RegExp(source, 'y') };
     });
 }
 
