@@ -4,8 +4,8 @@ export type Attributes = Record<string, string | number | undefined>;
 
 /** `&` stays as it is unless it could be read as one of our entities: "R&D" is common, and each entity costs tokens. */
 export function escapeText(text: string): string {
-  return text
-    .replace(/&(?=(?:amp|lt|gt|quot);)/g, '&amp;')
+  // Looking for one character is several times faster than any pattern, and whole documents pass through here.
+  return (text.includes('&') ? text.replace(/&(?=(?:amp|lt|gt|quot);)/g, '&amp;') : text)
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;');
 }
