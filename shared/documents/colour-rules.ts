@@ -73,23 +73,22 @@ function colourOfColumn(counts: ReadonlyMap<Colour | undefined, number> = new Ma
 function layerColours(body: Rows<PaintedRow>, layer: Layer): TableColours {
   // Stripes may go on through totals and headings, or leave them out.
   const [bands, dataBands]: [Colours, Colours] = [[], []];
-  const counts: Record<'filled' | 'all', Map<Colour | undefined, number>>[] = [];
+  const counts: Record<'filled' | 'empty', Map<Colour | undefined, number>>[] = [];
   for (let index = 0; index < body.length; index++) {
     const row = body.at(index) ?? [];
     bands.push(bandOf(row, layer));
     if (isOfOtherKind(row, layer)) continue;
     dataBands.push(bands.at(-1));
-    for (const [column, { text, [layer]: colour }] of row.entries()) {
-      counts[column] ??= { filled: new Map(), all: new Map() };
-      const { filled, all } = counts[column];
-      all.set(colour, (all.get(colour) ?? 0) + 1);
-      if (text) filled.set(colour, (filled.get(colour) ?? 0) + 1);
-    }
+    row.forEach(({ text, [layer]: colour }, column) => {
+      counts[column] ??= { filled: new Map(), empty: new Map() };
+      const alike = text ? counts[column].filled : counts[column].empty;
+      alike.set(colour, (alike.get(colour) ?? 0) + 1);
+    });
   }
   const stripes = [...new Set(layer === 'fill' ? bands : [])].filter(
     (colour) => colour && (isStriped(bands, colour) || isStriped(dataBands, colour)),
   );
-  const grounds = counts.map(({ filled, all }) => colourOfColumn(filled.size > 0 ? filled : all));
+  const grounds = counts.map(({ filled, empty }) => colourOfColumn(filled.size > 0 ? filled : empty));
   const used = grounds.filter((_, column) => counts[column]?.filled.size);
   const standsOut = (colour: Colour | undefined) => used.slice(isSignal(colour) ? 0 : 1).some((one) => one !== colour);
   return {
@@ -108,6 +107,7 @@ function layerColours(body: Rows<PaintedRow>, layer: Layer): TableColours {
           ? undefined
           : colour,
       );
+      if (!apart.some(Boolean)) return apart;
       // Blue and grey cover whole blocks of rows, so a row of them has one mark, on its label.
       const label = row.findIndex(({ text }) => text);
       const values = apart.filter((_, column) => column > label && row[column]?.text);

@@ -55,12 +55,14 @@ function usedColumns(rows: Rows<TextRow>): number[] {
 const prose = (rows: readonly TextRow[]) =>
   rows.filter((row) => row.length > 0).map((row) => paragraph(oneLine(row.filter(Boolean).join(' | '))));
 
+const textIn = (row: TextRow | undefined, place: number) => row?.[place]?.trim() ?? '';
+
 /** Some rows of a sheet in some of its columns, as texts, as values and for finding the layout by. */
 function viewOf({ texts, values }: Sheet, top: number, bottom: number, places: readonly number[]) {
   const rowsOf = <Row>(rowAt: (index: number) => Row) => computedRows(bottom - top, places.length, rowAt);
   const textsAt = (index: number) => {
     const row = texts.at(top + index);
-    return places.map((place) => row?.[place]?.trim() ?? '');
+    return places.map((place) => textIn(row, place));
   };
   const cellsAt = (index: number): Cell[] => {
     const row = values?.[top + index];
@@ -68,9 +70,9 @@ function viewOf({ texts, values }: Sheet, top: number, bottom: number, places: r
   };
   // An amount is a figure for the layout, though its text may have letters, as CHF100 has.
   const shapeAt = (index: number) => {
-    const row = values?.[top + index];
-    if (!row?.some(Array.isArray)) return textsAt(index);
-    return textsAt(index).map((text, column) => (Array.isArray(row[places[column] ?? -1]) ? '0' : text));
+    const row = texts.at(top + index);
+    const cells = values?.[top + index];
+    return places.map((place) => (Array.isArray(cells?.[place]) ? '0' : textIn(row, place)));
   };
   return {
     texts: () => rowsOf((index) => withoutEmptyEnd(textsAt(index))),
