@@ -11,6 +11,8 @@ export interface Grey {
 }
 
 const WHITE = 255;
+/** Anything darker is print, and anything lighter is paper or a shaded row. */
+export const INK = 170;
 const MARGIN = 8;
 
 export async function greyOf(image: Sharp): Promise<Grey> {
@@ -109,11 +111,11 @@ export function mayHoldText({ pixels, width, height }: Grey): boolean {
 }
 
 /** In pixels of a page that is 2,400 long: longer than any letter's stroke, and thinner than a filled bar. */
-const RULE = { length: 110, thickness: 7, ink: 170 };
+const RULE = { length: 110, thickness: 7 };
 
 /** Tesseract takes the cells of a ruled table for pictures, and skips them. */
 export function withoutRules({ pixels, width, height }: Grey): Grey {
-  const isInk = (at: number) => (pixels[at] ?? WHITE) < RULE.ink;
+  const isInk = (at: number) => (pixels[at] ?? WHITE) < INK;
   /** Flags each pixel of a long run of ink. `along` and `across` are the steps to the next pixel and the next row. */
   const runsOf = (rows: number, length: number, along: number, across: number) => {
     const flags = new Uint8Array(pixels.length);
@@ -141,8 +143,8 @@ export function withoutRules({ pixels, width, height }: Grey): Grey {
       const far = at + side * RULE.thickness * across;
       return isInk(at + side * 3 * across) && isInk(far) && (flags[far] === 1 || other.flags[far] === 0);
     };
-    for (let at = 0; at < flags.length; at++) {
-      if (!flags[at] || goesOn(at, 1) || goesOn(at, -1)) continue;
+    for (let at = flags.indexOf(1); at >= 0; at = flags.indexOf(1, at + 1)) {
+      if (goesOn(at, 1) || goesOn(at, -1)) continue;
       for (let side = -2; side <= 2; side++) cleaned[at + side * across] = WHITE;
     }
   }

@@ -4,6 +4,7 @@ import type { Box } from '../pdf/types.ts';
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord, readLines, wordsIn } from './engine.ts';
 import { type Grey, greyOf, sharpOf, stripOf } from './grey.ts';
 import { ENGLISH, isLatin, languagesByScript } from './languages.ts';
+import { isPlainRows } from './plain-rows.ts';
 import { isDoubtful, SURE } from './text.ts';
 
 export interface Reading {
@@ -156,6 +157,6 @@ async function withLatinWords(page: Grey, lines: OcrLine[]): Promise<OcrLine[]> 
 }
 
 export async function readIn(page: Grey, language: string): Promise<Reading> {
-  const lines = await readLines(page, language);
+  const lines = await readLines(page, language, isPlainRows(page) ? 'block' : 'page');
   return { lines: isLatin(language) ? lines : await withLatinWords(page, lines), language };
 }

@@ -26,6 +26,7 @@ import {
 } from './grey.ts';
 import { inOwnLanguage, readIn } from './language-trial.ts';
 import { layoutOf } from './layout.ts';
+import { withoutLeaders } from './leaders.ts';
 import type { OcrRequest, OcrResult, PictureText } from './progress.ts';
 import { PAGE_PIXELS } from './recognize-pages.ts';
 import { isDoubtful, isText, legibleLines } from './text.ts';
@@ -120,7 +121,7 @@ export async function readPictures(file: Uint8Array, request: OcrRequest): Promi
     const found: PictureText[] = [];
     for (const { image, draw } of await candidatesOn(page)) {
       if (!mayHoldText(await draw(GLANCE_PIXELS))) continue;
-      const picture = withoutRules(await onLightGround(await draw(PAGE_PIXELS)));
+      const picture = withoutLeaders(withoutRules(await onLightGround(await draw(PAGE_PIXELS))));
       let reading = await readIn(picture, language);
       // Labels and tables seldom look like prose, so a trial for each picture would cost more than the reading.
       if (wordsIn(reading.lines).some(isDoubtful) && trialsLeft-- > 0) reading = await inOwnLanguage(picture, reading);

@@ -8,6 +8,7 @@ import { erase, type Grey, greyOf, mayHoldText, shareDarkerThan, sharpOf, within
 import { inOwnLanguage, type Reading, readIn } from './language-trial.ts';
 import { isLatin } from './languages.ts';
 import { layoutOf } from './layout.ts';
+import { withoutLeaders } from './leaders.ts';
 import type { OcrRequest, OcrResult } from './progress.ts';
 import { isText, legibleLines, SOME_TEXT } from './text.ts';
 
@@ -37,7 +38,7 @@ const showsPrint = async (page: Grey) =>
   mayHoldText(await greyOf((await sharpOf(page)).resize(Math.ceil(page.width / 2))));
 
 /** Tesseract can take whole columns of a table for noise, so the print that no word covers is read apart. */
-export async function missedLines(page: Grey, { lines, language }: Reading): Promise<OcrLine[]> {
+async function missedLines(page: Grey, { lines, language }: Reading): Promise<OcrLine[]> {
   if (lines.length === 0 || shareDarkerThan(page, PAPER.grey) > PAPER.inkShare) return [];
   // With so little ink left, Tesseract would take a shaded row for ink, so light greys become white.
   const rest = await greyOf((await sharpOf(page)).linear(255 / PAPER.grey));
@@ -54,7 +55,7 @@ export function readingOfLines(lines: readonly OcrLine[], width: number, height:
 async function recognize(scan: Grey, language: string): Promise<OcrResult<PageReading>> {
   const looksPrinted = await showsPrint(scan);
   const readTurned = async (degrees: number) => {
-    const page = withoutRules(degrees ? await greyOf((await sharpOf(scan)).rotate(degrees)) : scan);
+    const page = withoutLeaders(withoutRules(degrees ? await greyOf((await sharpOf(scan)).rotate(degrees)) : scan));
     const first = await readIn(page, language);
     // What Tesseract finds in a photograph is in no language.
     return { page, ...(looksPrinted ? await inOwnLanguage(page, first) : first) };

@@ -1,9 +1,11 @@
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { readLines, wordsIn } from '../../../../shared/documents/ocr/engine.ts';
-import { blank, type Grey, greyOf, mayHoldText, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
+import { readLines } from '../../../../shared/documents/ocr/engine.ts';
+import { blank, type Grey, greyOf, mayHoldText, sharpOf, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
 import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
-import { missedLines, readingOfLines } from '../../../../shared/documents/ocr/recognize-pages.ts';
+import { withoutLeaders } from '../../../../shared/documents/ocr/leaders.ts';
+import { isPlainRows } from '../../../../shared/documents/ocr/plain-rows.ts';
+import { PAGE_PIXELS, readingOfLines, recognizePages } from '../../../../shared/documents/ocr/recognize-pages.ts';
 import { lineText } from '../../../../shared/documents/ocr/text.ts';
 import { drawPages, imageOf } from '../../../../shared/documents/pdf/render.ts';
 import { range } from '../../../../shared/numbers.ts';
@@ -107,19 +109,85 @@ describe('a trial of languages', () => {
   });
 });
 
-it('reads a column of a shaded table that the first reading passed over, and nothing twice', async () => {
+const scanned = async (page: PageSpec) => greyOf(await imageOf(drawPages(buildPdf([page]), [1], PAGE_PIXELS)[0]!));
+
+async function recognized(page: PageSpec) {
+  const pages = [{ number: 1, images: [] }];
+  return (await recognizePages(buildPdf([page]), { format: 'pdf', language: 'eng', pages }))[0]!.found.text;
+}
+
+const column = (x: number, texts: string[], top = 750) => texts.map((text, row) => ({ text, x, y: top - 14 * row }));
+const wordsByLine = (text: string) => text.split('\n').map((line) => line.match(/[^\s|]+/g)?.join(' '));
+
+describe('a scanned table', () => {
+  const labels = ['Rent for the hall', 'Wages of the staff', 'Fuel for the van', 'Tax for the year'];
   const amounts = ['4,812.50', '9,307.25', '1,640.75', '2,958.00'];
-  const labels = ['Rent paid', 'Wages paid', 'Fuel bought', 'Tax owed'].map((text, row) => ({
-    text,
-    y: 750 - 14 * row,
-  }));
-  const drawing = '0.9 g 50 732 320 14 re 50 704 320 14 re f 0 g';
-  const page = await printed({
-    drawing,
-    texts: labels.flatMap((label, row) => [label, { ...label, x: 300, text: amounts[row]! }]),
+  const texts = [...column(60, labels), ...column(300, amounts)];
+  const rows = labels.map((label, row) => `${label} ${amounts[row]}`);
+
+  it('gets back a shaded column that the first reading passed over, and has nothing twice', async () => {
+    const withoutAmounts = await readLines(await scanned({ texts: column(60, labels) }), 'eng');
+    vi.mocked(readLines).mockResolvedValueOnce(withoutAmounts);
+    const drawing = '0.9 g 50 732 320 14 re 50 704 320 14 re f 0 g';
+    expect(wordsByLine(await recognized({ drawing, texts }))).toEqual(rows);
   });
-  const reading = { lines: await readLines(await printed({ texts: labels }), 'eng'), language: 'eng' };
-  expect(wordsIn(await missedLines(page, reading)).map(({ text }) => text)).toEqual(amounts);
+
+  it('keeps its rows where dots lead to the figures', async () => {
+    const leaders = column(150, Array(4).fill('. '.repeat(25)));
+    expect(wordsByLine(await recognized({ texts: [...texts, ...leaders] }))).toEqual(rows);
+  });
+
+  it('is read without a search for columns if it fills the page', async () => {
+    const times = (cells: string[]) => [...cells, ...cells, ...cells];
+    vi.mocked(readLines).mockClear();
+    const text = await recognized({ texts: [...column(60, times(labels)), ...column(300, times(amounts))] });
+    expect(wordsByLine(text)).toEqual(times(rows));
+    expect(vi.mocked(readLines).mock.calls.map((call) => call[2])).toEqual(['block']);
+  });
+});
+
+describe('the dots of a leader', () => {
+  const isUntouched = async (text: string) => {
+    const page = await scanned({ texts: linesFrom(text) });
+    return Buffer.from(withoutLeaders(page).pixels).equals(page.pixels);
+  };
+
+  it.each(['Account 0000000000', 'and so on . . . to 1.2.3.4.5.6.7', 'iiiiiiiiii'])(
+    'are not seen in "%s"',
+    async (text) => {
+      expect(await isUntouched(text)).toBe(true);
+    },
+  );
+
+  it('leave the point of a fraction that follows them', async () => {
+    const figure = { text: '.25', x: 200, y: 750 };
+    const alone = await scanned({ texts: [figure] });
+    const { pixels } = withoutLeaders(await scanned({ texts: [{ text: '. '.repeat(18), x: 100, y: 750 }, figure] }));
+    expect(alone.pixels.findIndex((grey, at) => grey < pixels[at]!)).toBe(-1);
+  });
+});
+
+describe('a page of plain rows', () => {
+  const prose = (lines: number) => Array(lines).fill('The tenant shall pay the rent by the fifth day');
+  const left = column(60, prose(20));
+
+  it.each<[string, boolean, PageSpec]>([
+    ['prose', true, { texts: left }],
+    ['a list', true, { texts: [...column(40, Array(20).fill('1.')), ...left] }],
+    ['a few lines', false, { texts: column(60, prose(5)) }],
+    ['two columns', false, { texts: [...left, ...column(280, prose(20))] }],
+    ['a menu beside prose', false, { texts: [...column(60, Array(6).fill('Contact')), ...column(150, prose(20))] }],
+    ['a margin note that is out of step', false, { texts: [...left, ...column(300, ['Keep pages', 'Pay duly'], 715)] }],
+    ['a picture', false, { texts: left, drawing: '60 200 200 150 re f' }],
+  ])('is told from %s: %s', async (_, expected, page) => {
+    expect(isPlainRows(await scanned(page))).toBe(expected);
+  });
+
+  it.each([-1, 1])('may lie askew by %d degree', async (degrees) => {
+    const wide = column(60, Array(20).fill(prose(2).join(' ')));
+    const askew = (await sharpOf(await scanned({ texts: wide }))).rotate(degrees, { background: 'white' });
+    expect(isPlainRows(await greyOf(askew))).toBe(true);
+  });
 });
 
 it.each([
