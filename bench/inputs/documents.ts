@@ -1,5 +1,6 @@
 // Generated files. Each comes out the same every time.
 import { range } from '../../shared/numbers.ts';
+import { preview } from '../../shared/reading/snippet.ts';
 import { makeJpeg } from '../../test/support/images.ts';
 import { makeDocx, makePptx, makeXlsx } from '../../test/support/office.ts';
 import { buildPdf, linesFrom, type PageSpec, scan } from '../../test/support/pdf.ts';
@@ -94,6 +95,13 @@ export function html(pages: number): InputFile {
 export function markdown(pages: number): InputFile {
   const blocks = sections(pages).map(({ heading, paragraphs }) => `## ${heading}\n\n${paragraphs.join('\n\n')}\n`);
   return textFile('manual.md', blocks);
+}
+
+/** A heading and nearly 3,000 characters in each part, and other words for each name. */
+export function report(name: string, parts: number): InputFile {
+  const random = randomFrom(name);
+  const part = () => `## ${words(4, random)}\n\n${preview(sentences(40, random).join(' '), 2850)}\n`;
+  return textFile(name, range(1, parts).map(part));
 }
 
 export const plainText = (pages: number): InputFile => textFile('notes.txt', sentences(35 * pages, randomFrom('text')));

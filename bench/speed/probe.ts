@@ -18,7 +18,8 @@ function noteEnd(key: object, service: string | undefined): void {
 subscribe('http.client.request.start', (message) => starts.set(requestIn(message), clock()));
 subscribe('http.client.response.finish', (message) => {
   const request = requestIn(message);
-  noteEnd(request, SIGNED_FOR.exec(String(request.getHeader('authorization')))?.[1]);
+  const service = SIGNED_FOR.exec(String(request.getHeader('authorization')))?.[1];
+  noteEnd(request, service === 'bedrock' && request.path.endsWith('/invoke') ? 'embeddings' : service);
 });
 
 // The local table and bucket are called within the process, through local/shortcut.ts.

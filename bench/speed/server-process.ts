@@ -2,6 +2,8 @@
 import { type Prompt, textOf, turnsOf } from '../../local/bedrock/prompt.ts';
 import type { Reply } from '../../local/bedrock/reply.ts';
 import { startLocalStack } from '../../local/stack.ts';
+import { range } from '../../shared/numbers.ts';
+import { below, randomFrom } from '../inputs/random.ts';
 
 const READ_ORDER = /^Read (\{.*\})$/m;
 
@@ -14,7 +16,21 @@ function model(prompt: Prompt): Reply {
   return input ? { reads: [JSON.parse(input)] } : { text: 'It is a report. It has many pages. It ends well.' };
 }
 
-const stack = await startLocalStack({ dataDir: String(process.argv[2]), model, resume: false });
+/** An embedding model that takes no time either. */
+function embed(text: string): number[] {
+  const random = randomFrom(text);
+  return range(1, 512).map(() => below(19, random) - 9);
+}
+
+const [dataDir = '', json = '{}'] = process.argv.slice(2);
+const settings = JSON.parse(json);
+const stack = await startLocalStack({
+  dataDir,
+  settings,
+  model,
+  embed: settings.EMBEDDING_MODEL_ID && embed,
+  resume: false,
+});
 const { complete, enrich } = stack.queues;
 // On AWS enrichment has a machine of its own. Here it waits until it is asked for.
 enrich.pause();

@@ -12,9 +12,12 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 /** The part of some work that counts, given the whole of it and its calls to the model. */
 export type Part = (whole: Span, modelCalls: Call[]) => Span;
 
-export async function startServer(workspace: Workspace, dataDir = workspace.newFolder()) {
+export async function startServer(workspace: Workspace, { dataDir = workspace.newFolder(), settings = {} } = {}) {
   const entry = workspace.compiled('bench/speed/server-process.js');
-  const { child, ended, takeCalls, stop } = workspace.launch([entry, dataDir], ['ignore', 'ignore', 'inherit', 'ipc']);
+  const { child, ended, takeCalls, stop } = workspace.launch(
+    [entry, dataDir, JSON.stringify(settings)],
+    ['ignore', 'ignore', 'inherit', 'ipc'],
+  );
   const died = () => ended.then(() => Promise.reject(new Error('The server has ended.')));
   const nextMessage = async () => (await Promise.race([once(child, 'message'), died()]))[0];
   const address: { baseUrl: string; token: string } = await nextMessage();
@@ -33,6 +36,7 @@ export async function startServer(workspace: Workspace, dataDir = workspace.newF
 
   return {
     dataDir,
+    settings,
     order,
     stop,
     client: createClient({ ...address, fetch: fetchWithoutPolling }),
@@ -57,5 +61,5 @@ export async function startServer(workspace: Workspace, dataDir = workspace.newF
 /** A new process on the same data, with nothing in its memory. */
 export async function restart(workspace: Workspace, server: Server): Promise<Server> {
   await server.stop();
-  return startServer(workspace, server.dataDir);
+  return startServer(workspace, server);
 }

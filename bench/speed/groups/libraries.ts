@@ -1,28 +1,36 @@
 import { range } from '../../../shared/numbers.ts';
-import { pdf } from '../../inputs/documents.ts';
+import { report } from '../../inputs/documents.ts';
 import { randomFrom } from '../../inputs/random.ts';
-import { words } from '../../inputs/words.ts';
+import { sentences, words } from '../../inputs/words.ts';
 import type { Group } from '../group.ts';
 import { repeat } from '../sample.ts';
 import { restart, startServer } from '../server.ts';
 import { beforeTheModel, betweenModelCalls, takeTurn } from '../turn.ts';
 
+const SETTINGS = { EMBEDDING_MODEL_ID: 'cohere.embed-v4:0' };
+
 export const libraries: Group = {
   title: 'Libraries',
-  method: 'A library of 20 PDFs of 100 pages each. At 10× it is at both its limits. Search goes by words alone.',
+  method:
+    "A library of 20 different files of 100 pages each, whose words follow Zipf's law. At 10× it is at both its limits. Search goes by words and meaning.",
   scales: true,
   async *rows({ workspace, scale }) {
-    const builder = await startServer(workspace);
+    const builder = await startServer(workspace, { settings: SETTINGS });
     const { id } = await builder.client.createLibrary({ name: 'Reports' });
-    const { bytes } = pdf(100);
-    for (const number of range(1, 20 * scale)) await builder.client.library(id).upload(`report ${number}.pdf`, bytes);
+    for (const name of range(1, 20 * scale).map((number) => `report ${number}.md`)) {
+      await builder.client.library(id).upload(name, report(name, 100).bytes);
+    }
+    await builder.order('enrich');
 
     const server = await restart(workspace, builder);
     const random = randomFrom('libraries');
     const ask = (text: string) => takeTurn(server.client.conversation(), text, { libraries: [id] });
-    const excerpts = () => server.measure(() => ask(`${words(6, random)}?`), beforeTheModel);
-    yield ['With excerpts, before the model, in a new process', await excerpts()];
-    yield ['The same, in a warm process', await repeat(excerpts)];
+    const excerpts = (message: () => string) => server.measure(() => ask(message()), beforeTheModel);
+    const question = () => `${sentences(2, random).join(' ')} ${words(6, random)}?`;
+    const paragraph = () => sentences(20, random).join(' ');
+    yield ['A question of 30 words, before the model, in a new process', await excerpts(question)];
+    yield ['The same, in a warm process', await repeat(() => excerpts(question))];
+    yield ['A pasted paragraph of 240 words', await repeat(() => excerpts(paragraph))];
     const search = () => ask(`Read ${JSON.stringify({ query: words(3, random) })}`);
     yield [
       'A query of all its files, between model calls',
