@@ -27,7 +27,7 @@ const DELETE_BATCH = 1000;
 /** S3 takes parts of 5 MiB and more. */
 const PARTS = { bytes: 8 * 2 ** 20, atOnce: 4 };
 
-/** Counted as stored. Parsed JSON takes up to about three times that. A full library in Cyrillic must fit, with its vectors. */
+/** Counted as stored. Parsed and indexed, text takes about five times that. A full library in Cyrillic must fit, with its vectors. */
 const CACHE_BYTES = 192e6;
 
 export type Bucket = ReturnType<typeof openBucket>;

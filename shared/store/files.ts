@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { oncePerObject } from '../documents/collections.ts';
 import { withUnread } from '../documents/ocr/progress.ts';
 import { pagesFlagged } from '../documents/outline.ts';
 import type { PassageVectors } from '../documents/passages.ts';
@@ -18,6 +19,12 @@ async function required<T>(object: Promise<T | undefined>): Promise<T> {
   if (found === undefined) throw new Error("An upload's object is missing.");
   return found;
 }
+
+/** The same object every time, since a search keeps its index with it. */
+const withMissedPages = oncePerObject((document: ParsedDocument) => {
+  const missed = pagesFlagged(document.pages, 'awaitsOcr');
+  return missed.length > 0 ? withUnread(document, missed) : document;
+});
 
 /** An upload's objects: the posted bytes, the original, its pages, tables, pictures and vectors. */
 export function fileStore({ address, bucket }: Scope) {
@@ -55,8 +62,7 @@ export function fileStore({ address, bucket }: Scope) {
       const key = keyOf(upload, `pages-${upload.revision}.json`);
       const document = await required(bucket.cached(key, decodeJson<ParsedDocument>));
       // The row knows whether OCR ended before it reached all the pages that await it.
-      const missed = upload.enriched && upload.pagesOcrFailed ? pagesFlagged(document.pages, 'awaitsOcr') : [];
-      return missed.length > 0 ? withUnread(document, missed) : document;
+      return upload.enriched && upload.pagesOcrFailed ? withMissedPages(document) : document;
     },
 
     putTables: (file: FileId, tables: PackedTable[]) =>

@@ -7,6 +7,7 @@ import { estimateTokens } from '../../../shared/text/tokens.ts';
 import { heldReply, inline, startProduct } from '../../support/product.ts';
 import { promptText } from '../../support/prompts.ts';
 import { report } from '../../support/prose.ts';
+import { storageFaults } from '../../support/storage-faults.ts';
 
 const HANDBOOK = report(3000, 'The mileage rate is 77-kittiwake.');
 const QUESTION = 'What is the mileage rate?';
@@ -47,6 +48,7 @@ describe('a library', () => {
     expect((await reader.call('GET', '/context')).blocks[1].kind).toBe('catalogue');
     expect((await reader.read({ pattern: 'petrel' })).text).toContain('12-petrel');
     await library.read({ pattern: 'petrel' });
+    expect(product.logs.flatMap((line) => line.LibraryUploads ?? [])).toEqual([1, 1]);
     expect(product.logs.flatMap((line) => line.LibraryReads ?? [])).toEqual([1, 1, 1, 1]);
     expect(promptText((await reader.say(QUESTION, [], { libraries: [] })).first)).not.toMatch(/kittiwake|Staff/);
   });
@@ -195,6 +197,30 @@ describe('a library', () => {
     } finally {
       limits.mockRestore();
     }
+  });
+
+  it('refuses one file too many before it is posted, with the number', async () => {
+    const { library } = await sharedHandbook();
+    const limits = vi.spyOn(LIMITS, 'filesPerConversation', 'get').mockReturnValue(1 as any);
+    await expect(library.post('b.txt', 'More.').finally(() => limits.mockRestore())).rejects.toThrow(
+      'A library holds at most 1 files.',
+    );
+  });
+
+  it('is searched with one call for the pages of each file and one for its vectors, and then with none', async () => {
+    const faults = storageFaults();
+    const { product, library, reader, pick } = await sharedHandbook(
+      { EMBEDDING_MODEL_ID: 'cohere.embed-v4:0' },
+      faults.options,
+    );
+    await library.upload('parking.txt', 'The parking code is 12-petrel.');
+    await product.restart();
+    async function fetchesOfATurn() {
+      faults.arm({});
+      expect(promptText((await reader.say(QUESTION, [], pick)).first)).toContain('77-kittiwake');
+      return faults.calls.filter(({ name, path }) => name === 'GET' && path.includes('/libraries/')).length;
+    }
+    expect([await fetchesOfATurn(), await fetchesOfATurn()]).toEqual([4, 0]);
   });
 
   it('of 200 files adds under 1,000 tokens to a prompt', () => {
