@@ -1,4 +1,5 @@
 // From the readings of single pages to a document.
+import { withFarLegends } from '../legends.ts';
 import type { Page, ParsedDocument, Section } from '../types.ts';
 import { captionsIn } from './captions.ts';
 import { COLOURS_NOT_KEPT } from './colour-use.ts';
@@ -34,7 +35,7 @@ export function assemble(catalog: Catalog, readings: readonly PageReading[]): Pa
   return {
     format: 'pdf',
     unit: 'page',
-    pages,
+    pages: withFarLegends(pages, 'page'),
     sections: outlineOf(catalog, readings, () => inferOutline(readings, labels)),
     captions: captionsIn(readings),
     sheets: [],

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { hasLegend, LOOKS_NOT_KEPT, withFarLegends } from '../../../shared/documents/legends.ts';
 import { makeDocx } from '../../support/office.ts';
-import { textOf } from './pdf/read.ts';
+import { read, textOf } from './pdf/read.ts';
 import { textOfFile } from './read-file.ts';
 
 it.each([
@@ -48,6 +48,13 @@ it('gives notice on the later parts of a document that opens with a legend', asy
     makeDocx(['New text is underlined.', ...Array(100).fill('The board meets once in each quarter.')]),
   );
   expect(text).toMatch(/to which part 1 may give a meaning.]$/);
+});
+
+it('gives notice on the later pages of a PDF that opens with a legend', () => {
+  const { pages } = read(
+    ['New text is underlined.', 'The board meets once a year.'].map((text) => ({ texts: [{ text, y: 700 }] })),
+  );
+  expect(pages[1].text).toMatch(/to which page 1 may give a meaning.]$/);
 });
 
 it.each([
