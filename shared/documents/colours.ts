@@ -59,6 +59,11 @@ const channelsOf = (rgb: number) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff] a
 /** From 0 for black to 255 for white. */
 export const lightnessOf = (rgb: number): number => 0.3 * (rgb >> 16) + 0.6 * ((rgb >> 8) & 0xff) + 0.1 * (rgb & 0xff);
 
+export const WHITE = 0xffffff;
+
+/** No fill, or one that cannot be told from the paper. */
+export const isBlank = (fill: number | undefined): boolean => fill === undefined || lightnessOf(fill) > 250;
+
 /** From 0 for a grey to 255 for a pure hue. */
 export function saturationOf(rgb: number): number {
   const [red, green, blue] = channelsOf(rgb);

@@ -16,6 +16,10 @@ export function topSections(sections: readonly Section[], count: number): Sectio
   return sections.filter((section) => kept.has(section));
 }
 
+/** A page by its number, which counts from 1. */
+export const pageOf = ({ pages }: { pages: readonly Page[] }, number: number): Page =>
+  pages[number - 1] ?? { text: '' };
+
 export type PageFlag = 'visual' | 'awaitsOcr' | 'byOcr' | 'ocrFailed';
 
 /** The numbers of the pages that have this flag. */

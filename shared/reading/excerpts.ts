@@ -1,4 +1,5 @@
 import { groupBy } from '../documents/collections.ts';
+import { pageOf } from '../documents/outline.ts';
 import { hasPicture } from '../documents/page-images.ts';
 import { pageElement } from '../documents/page-markup.ts';
 import type { Page } from '../documents/types.ts';
@@ -12,7 +13,6 @@ import { asksForPicture, namesPageOrSection } from './search/references.ts';
 import { openSearchable } from './search/scope.ts';
 import { isVague, type Query } from './search/terms.ts';
 import type { Excerpts, PagesByUpload, Shelf, ShelfEntry } from './types.ts';
-import { pageOf } from './uploads.ts';
 
 export interface ExcerptRequest {
   message: string;

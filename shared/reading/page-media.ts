@@ -1,3 +1,4 @@
+import { pageOf } from '../documents/outline.ts';
 import { hasPicture, imagesShown } from '../documents/page-images.ts';
 import type { Picture } from '../documents/types.ts';
 import { DogearError } from '../errors.ts';
@@ -7,7 +8,7 @@ import { fits, pdfLoad, pictureLoad, textLoad, totalLoad } from '../text/room.ts
 import { estimateTokens } from '../text/tokens.ts';
 import { type Budget, textBlock } from './answer.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
-import { type OpenUpload, pageOf } from './uploads.ts';
+import type { OpenUpload } from './uploads.ts';
 
 export interface Pictures {
   pictures: Map<number, Picture>;

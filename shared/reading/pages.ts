@@ -1,3 +1,4 @@
+import { pageOf } from '../documents/outline.ts';
 import { hasPicture } from '../documents/page-images.ts';
 import { pageElement } from '../documents/page-markup.ts';
 import { isImage, type Page } from '../documents/types.ts';
@@ -8,7 +9,7 @@ import { choiceOf, labelledPages, type PageSelection, selectPages } from './page
 import { ReadError } from './read-error.ts';
 import { DEFAULT_MAX_PAGES, MOST_PAGES, type ReadInput } from './tool-spec.ts';
 import type { ReadBlock, ReadContext } from './types.ts';
-import { type OpenUpload, openUpload, pageOf } from './uploads.ts';
+import { type OpenUpload, openUpload } from './uploads.ts';
 
 /** What a read has shown so far. `cutAt` is a place in the page after the last whole one. */
 interface Shown {

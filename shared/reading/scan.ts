@@ -1,5 +1,7 @@
 // The small model reads every page for one task, and the chat model gets only what it found.
+
 import pMap from 'p-map';
+import { pageOf } from '../documents/outline.ts';
 import { pageElement } from '../documents/page-markup.ts';
 import { sumOf } from '../numbers.ts';
 import { element, parentElement } from '../text/markup.ts';
@@ -11,7 +13,7 @@ import { ReadError } from './read-error.ts';
 import { ocrNotices } from './search/scope.ts';
 import type { ReadInput } from './tool-spec.ts';
 import type { ReadContext, SmallModel } from './types.ts';
-import { type OpenUpload, openUpload, pageOf } from './uploads.ts';
+import { type OpenUpload, openUpload } from './uploads.ts';
 
 /** About 40 pages. In a longer prompt, a small model overlooks more. */
 const BATCH_TOKENS = 32_000;

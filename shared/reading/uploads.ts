@@ -1,5 +1,5 @@
 import { bestMatches } from '../documents/collections.ts';
-import type { Page, ParsedDocument } from '../documents/types.ts';
+import type { ParsedDocument } from '../documents/types.ts';
 import { element, escapeText } from '../text/markup.ts';
 import { type Answer, counted, listing, uploadElement } from './answer.ts';
 import { ReadError } from './read-error.ts';
@@ -11,9 +11,6 @@ export interface OpenUpload {
   filename: string;
   document: ParsedDocument;
 }
-
-/** A page by its number, which counts from 1. */
-export const pageOf = ({ pages }: ParsedDocument, number: number): Page => pages[number - 1] ?? { text: '' };
 
 const CHOICES_IN_AN_ERROR = 10;
 

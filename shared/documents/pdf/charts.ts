@@ -1,6 +1,6 @@
 // Charts and diagrams that are drawn with nothing but rectangles and straight lines, as tables and panels are too.
 import { groupBy } from '../collections.ts';
-import { lightnessOf, saturationOf } from '../colours.ts';
+import { isBlank, lightnessOf, saturationOf } from '../colours.ts';
 import {
   boxAround,
   contains,
@@ -12,7 +12,6 @@ import {
   sharedWidth,
   widthOf,
 } from './boxes.ts';
-import { isBlank } from './colors.ts';
 import type { Box, Line, Mark } from './types.ts';
 
 const MIN_BARS = 3;

@@ -1,6 +1,7 @@
 // All that a page draws besides its text.
+
+import { WHITE } from '../colours.ts';
 import { heightOf, widthOf } from './boxes.ts';
-import { WHITE } from './colors.ts';
 import { boxOut, compose, type Matrix, matrixOut, type View, xOf, yOf } from './geometry.ts';
 import { colorOut, floatOut, type Handle, intOut, OUT, pdfium } from './pdfium.ts';
 import type { Box, Mark } from './types.ts';

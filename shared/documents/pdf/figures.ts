@@ -1,9 +1,10 @@
 // What one page can tell of its figures. Which of its marks are decoration shows only across the document.
+
+import { isBlank } from '../colours.ts';
 import { areaOf, overlapOf } from './boxes.ts';
 import { isFigureCaption } from './captions.ts';
 import { hasBars, hasLinkedBoxes } from './charts.ts';
 import { isGarbled } from './clean-text.ts';
-import { isBlank } from './colors.ts';
 import type { Box, Figures, Layout, Line, Mark, Patch } from './types.ts';
 
 /** Bounds the work on a page of countless marks. */

@@ -1,8 +1,7 @@
 // Text that is in the file and not to be seen: white on white, under a black bar, or painted over and replaced.
 
-import { lightnessOf } from '../colours.ts';
+import { lightnessOf, WHITE } from '../colours.ts';
 import { areaOf, boxAround, heightOf, holds, isLevelWith, overlapOf, widthOf } from './boxes.ts';
-import { WHITE } from './colors.ts';
 import type { Drawings } from './drawings.ts';
 import type { Glyphs } from './glyphs.ts';
 import type { MarkedWords } from './markup.ts';

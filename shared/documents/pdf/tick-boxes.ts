@@ -1,7 +1,8 @@
 // Boxes and radio buttons that a page draws with lines, as a printed form or a web page does.
+
+import { isBlank } from '../colours.ts';
 import { tickBox } from '../marks.ts';
 import { contains, heightOf, holds, sharedHeight, sharedWidth, widthOf } from './boxes.ts';
-import { isBlank } from './colors.ts';
 import type { MarkedWords } from './markup.ts';
 import type { Box, Mark, Word } from './types.ts';
 

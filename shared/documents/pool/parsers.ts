@@ -4,6 +4,7 @@ import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { range, sumOf } from '../../numbers.ts';
 import type { OcrRequest, OcrResult } from '../ocr/progress.ts';
+import { pageOf } from '../outline.ts';
 import { imagesShown } from '../page-images.ts';
 import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
@@ -67,7 +68,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     share: Omit<Sharing, 'processes'>,
     read: (request: OcrRequest) => Promise<OcrResult<Found>[]>,
   ) {
-    const wanted = numbers.map((number) => ({ number, images: imagesShown(pages[number - 1] ?? { text: '' }) }));
+    const wanted = numbers.map((number) => ({ number, images: imagesShown(pageOf({ pages }, number)) }));
     const results = await inShares(wanted, { processes, ...share }, (part) => read({ format, language, pages: part }));
     const found = new Map(results.map((result, index) => [numbers[index] ?? 0, result.found]));
     return { found, language: results.at(-1)?.language };
@@ -81,8 +82,8 @@ export function createParsers(options: ParserOptions = {}): Parsers {
     pictures: (pdf, pages) =>
       inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),
     imagePictures: (file, format, pages) =>
-      inShares(range(0, pages.length - 1), { processes, ...PICTURE_SHARE }, (share) => {
-        const images = share.map((index) => imagesShown(pages[index] ?? { text: '' }));
+      inShares(range(1, pages.length), { processes, ...PICTURE_SHARE }, (share) => {
+        const images = share.map((number) => imagesShown(pageOf({ pages }, number)));
         return pool.run('imagePictures', file, format, images);
       }),
     words: (pdf, page) => pool.run('words', pdf, page),

@@ -1,6 +1,7 @@
 import { createStatementFinder } from '../../documents/financial-statements.ts';
+import { pageOf } from '../../documents/outline.ts';
 import type { Span } from '../snippet.ts';
-import { type OpenUpload, pageOf } from '../uploads.ts';
+import type { OpenUpload } from '../uploads.ts';
 import { searchTextOf } from './fold.ts';
 import type { Meaning } from './meaning.ts';
 import { asksForPicture, mentionTermOf, namedPages, strongestMention } from './references.ts';
