@@ -1,7 +1,11 @@
 /** A growing list of whole numbers. A large search has millions, and as objects they would keep the garbage collector busy. */
 export class IntList {
-  #values = new Int32Array(16);
+  #values: Int32Array;
   length = 0;
+
+  constructor(expectedLength = 0) {
+    this.#values = new Int32Array(Math.ceil(expectedLength) + 16);
+  }
 
   push(value: number): void {
     if (this.length === this.#values.length) this.#values = enlarged(this.#values);

@@ -1,4 +1,4 @@
-import { spread } from '../../numbers.ts';
+import { spread, sumOf } from '../../numbers.ts';
 import {
   CASELESS,
   CASELESS_UNSPACED,
@@ -77,9 +77,13 @@ function addPage(text: Uint16Array, vocabulary: Vocabulary, words: IntList, star
   }
 }
 
+/** Real text has more, so the lists seldom have to grow. */
+const CHARACTERS_PER_WORD = 5;
+
 export function wordIndexOf(pages: readonly { folded: string }[]): WordIndex {
   const vocabulary = new Vocabulary();
-  const [words, starts] = [new IntList(), new IntList()];
+  const expectedWords = sumOf(pages, ({ folded }) => folded.length) / CHARACTERS_PER_WORD;
+  const [words, starts] = [new IntList(expectedWords), new IntList(expectedWords)];
   const pageEnds = Int32Array.from(pages, ({ folded }) => {
     addPage(unitsOf(folded), vocabulary, words, starts);
     return words.length;
