@@ -1,10 +1,10 @@
 // The colours of a .doc. They cannot be marked in place, since its text has no room to grow.
 import { range } from '../../numbers.ts';
-import { aside, type Block } from '../blocks.ts';
+import { aside, type Block, paragraph } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
 import { mainInk } from '../colour-rules.ts';
 import { fillColour, isSignal, markerColour, YELLOW } from '../colours.ts';
-import { quoted } from '../marks.ts';
+import { inWhite, quoted } from '../marks.ts';
 import type { Look } from '../spans.ts';
 import { PROPERTY, passagesOf, type Run } from './doc-runs.ts';
 import { lookOfColours } from './prepared.ts';
@@ -47,15 +47,15 @@ function coloursOf({ properties }: Run, styleColours: readonly (string | undefin
   const letters = rgbAt(PROPERTY.colour, 2) ?? (old ? PALETTE[old] : styleColours[wordOf(PROPERTY.style) ?? -1]);
   // The fourth byte of a colour says that there is none.
   const isClear = properties.get(PROPERTY.shading)?.[10];
-  const { highlight, ink } = lookOfColours(
+  const { highlight, ink, white } = lookOfColours(
     letters,
     isClear ? '' : (rgbAt(PROPERTY.shading, 7) ?? oldShadingOf(wordOf(PROPERTY.oldShading))),
   );
   const marker = byteOf(PROPERTY.highlight);
-  return { highlight: marker ? (markerColour(PALETTE[marker]) ?? YELLOW) : highlight, ink };
+  return { highlight: marker ? (markerColour(PALETTE[marker]) ?? YELLOW) : highlight, ink, white };
 }
 
-/** A note for each passage that is highlighted, or set apart by its colour. */
+/** A note for each passage that is highlighted, white, or set apart by its colour. */
 export function colouredPassages(
   runs: readonly Run[],
   textOf: (run: Run) => string,
@@ -64,9 +64,9 @@ export function colouredPassages(
   let isInField = false;
   const looks = runs.map((run) => {
     const text = textOf(run);
-    const { highlight, ink } = coloursOf(run, styleColours);
+    const { highlight, ink, white } = coloursOf(run, styleColours);
     // What a field gives is mostly a link.
-    const look = { run, text, highlight, ink: isInField ? undefined : ink };
+    const look = { run, text, highlight, ink: isInField ? undefined : ink, isUnseen: white && !highlight && !ink };
     const [start, end] = [text.lastIndexOf('\x13'), text.lastIndexOf('\x15')];
     if (start !== end) isInField = start > end;
     return look;
@@ -76,12 +76,16 @@ export function colouredPassages(
     looks,
     ({ highlight, ink }) => highlight ?? (ink === usual && !isSignal(ink) ? undefined : ink),
   );
-  return [...byColour].flatMap(([colour, same]) => {
+  const highlights = [...byColour].flatMap(([colour, same]) => {
     if (!colour) return [];
     const label = colour === YELLOW ? 'Highlighted' : `Highlighted ${colour}`;
     const own = same.map(({ run }) => run);
     return passagesOf(own, textOf).flatMap((passage) => aside(label, quoted(passage)));
   });
+  const white = looks.flatMap(({ run, isUnseen }) => (isUnseen ? run : []));
+  // Where most of the text is white, the page is dark.
+  const whitePassages = 2 * white.length > runs.length ? [] : passagesOf(white, textOf);
+  return [...highlights, ...whitePassages.map((passage) => paragraph(inWhite(quoted(passage))))];
 }
 
 /** The property that shades a row, and its length. Then each cell has two colours of four bytes, and a pattern. */

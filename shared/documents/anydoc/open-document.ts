@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import { aside, type Block, oneLine, textOf } from '../blocks.ts';
 import { groupBy } from '../collections.ts';
 import { HEADING, toldApart } from '../colour-rules.ts';
-import { type Colour, fillColour } from '../colours.ts';
+import { type Colour, fillColour, isWhite } from '../colours.ts';
 import { openZip, type Zip } from '../container.ts';
 import { comment, hiddenMark, hiddenText, inserted, struckOut, tickBox } from '../marks.ts';
 import { FEWEST_SHAPES, SHAPES_NOT_KEPT } from '../not-kept.ts';
@@ -74,7 +74,8 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
 function asShown(stored: string, properties: Properties): string {
   const { font = '', 'style:text-position': position = '', 'fo:background-color': background } = properties;
   const text = inFont(stored, font);
-  if (properties['text:display'] === 'none') return inline(hiddenText(text));
+  const isUnseen = properties.onWhite && isWhite(properties['fo:color']) && !fillColour(background);
+  if (properties['text:display'] === 'none' || isUnseen) return inline(hiddenText(text));
   const shift = /^(?:super|[1-9])/.test(position) ? 'raised' : /^(?:sub|-[1-9])/.test(position) ? 'lowered' : undefined;
   const look = lookOfColours(properties['fo:color'], background);
   return withCodes(text, { ...look, shift, ink: fillColour(properties.shading) ?? look.ink });
@@ -118,6 +119,20 @@ function tellingColours(tree: Node[], styleOf: ReturnType<typeof stylesIn>): Map
   );
 }
 
+/** Whether nothing but white lies under the letters of a slide, on itself or on its master. */
+function isBarePaper(slide: Tag, masters: readonly Tag[], styleOf: ReturnType<typeof stylesIn>): boolean {
+  const master = masters.filter(({ attribs }) => attribs['style:name'] === slide.attribs['draw:master-page-name']);
+  const paints = ({ name, attribs }: Tag) => {
+    const style = styleOf(attribs['draw:style-name'] ?? attribs['presentation:style-name']);
+    const { fill, 'draw:fill': paper = 'none', 'draw:fill-color': colour } = style;
+    const isPaper = paper === 'none' || (paper === 'solid' && isWhite(colour));
+    return (
+      /^(?:draw:image|table:table)$/.test(name) || (SHAPE.test(name) ? fill !== 'none' : !isPaper || !!fillColour(fill))
+    );
+  };
+  return !DomUtils.existsOne(paints, [slide, ...master]);
+}
+
 /** What a tick box or a list of choices shows, in a form that came from Word. */
 function formFieldText({ attribs, children }: Tag): string {
   const valuesOf = (name: string) =>
@@ -151,6 +166,8 @@ function marginBlocks(styles: Node[], type: 'header' | 'footer'): Block[] {
 export function prepareOpenDocument(bytes: Uint8Array): Prepared {
   const { zip, content } = openOpenDocument(bytes);
   const tree = parse(content);
+  const styles = parse(zip.text('styles.xml'));
+  const masters = all('style:master-page', styles);
   const styleOf = stylesIn(zip.text('styles.xml'), content);
   const idOf = ({ attribs }: Tag) =>
     attribs['text:id'] ?? attribs['draw:id'] ?? attribs['form:id'] ?? attribs['xml:id'];
@@ -214,7 +231,10 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     if (replacement !== undefined) return replacement;
 
     // A footnote does not look like the mark that refers to it.
-    const properties = { ...(name !== 'text:note-body' && inherited), ...styleOf(attribs['text:style-name']) };
+    const properties: Properties = {
+      ...(name !== 'text:note-body' && inherited),
+      ...styleOf(attribs['text:style-name']),
+    };
     const attributes = Object.entries(attribs).map(([key, value]) => ` ${key}="${escaped(value)}"`);
     const element = (children: readonly Node[], first = '', last = '') =>
       `<${name}${attributes.join('')}>${first}${children.map((child) => write(child, properties)).join('')}${last}</${name}>`;
@@ -228,6 +248,7 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     if (square) return element(node.children, '', `<text:p>${square}</text:p>`);
     if (name !== 'draw:page') return element(node.children);
     const isHidden = styleOf(attribs['draw:style-name'])['presentation:visibility'] === 'hidden';
+    if (isBarePaper(node, masters, styleOf)) properties.onWhite = 'true';
     const bare = DomUtils.findAll((tag) => SHAPE.test(tag.name) && !wordsIn(tag), node.children);
     const slide = element(
       inReadingOrder(node.children.filter(isTag)),
@@ -237,7 +258,6 @@ export function prepareOpenDocument(bytes: Uint8Array): Prepared {
     return `<draw:page>${note(SLIDE_BREAK)}</draw:page>${slide}`;
   }
 
-  const styles = parse(zip.text('styles.xml'));
   return {
     bytes: zip.saveWith({ 'content.xml': tree.map((node) => write(node, {})).join('') }),
     before: [

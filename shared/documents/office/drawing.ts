@@ -80,7 +80,12 @@ export const frameOf = (shape: Element | undefined) =>
   childAt(shape, 'spPr', 'xfrm') ?? childAt(shape, 'grpSpPr', 'xfrm') ?? childAt(shape, 'xfrm');
 
 /** Every shape, grouped or not. A person sees no groups, so they have no say in the order. */
-function* shapesIn(parent: Element, outer: Transform, options: DrawingOptions, inHidden = false): Generator<Shape> {
+function* shapesIn(
+  parent: Element,
+  outer: Transform,
+  options: Pick<DrawingOptions, 'inheritedFrame'>,
+  inHidden = false,
+): Generator<Shape> {
   for (const element of findAll(parent, ...SHAPES)) {
     const [properties] = childrenOf(element).flatMap((child) =>
       child.name === 'cNvPr' ? child : childrenOf(child, 'cNvPr'),
@@ -105,6 +110,11 @@ function boxOf({ pointAt }: Shape): Box | undefined {
   const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
   return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
 }
+
+const inInches: Transform = ({ x, y }) => ({ x: x / EMU_PER_INCH, y: y / EMU_PER_INCH });
+
+export const placedShapes = (root: Element, inheritedFrame: DrawingOptions['inheritedFrame']) =>
+  Array.from(shapesIn(root, inInches, { inheritedFrame }), (shape) => ({ element: shape.element, box: boxOf(shape) }));
 
 const presetOf = (shape: Element) => childAt(shape, 'spPr', 'prstGeom')?.attributes.prst ?? '';
 
@@ -143,16 +153,13 @@ function lightOf(shape: Element, box: Box | undefined, theme?: Theme): Block[] {
   return colour && isSignal(colour) ? [paragraph(colour)] : [];
 }
 
+export const isFilled = (shape: Element): boolean =>
+  ['solidFill', 'gradFill', 'pattFill', 'grpFill'].some((fill) => childAt(shape, 'spPr', fill)) ||
+  (Number(childAt(shape, 'style', 'fillRef')?.attributes.idx) > 0 && !childAt(shape, 'spPr', 'noFill'));
+
 /** It is seen for itself, as a text box or a placeholder is not. */
-function isDrawn(shape: Element, box: Box): boolean {
-  const properties = childAt(shape, 'spPr');
-  const isFilled =
-    ['solidFill', 'gradFill', 'pattFill'].some((fill) => childAt(properties, fill)) ||
-    (Number(childAt(shape, 'style', 'fillRef')?.attributes.idx) > 0 && !childAt(properties, 'noFill'));
-  return (
-    shape.name !== 'pic' && isFilled && Math.min(box.right - box.left, box.bottom - box.top) >= THINNEST_SHAPE_INCHES
-  );
-}
+const isDrawn = (shape: Element, { left, top, right, bottom }: Box) =>
+  shape.name !== 'pic' && isFilled(shape) && Math.min(right - left, bottom - top) >= THINNEST_SHAPE_INCHES;
 
 /** Whether several are equally thick, lie side by side, and all differ in length. */
 function hasBars(boxes: readonly Box[]): boolean {
@@ -220,7 +227,6 @@ export function drawingBlocks(root: Element, options: DrawingOptions): Block[] {
   const worded: Worded[] = [];
   const arrows: Arrow[] = [];
   const unseen: Block[] = [];
-  const inInches: Transform = ({ x, y }) => ({ x: x / EMU_PER_INCH, y: y / EMU_PER_INCH });
   for (const shape of shapesIn(root, inInches, options)) {
     const box = boxOf(shape);
     const isSized = box && box.right > box.left && box.bottom > box.top;

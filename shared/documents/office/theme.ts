@@ -10,8 +10,12 @@ const WHOLE = 100_000;
 /** Text and background count as black and white in any theme. Their tints are the greys. */
 const PAPER_AND_INK: Theme = new Map(Object.entries({ tx1: '000000', dk1: '000000', bg1: 'ffffff', lt1: 'ffffff' }));
 
-export async function readTheme(parts: readonly Part[]): Promise<Theme> {
-  const scheme = childAt(await ofType(parts, 'theme')?.root(), 'themeElements', 'clrScheme');
+export const readColourScheme = async (parts: readonly Part[]) =>
+  childAt(await ofType(parts, 'theme')?.root(), 'themeElements', 'clrScheme');
+
+export const readTheme = async (parts: readonly Part[]) => themeOf(await readColourScheme(parts));
+
+export function themeOf(scheme: Element | undefined): Theme {
   const own = childrenOf(scheme).map((entry) => [entry.name, valueAt(entry, 'srgbClr')] as const);
   const theme = new Map([...own, ...PAPER_AND_INK]);
   return theme.set('tx2', theme.get('dk2')).set('bg2', theme.get('lt2'));

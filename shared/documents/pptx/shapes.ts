@@ -9,10 +9,11 @@ import type { Box } from '../office/boxes.ts';
 import { spellCounter } from '../office/counters.ts';
 import { drawingBlocks } from '../office/drawing.ts';
 import type { Graphics } from '../office/graphics.ts';
-import { isTrue, paragraphsText, runText, spansOf } from '../office/run-text.ts';
+import { isTrue, paragraphsText, RunReader, runText } from '../office/run-text.ts';
 import { fillOf, type Theme } from '../office/theme.ts';
-import { type Look, PLAIN } from '../spans.ts';
+import { hiddenNotes, type Look, PLAIN } from '../spans.ts';
 import { bulletOf } from '../symbol-fonts.ts';
+import { type Grounds, groundsOf } from './ground.ts';
 import { roleOf, type Template } from './template.ts';
 
 const DEEPEST_LEVEL = 8;
@@ -22,18 +23,32 @@ function numberLabel(number: number, scheme: string): string {
   return scheme.endsWith('ParenBoth') ? `(${counter}) ` : `${counter}${scheme.endsWith('ParenR') ? ')' : '.'} `;
 }
 
-function paragraphOf(element: Element, look: Look, theme?: Theme) {
-  const block = inkedParagraph(spansOf(element, look, theme));
-  return { ...block, text: block.text.trim() };
+type IsUnseen = (properties: Element | undefined) => boolean;
+
+class SlideRunReader extends RunReader {
+  isUnseen?: IsUnseen;
+
+  protected override lookOfRun(properties: Element | undefined, inherited: Look): Look {
+    const look = super.lookOfRun(properties, inherited);
+    return this.isUnseen?.(properties) ? { hidden: true } : look;
+  }
+}
+
+function paragraphOf(element: Element, look: Look, theme?: Theme, isUnseen?: IsUnseen) {
+  const { spans } = Object.assign(new SlideRunReader(theme), { isUnseen }).readChildren(element, look);
+  const block = inkedParagraph(spans.filter((span) => !span.look.hidden));
+  return { ...block, text: [block.text.trim(), ...hiddenNotes(spans).map(textOf)].join(' ').trim() };
 }
 
 /** A shape's paragraphs, a line each, with their bullets or numbers, and the colour that they all have. */
-function linesOf(shape: Element, look: Look, template?: Template): { text: string; ink?: Colour } {
+function linesOf(shape: Element, look: Look, grounds: Grounds, template?: Template): { text: string; ink?: Colour } {
+  const ground = grounds.under(shape);
+  const isUnseen: IsUnseen = (properties) => ground !== undefined && grounds.ofLetters(properties) === ground;
   const parent = template?.parentOf(shape);
   const isBody = roleOf(shape) === 'body';
   const counts: number[] = [];
   const lines = findAll(shape, 'p').flatMap((element) => {
-    const block = paragraphOf(element, look, template?.theme);
+    const block = paragraphOf(element, look, template?.theme, isUnseen);
     if (!block.text) return [];
     const own = childAt(element, 'pPr');
     const level = Math.min(Number(own?.attributes.lvl?.match(/^\d+$/) ?? 0), DEEPEST_LEVEL);
@@ -98,6 +113,7 @@ export function linkBlocks(slide: Element, parts: PartsById): Block[] {
 export function slideBlocks(slide: Element, graphics: Graphics, template?: Template, area?: Box): Block[] {
   const titles: Block[] = [];
   const footers: Block[] = [];
+  const grounds = groundsOf(slide, template ?? { parts: [] });
   const body = drawingBlocks(slide, {
     area,
     theme: template?.theme,
@@ -106,7 +122,7 @@ export function slideBlocks(slide: Element, graphics: Graphics, template?: Templ
       const role = roleOf(shape) ?? '';
       const isTitle = role === 'title' || role === 'ctrTitle';
       const hasWords = shape.name === 'sp' && role !== 'sldNum';
-      const { text, ink } = hasWords ? linesOf(shape, { designed: isTitle }, template) : { text: '' };
+      const { text, ink } = hasWords ? linesOf(shape, { designed: isTitle }, grounds, template) : { text: '' };
       if (text && isTitle) titles.push(heading(oneLine(text), 1));
       else if (text && (role === 'ftr' || role === 'dt')) footers.push(paragraph(text));
       else

@@ -3,9 +3,10 @@ import { childAt, type Element, findAll } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { frameOf } from '../office/drawing.ts';
 import { paragraphsText } from '../office/run-text.ts';
-import { readTheme, type Theme } from '../office/theme.ts';
+import { readColourScheme, type Theme, themeOf } from '../office/theme.ts';
+import type { Backdrop } from './ground.ts';
 
-export interface Template {
+export interface Template extends Backdrop {
   frameOf(shape: Element): Element | undefined;
   /** The placeholder in the layout, whose lists a shape's own follow. */
   parentOf(shape: Element): Element | undefined;
@@ -31,7 +32,9 @@ async function readTemplate(layout: Part): Promise<Template> {
   const root = await layout.root();
   const own = findAll(root, 'sp');
   const masterPart = ofType(await layout.related(), 'slideMaster');
-  const master = findAll(await masterPart?.root(), 'sp');
+  const masterRoot = await masterPart?.root();
+  const master = findAll(masterRoot, 'sp');
+  const scheme = await readColourScheme((await masterPart?.related()) ?? []);
   const shown = /^(?:0|false)$/.test(root?.attributes.showMasterSp ?? '') ? own : [...master, ...own];
   const inRoleOf = (shape: Element, shapes: readonly Element[]) =>
     shapes.find((other) => roleOf(other) === roleOf(shape));
@@ -42,7 +45,9 @@ async function readTemplate(layout: Part): Promise<Template> {
   };
   return {
     parentOf,
-    theme: await readTheme((await masterPart?.related()) ?? []),
+    parts: [root, masterRoot],
+    scheme,
+    theme: themeOf(scheme),
     frameOf: (shape) => (roleOf(shape) ? (frameOf(parentOf(shape)) ?? frameOf(inRoleOf(shape, master))) : undefined),
     texts: shown.flatMap((shape) => (roleOf(shape) ? [] : paragraphsText(shape))).filter((text) => /\p{L}/u.test(text)),
   };

@@ -1,7 +1,7 @@
 // What SheetJS does not report of a sheet, and yet changes its meaning, such as which cells are struck out, coloured or hidden.
 import { range } from '../../numbers.ts';
 import { openOpenDocument, stylesIn } from '../anydoc/open-document.ts';
-import { fillColour, inkColour } from '../colours.ts';
+import { fillColour, inkColour, isWhite } from '../colours.ts';
 import { openContainer, openZip } from '../container.ts';
 import { createLengthMeter } from '../length-limit.ts';
 import { paletteColour } from '../office/theme.ts';
@@ -30,7 +30,7 @@ export interface WorkbookLook {
 
 const capturesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, found = '']) => found);
 
-const isPlain = ({ struck, fill, ink }: CellLook) => !struck && !fill && !ink;
+const isPlain = ({ struck, fill, ink, white }: CellLook) => !struck && !fill && !ink && !white;
 
 type AddressOf = (row: number, column: number) => string;
 
@@ -84,7 +84,7 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
       capturesOf(xml, new RegExp(`<(?:\\w+:)?${tag} [^<>]{0,200}?:Color="([^"]*)"`, 'g'));
     const coloursMore =
       coloursOf('Interior').some(fillColour) ||
-      coloursOf('Font').some(inkColour) ||
+      coloursOf('Font').some((rgb) => inkColour(rgb) ?? isWhite(rgb)) ||
       xml.includes('<ConditionalFormatting');
     const strikesMore = /StrikeThrough="1"|<(?:html:)?S>/.test(xml);
     // This format has no place for pictures or charts.
@@ -102,7 +102,12 @@ export async function xlsLooks(bytes: Uint8Array, addressOf: AddressOf): Promise
   const looks: CellLook[] = [];
   const lookOf = (style: number) => {
     const { font, fill } = styles[style] ?? {};
-    looks[style] ??= { struck: font?.struck, ink: inkOf(font), fill: fillColour(rgbOf(fill)) };
+    looks[style] ??= {
+      struck: font?.struck,
+      ink: inkOf(font),
+      fill: fillColour(rgbOf(fill)),
+      white: isWhite(rgbOf(font?.colour)),
+    };
     return looks[style];
   };
   let [hasRules, hasDrawings] = [false, false];
@@ -171,7 +176,7 @@ export function xlsbLooks(file: Uint8Array): WorkbookLook {
     if (type === BINARY_RECORD.font && (styles[at + 2] ?? 0) & STRUCK) look.strikesMore = true;
     const rgbAt = (offset: number) => styles.toString('hex', at + offset, at + offset + 3);
     const isSolidFill = type === BINARY_RECORD.fill && styles[at] === 1 && fillColour(rgbAt(8));
-    const isInk = type === BINARY_RECORD.font && inkOfCell(rgbAt(16), Boolean(styles[at + 8]));
+    const isInk = type === BINARY_RECORD.font && (inkOfCell(rgbAt(16), Boolean(styles[at + 8])) ?? isWhite(rgbAt(16)));
     if (isSolidFill || isInk || type === BINARY_RECORD.ruleFormat) look.coloursMore = true;
     at += length;
   }
@@ -194,7 +199,12 @@ export function odsLooks(file: Uint8Array, addressOf: AddressOf): WorkbookLook &
     const { fill, 'fo:color': letters, ...others } = styleOf(style);
     const hasLine = (kind: string) =>
       (others[`style:text-${kind}-style`] ?? others[`style:text-${kind}-type`] ?? 'none') !== 'none';
-    return { struck: hasLine('line-through'), fill: fillColour(fill), ink: inkOfCell(letters, hasLine('underline')) };
+    return {
+      struck: hasLine('line-through'),
+      fill: fillColour(fill),
+      ink: inkOfCell(letters, hasLine('underline')),
+      white: isWhite(letters),
+    };
   };
   const measure = createLengthMeter();
   const spanLooks = [...new Set(capturesOf(content, /<text:span text:style-name="([^"]*)"/g))].map(lookOf);

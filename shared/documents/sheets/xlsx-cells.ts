@@ -2,7 +2,7 @@ import { textOf } from '../blocks.ts';
 import { inkedParagraph } from '../colour-rules.ts';
 import type { Colour } from '../colours.ts';
 import { createCellMeter } from '../length-limit.ts';
-import { linkNote, struckOut } from '../marks.ts';
+import { inWhite, linkNote, struckOut } from '../marks.ts';
 import { childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { builtInFormat, type CellContent, type NumberFormat, numberFormat } from '../office/number-formats.ts';
@@ -11,7 +11,7 @@ import type { Theme } from '../office/theme.ts';
 import { type Look, markedText, PLAIN, plainText, type Span } from '../spans.ts';
 import { inFont } from '../symbol-fonts.ts';
 import type { Cell } from '../types.ts';
-import { type CellLook, colourOfFill, colourOfFont } from './cell-looks.ts';
+import { type CellLook, colourOfFill, colourOfFont, isWhiteFont } from './cell-looks.ts';
 
 /** What a `<c>` element holds. An empty cell has no text, but may have a fill. */
 export interface XlsxCell {
@@ -33,6 +33,7 @@ interface CellStyle {
   look: Look;
   fill?: Colour;
   ink?: Colour;
+  white?: boolean;
 }
 
 /** A cell's text is in spans only where parts of it look different. */
@@ -92,12 +93,15 @@ function readCellStyles(styleSheet: Element | undefined, theme: Theme, from1904:
   const codes = new Map(listed('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
   const looks = listed('fonts').map((font) => lookOf(font));
   const inks = listed('fonts').map((font) => colourOfFont(font, theme));
+  const whites = listed('fonts').map((font) => isWhiteFont(font, theme));
+  const gradients = listed('fills').map((fill) => childAt(fill, 'gradientFill'));
   const fills = listed('fills').map((fill) => colourOfFill(fill, theme));
   return listed('cellXfs').map(({ attributes: { numFmtId, fontId, fillId } }) => ({
     format: numberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), from1904),
     look: looks[Number(fontId)] ?? PLAIN,
     fill: fills[Number(fillId)],
     ink: inks[Number(fontId)],
+    white: whites[Number(fontId)] && !gradients[Number(fillId)],
   }));
 }
 
@@ -140,6 +144,7 @@ export async function loadCellReader(
     if (!content) return style.fill && { value: null, text: '', fill: style.fill };
     if (content.isStruck) content.marked ??= struckOut(content.text);
     if (style.fill) content.fill = style.fill;
+    else if (style.white && !content.ink) content.marked = inWhite(content.marked ?? content.text);
     if (style.ink) content.ink ??= style.ink;
     const formula = childAt(cell, 'f');
     const address = formula && /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(formula))?.[1];
