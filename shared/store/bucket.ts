@@ -27,16 +27,21 @@ const DELETE_BATCH = 1000;
 /** S3 takes parts of 5 MiB and more. */
 const PARTS = { bytes: 8 * 2 ** 20, atOnce: 4 };
 
-/** Counted as stored. Parsed and indexed, text takes about five times that. A full library in Cyrillic must fit, with its vectors. */
-const CACHE_BYTES = 192e6;
+/**
+ * Parsed and indexed, text takes about five bytes for each character, and a full library must fit with its vectors.
+ * Files and pictures have a cache of their own, so that a large one cannot push a library out.
+ */
+const CACHE_SIZES = { decoded: 192e6, bytes: 128e6 };
 
 export type Bucket = ReturnType<typeof openBucket>;
 
 export function openBucket(Bucket: string, config: S3ClientConfig) {
   const client = new S3Client({ cacheMiddleware: true, ...config });
-  const cache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_BYTES });
-  const remember = (key: string, value: unknown, bytes: number) =>
-    cache.set(key, { value }, { size: bytes + key.length });
+  const decodedCache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_SIZES.decoded });
+  const byteCache = new LRUCache<string, Buffer>({
+    maxSize: CACHE_SIZES.bytes,
+    sizeCalculation: (bytes, key) => bytes.length + key.length,
+  });
 
   async function get(Key: string, attempt = 1): Promise<Buffer | undefined> {
     const object = await client.send(new GetObjectCommand({ Bucket, Key })).catch((error) => {
@@ -60,7 +65,7 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
   }
 
   async function deleteAll(keys: readonly string[]): Promise<void> {
-    for (const key of keys) cache.delete(key);
+    for (const key of keys) for (const cache of [decodedCache, byteCache]) cache.delete(key);
     for (let start = 0; start < keys.length; start += DELETE_BATCH) {
       const Objects = keys.slice(start, start + DELETE_BATCH).map((Key) => ({ Key }));
       // S3 answers 200 even where some keys were not deleted.
@@ -71,16 +76,23 @@ export function openBucket(Bucket: string, config: S3ClientConfig) {
 
   return {
     get: (key: string) => get(key),
-    remember,
+    remember: (key: string, bytes: Buffer) => byteCache.set(key, bytes),
 
     /** For objects that never change. Callers check an upload's row first, so a deletion need not reach this cache. */
-    async cached<T>(key: string, decode: (bytes: Buffer) => T): Promise<T | undefined> {
-      const known = cache.get(key);
+    async cachedBytes(key: string): Promise<Buffer | undefined> {
+      const bytes = byteCache.get(key) ?? (await get(key));
+      byteCache.set(key, bytes);
+      return bytes;
+    },
+
+    /** Likewise, for an object that is worth keeping decoded. It counts as its bytes unless `sizeOf` is given. */
+    async cached<T>(key: string, decode: (bytes: Buffer) => T, sizeOf?: (value: T) => number): Promise<T | undefined> {
+      const known = decodedCache.get(key);
       if (known) return known.value as T;
       const bytes = await get(key);
       if (!bytes) return undefined;
       const value = decode(bytes);
-      remember(key, value, bytes.length);
+      decodedCache.set(key, { value }, { size: (sizeOf?.(value) ?? bytes.length) + key.length });
       return value;
     },
 

@@ -5,6 +5,7 @@ import { pagesFlagged } from '../documents/outline.ts';
 import type { PassageVectors } from '../documents/passages.ts';
 import type { PackedTable, StoredTable } from '../documents/tables/packed-table.ts';
 import type { ParsedDocument, Picture } from '../documents/types.ts';
+import { sumOf } from '../numbers.ts';
 import { decodeJson } from './bucket.ts';
 import { VERSIONS, versionFor } from './format.ts';
 import { folderOf, sha256Of } from './keys.ts';
@@ -26,6 +27,13 @@ const withMissedPages = oncePerObject((document: ParsedDocument) => {
   return missed.length > 0 ? withUnread(document, missed) : document;
 });
 
+/** About what a page, a heading or a caption holds beside its text. */
+const ENTRY_CHARACTERS = 100;
+
+/** In bytes, a Thai or Hindi text would count three times as much as an English one that takes about as much memory. */
+const charactersOf = ({ pages, sections, captions }: ParsedDocument) =>
+  sumOf(pages, ({ text }) => text.length) + ENTRY_CHARACTERS * (pages.length + sections.length + captions.length);
+
 /** An upload's objects: the posted bytes, the original, its pages, tables, pictures and vectors. */
 export function fileStore({ address, bucket }: Scope) {
   const incomingKey = (uploadId: string) => folderOf('incoming', address) + uploadId;
@@ -46,7 +54,7 @@ export function fileStore({ address, bucket }: Scope) {
     endEnrichment: (uploadId: string) => bucket.delete(markerKey(uploadId)),
 
     putOriginal: (file: FileId, bytes: Uint8Array) => bucket.put(keyOf(file, 'original'), bytes),
-    original: (file: FileId): Promise<Uint8Array> => required(bucket.cached(keyOf(file, 'original'), (bytes) => bytes)),
+    original: (file: FileId): Promise<Uint8Array> => required(bucket.cachedBytes(keyOf(file, 'original'))),
     /** Past the cache, which an export would empty. Nothing where the file has been deleted meanwhile. */
     originalOnce: (file: FileId) => bucket.get(keyOf(file, 'original')),
     downloadLink: (upload: ReadyUpload) => bucket.downloadLink(keyOf(upload, 'original'), upload.filename),
@@ -60,7 +68,7 @@ export function fileStore({ address, bucket }: Scope) {
     },
     async document(upload: ReadyUpload): Promise<ParsedDocument> {
       const key = keyOf(upload, `pages-${upload.revision}.json`);
-      const document = await required(bucket.cached(key, decodeJson<ParsedDocument>));
+      const document = await required(bucket.cached(key, decodeJson<ParsedDocument>, charactersOf));
       // The row knows whether OCR ended before it reached all the pages that await it.
       return upload.enriched && upload.pagesOcrFailed ? withMissedPages(document) : document;
     },
@@ -71,7 +79,10 @@ export function fileStore({ address, bucket }: Scope) {
 
     putPicture: (file: FileId, page: number, picture: Picture) =>
       bucket.put(keyOf(file, `pictures/${page}`), encodePicture(picture)),
-    picture: (file: FileId, page: number) => bucket.cached(keyOf(file, `pictures/${page}`), decodePicture),
+    async picture(file: FileId, page: number): Promise<Picture | undefined> {
+      const stored = await bucket.cachedBytes(keyOf(file, `pictures/${page}`));
+      return stored && decodePicture(stored);
+    },
 
     /** Gives what the row says of them. */
     async putVectors(file: FileId, vectors: PassageVectors): Promise<ReadyUpload['vectors']> {

@@ -31,7 +31,7 @@ export function frozenStore(scope: Scope) {
   async function put(frozen: Frozen, content: string | Uint8Array): Promise<void> {
     const bytes = Buffer.from(content);
     written.push(frozen);
-    bucket.remember(keyOf(frozen), bytes, bytes.length);
+    bucket.remember(keyOf(frozen), bytes);
     await recordUses(scope, frozen.sources);
     await bucket.put(keyOf(frozen), bytes);
   }
@@ -48,7 +48,7 @@ export function frozenStore(scope: Scope) {
       return frozen;
     },
 
-    get: (frozen: Frozen) => bucket.cached(keyOf(frozen), (bytes) => bytes),
+    get: (frozen: Frozen) => bucket.cachedBytes(keyOf(frozen)),
 
     remove: (frozen: Frozen) => bucket.deleteUnder(keyOf(frozen)),
 

@@ -15,7 +15,7 @@ describe('stored objects', () => {
 
   it('come back as they were put, in another process', async () => {
     const address = newAddress();
-    const document: any = { format: 'txt', unit: 'part', pages: [{ text: 'Größe 語' }] };
+    const document: any = { format: 'txt', unit: 'part', sections: [], captions: [], pages: [{ text: 'Größe 語' }] };
     const picture: any = { format: 'png', width: 2, height: 3, bytes: Buffer.from([10, 0, 10, 255]) };
     const { files } = store.conversation(address);
     const revision = await files.putDocument(FILE, document);

@@ -52,3 +52,13 @@ it('a deletion fails where S3 keeps an object and still answers 200', async () =
   );
   await expect(openBucket('dogear', config).deleteUnder('a/')).rejects.toThrow('did not delete 1');
 });
+
+it('a large file does not push decoded pages out of the cache', async () => {
+  const large = () => [Buffer.alloc(100e6)];
+  const { config, requests } = answering('Pages', large(), large());
+  const bucket = openBucket('dogear', config);
+  const pages = () => bucket.cached('pages', String, () => 100e6);
+  await pages();
+  for (const key of ['one', 'two']) await bucket.cachedBytes(key);
+  expect([await pages(), requests.length]).toEqual(['Pages', 3]);
+});
