@@ -31,12 +31,12 @@ const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 const UNTYPED =
   /\xad\n?|[\u0640\u200b-\u200f\u202a-\u202e\u2060\ufeff]|[\u0301\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]/g;
 
-/** Ligatures, the shaped forms of Hebrew and Arabic letters, and half-width katakana. */
-const SHAPED = /[\ufb00-\ufdff\ufe70-\ufefc\uff66-\uff9f]+/g;
+/** Ligatures, the shaped forms of Hebrew and Arabic letters, half-width katakana and mathematical letters. */
+const SHAPED = /[\ufb00-\ufdff\ufe70-\ufefc\uff66-\uff9f\u{1d400}-\u{1d7ff}]+/gu;
 
 /** Most pages have nothing in these ranges, and are spared the three passes that look for such characters. */
 const RARE =
-  /[\u0300-\u03ff\u0483-\u11ff\xad\u200b-\u200f\u202a-\u202e\u2060-\u212b\u302a-\u302f\u3099\u309a\uf900-\ufeff\uff66-\uff9f]/;
+  /[\u0300-\u03ff\u0483-\u11ff\xad\u200b-\u200f\u202a-\u202e\u2060-\u212b\u302a-\u302f\u3099\u309a\ud835\uf900-\ufeff\uff66-\uff9f]/;
 
 function plainForm(character: string): string {
   if (character >= '\u2010' && character <= '\u2015') return '-';

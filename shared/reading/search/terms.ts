@@ -84,11 +84,14 @@ function wordTerm(form: string, written: string): Term {
 }
 
 /** "US", "U.S.", or the month of "May": a word that only its capitals tell from a stop word. */
-function casedTerm(letters: string): Term {
-  const capitals = letters.toUpperCase();
-  const forms = new Set([letters, capitals, [...capitals].join('\\.')]);
+function casedTerm(written: string): Term {
+  const bare = written.replaceAll('.', '');
+  const capitals = bare.toUpperCase();
+  const dotted = [...capitals].map((letter) => `[${letter}${letter.toLowerCase()}]`).join('\\.');
+  // Without its dots, "S.p.A." is "SpA", but "u.s." is not "us".
+  const forms = new Set([bare === bare.toLowerCase() ? capitals : bare, capitals, dotted]);
   const pattern = new RegExp(`\\b(?:${[...forms].join('|')})\\b`, 'y');
-  const word = letters.toLowerCase();
+  const word = capitals.toLowerCase();
   return { kind: 'phrase', stem: capitals, firstWords: [word, word.charAt(0)], pattern, cased: true };
 }
 
@@ -142,7 +145,7 @@ function caselessTerms(run: string): Term[] {
 
 function termsOfToken(token: string, written: string): Term[] {
   if (/^\d/.test(token)) return [numberTerm(token)];
-  if (token.includes('.')) return [casedTerm(token.replaceAll('.', '').toUpperCase())];
+  if (token.includes('.')) return [casedTerm(/^[a-z.]+$/i.test(written) ? written : token)];
   return /^[\p{Ll}\p{Lu}]/u.test(token) ? [wordTerm(token, written)] : caselessTerms(token);
 }
 

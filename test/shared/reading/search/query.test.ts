@@ -44,6 +44,10 @@ describe('a query finds', () => {
     ['a word with soft hyphens', 'Haftpflicht', 'Haft\u00adpflicht'],
     ['a word that a soft hyphen breaks over two lines', 'liability', 'lia\u00ad\nbility'],
     ['an abbreviation with its dots', 'US sales', 'In the U.S. alone'],
+    ['an abbreviation with small letters', 'S.p.A.', 'Harbour S.p.A. is the seller'],
+    ['the same without its dots', 'S.p.A.', 'Harbour SpA is the seller'],
+    ['an abbreviation without capitals', 's.r.o.', 'Harbour s.r.o. is the seller'],
+    ['a word in mathematical letters', 'revenue', '𝐑𝐞𝐯𝐞𝐧𝐮𝐞 rose'],
     ['an abbreviation without its dots', 'U.K.', 'In the UK alone'],
   ])('%s', async (_, query, text) => {
     expect(await ranking(query, [filler(40), text, filler(40, 2)])).toEqual([2]);
