@@ -96,7 +96,9 @@ async function addFile(
     if (!isRefusal) throw error;
     // A file that failed would hold one of the library's places.
     if (uploadId) await library.deleteUpload(uploadId);
-    return { file: name, outcome: 'refused', reason: error.message };
+    const needsRoom = ready.length > 0 && ['too_many_files', 'library_full'].includes(error.code);
+    const advice = needsRoom ? ' To make room, remove its old version with "dogear library delete".' : '';
+    return { file: name, outcome: 'refused', reason: error.message + advice };
   }
 }
 

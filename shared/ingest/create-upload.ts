@@ -74,7 +74,10 @@ function checkPages(others: readonly Upload[], pages?: number): void {
   const held = sumOf(others, (upload) => (upload.status === 'failed' ? 0 : (upload.pages ?? 0)));
   if (held + (pages ?? 1) <= LIMITS.pagesPerLibrary) return;
   const [most, has, more] = [LIMITS.pagesPerLibrary, held, pages].map((count) => count?.toLocaleString('en'));
-  const message = `A library holds at most ${most} pages. This one has ${has}${more ? `, and the file has ${more}` : ''}.`;
+  const adding = others.some(({ status, pages }) => pages && status !== 'ready' && status !== 'failed')
+    ? ' with the files that are being added'
+    : '';
+  const message = `A library holds at most ${most} pages. This one has ${has}${adding}${more ? `, and the file has ${more}` : ''}.`;
   throw new DogearError('library_full', message);
 }
 

@@ -11,6 +11,7 @@ import type { Reply } from '../../local/bedrock/reply.ts';
 import { announceServer } from '../../local/data-folder.ts';
 import { offlineModel } from '../../local/offline/model.ts';
 import * as pool from '../../shared/documents/pool/parsers.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { parseSettings } from '../../shared/settings.ts';
 import { sharedParsers } from '../local/documents/folder.ts';
 import { localStacks } from '../local/stacks.ts';
@@ -250,6 +251,8 @@ describe('library', () => {
     write('travel/rates.txt', 'The mileage rate is 35 cents.');
     write('empty.txt', 'Now it has words.');
     expect((await add()).out).toMatch(/refused +travel\/rates\.txt: .*--replace/);
+    const limit = vi.spyOn(LIMITS, 'pagesPerLibrary', 'get').mockReturnValue(2 as any);
+    expect((await add('--replace').finally(() => limit.mockRestore())).out).toMatch(/rates\.txt: .*library delete/);
     expect(await add('--replace')).toMatchObject({
       code: 0,
       out: expect.stringMatching(/unchanged +keys.*replaced +travel/s),
