@@ -48,6 +48,14 @@ export function within({ width, height }: Grey, box: Box, margin = 0): Box {
   };
 }
 
+export function hasInk(page: Grey, box: Box): boolean {
+  const { left, top, right, bottom } = within(page, box);
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) if ((page.pixels[y * page.width + x] as number) < INK) return true;
+  }
+  return false;
+}
+
 export function copy(from: Grey, { left, top, right, bottom }: Box, to: Grey, x: number, y: number): void {
   for (let row = top; row < bottom; row++) {
     to.pixels.set(

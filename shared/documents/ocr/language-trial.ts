@@ -23,6 +23,8 @@ const ROUNDS = {
   language: { lines: 4, longest: 40, floor: 65, lead: 1 },
 };
 type Round = (typeof ROUNDS)['script'];
+/** A whole page in a new script must be this sure, or lead the old reading by this much. Nonsense in Thai can reach 80. */
+const NEW_SCRIPT = { sure: 85, lead: 20 };
 /** No model gives a line more confidence than this. */
 const SUREST = 97;
 /** Of its width to its height. Anything shorter is a speck, a figure or text that runs downward. */
@@ -128,7 +130,9 @@ export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Readi
   const better = await readIn(page, language);
   const words = wordsIn(better.lines);
   // The words that English has mended are no proof of another script.
-  const isProven = confidenceOf(isLatin(language) ? words : notLatin(words)) > SURE + 5;
+  const own = confidenceOf(isLatin(language) ? words : notLatin(words));
+  const isNewScript = !kin.includes(present);
+  const isProven = own > SURE + 5 && (!isNewScript || own > NEW_SCRIPT.sure || own > confidence + NEW_SCRIPT.lead);
   return isProven && confidenceOf(words) > confidence ? better : reading;
 }
 

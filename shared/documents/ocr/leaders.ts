@@ -1,19 +1,13 @@
 // Tesseract spells out the dots that lead from a label to its figure, and is then so unsure that the whole row is lost.
 import type { Box } from '../pdf/types.ts';
-import { erase, type Grey, INK, within } from './grey.ts';
+import { erase, type Grey, hasInk, INK, within } from './grey.ts';
 
 /** In pixels of a page that is 2,400 long. A dot has blank paper at `clear` above and below any of its rows. */
 const DOT = { widest: 8, clear: 7, farthest: 32 };
 /** An ellipsis has fewer. */
 const FEWEST_DOTS = 6;
-
-function hasInk(page: Grey, box: Box): boolean {
-  const { left, top, right, bottom } = within(page, box);
-  for (let y = top; y < bottom; y++) {
-    for (let x = left; x < right; x++) if ((page.pixels[y * page.width + x] as number) < INK) return true;
-  }
-  return false;
-}
+/** Times the usual distance between two dots. */
+const OUT_OF_STEP = 1.5;
 
 /** Ink that reaches the edge of its box is part of something larger, such as the top of a zero. */
 const isDot = (page: Grey, box: Box) =>
@@ -40,14 +34,24 @@ function leadersIn(page: Grey, y: number): Box[][] {
   return runs.filter((run) => run.length >= FEWEST_DOTS);
 }
 
+/**
+ * A last dot that touches a figure is the point of ".25" if it is out of step with the others. Otherwise it may be either,
+ * and two are left, since one would make a fraction of a whole number.
+ */
+function dotsKept(dots: readonly Box[]): number {
+  const [first = 0, second = 0, last = 0] = dots.slice(-3).map(({ left }) => left);
+  return last - second > OUT_OF_STEP * (second - first) ? 1 : 2;
+}
+
 export function withoutLeaders(page: Grey): Grey {
   const cleaned = { ...page, pixels: Uint8Array.from(page.pixels) };
+  // A 7 has no ink beside its point, so the look goes up to the top of a figure.
   const touchesText = (dot?: Box) =>
-    dot && hasInk(page, { ...dot, left: dot.right, right: dot.right + DOT.widest / 2 });
+    dot && hasInk(page, { ...dot, top: dot.top - 2 * DOT.clear, left: dot.right, right: dot.right + DOT.widest / 2 });
   for (let y = 0; y < page.height; y += 2) {
     for (const dots of leadersIn(page, y)) {
-      // The last dot may be the point of ".25". Two are left, since one would make a fraction of a whole number.
-      for (const dot of touchesText(dots.at(-1)) ? dots.slice(0, -2) : dots) erase(cleaned, within(page, dot));
+      const kept = touchesText(dots.at(-1)) ? dotsKept(dots) : 0;
+      for (const dot of dots.slice(0, dots.length - kept)) erase(cleaned, within(page, dot));
     }
   }
   return cleaned;

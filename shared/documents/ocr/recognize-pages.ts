@@ -9,6 +9,7 @@ import { inOwnLanguage, type Reading, readIn } from './language-trial.ts';
 import { isLatin } from './languages.ts';
 import { layoutOf } from './layout.ts';
 import { withoutLeaders } from './leaders.ts';
+import { withLostPoints } from './lost-points.ts';
 import type { OcrRequest, OcrResult } from './progress.ts';
 import { isText, legibleLines, SOME_TEXT } from './text.ts';
 
@@ -68,7 +69,7 @@ async function recognize(scan: Grey, language: string): Promise<OcrResult<PageRe
     if (sureCharacters(turned) > 1.5 * sureCharacters(best)) best = turned;
   }
   const { page } = best;
-  const lines = [...best.lines, ...(await missedLines(page, best))];
+  const lines = withLostPoints(page, [...best.lines, ...(await missedLines(page, best))]);
   return { found: readingOfLines(lines, page.width, page.height), language: best.language };
 }
 

@@ -11,7 +11,7 @@ import { drawPages, imageOf } from '../../../../shared/documents/pdf/render.ts';
 import { range } from '../../../../shared/numbers.ts';
 import { flat, noise } from '../../../support/images.ts';
 import { fixture } from '../../../support/old-formats.ts';
-import { buildPdf, linesFrom, type PageSpec } from '../../../support/pdf.ts';
+import { buildPdf, linesFrom, type PageSpec, scan } from '../../../support/pdf.ts';
 
 // Each model takes a fifth of a second to load, so the trial is among a few.
 vi.mock('../../../../shared/documents/ocr/languages.ts', async (original) => ({
@@ -143,6 +143,45 @@ describe('a scanned table', () => {
     const text = await recognized({ texts: [...column(60, times(labels)), ...column(300, times(amounts))] });
     expect(wordsByLine(text)).toEqual(times(rows));
     expect(vi.mocked(readLines).mock.calls.map((call) => call[2])).toEqual(['block']);
+  });
+});
+
+describe('a list of fees', () => {
+  const labels =
+    'Copy fee,Postage,Filing fee,Stamp duty,Late charge,Search,Certified copy,Courier,Notary,Archive,Translation,Registration,Renewal'.split(
+      ',',
+    );
+  const fees = '.50 .25 125 .75 15 .08 12 .45 30 .50 95 .21 60'.split(' ');
+  async function textOfScan(texts) {
+    const [{ found }] = await recognizePages(await scan([{ texts }]), {
+      format: 'pdf',
+      language: 'eng',
+      pages: [{ number: 1, images: [] }],
+    });
+    return found.text as string;
+  }
+  const listed = (between: string) =>
+    textOfScan(labels.map((label, row) => ({ text: label + between + fees[row], y: 720 - 18 * row, size: 11 })));
+
+  it('has no fraction that reads as a sure whole number', async () => {
+    const lines = (await listed(` ${'.'.repeat(50)} `)).split('\n');
+    expect(
+      lines.slice(0, fees.length).filter((line, row) => !line.endsWith(` ${fees[row]}`) && !line.endsWith('[?]')),
+    ).toEqual([]);
+    expect(lines).toContain('Filing fee 125');
+  });
+
+  it('keeps the points of figures that stand far from their labels, and adds none', async () => {
+    const figures = ['.48', '.71', '.43', '19', '.42', '-52', '.56', '.15', '1.5', '.57', '70', '.66'];
+    const texts = figures.flatMap((text, row) => [
+      { text: 'Stamp duty on the deed', y: 740 - 18 * row, size: 11 },
+      { text, x: 400, y: 740 - 18 * row, size: 11 },
+    ]);
+    expect((await textOfScan(texts)).match(/[-.\d]*\d/g)).toEqual(figures);
+  });
+
+  it('stays English, though the Thai model is surer of its nonsense', async () => {
+    expect(await listed('      ')).toMatch(/Copy.*Translation/s);
   });
 });
 
