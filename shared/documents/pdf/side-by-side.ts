@@ -1,5 +1,5 @@
 // Two short tables beside each other share their lines, and would read as one in which each row belongs together.
-// To part one table would do more harm than that, so it takes two signs that agree.
+// To part one table would do more harm than that, so it takes two signs that agree. One makes the page visual.
 import { type Extent, extentOf, middleOf, type Rules, sharedWidth, widthOf } from './boxes.ts';
 import type { Phrase, Row } from './types.ts';
 import { isFigure } from './wording.ts';
@@ -40,27 +40,42 @@ function areRuledApart(rows: readonly Row[], left: Extent, right: Extent, rules:
   return one !== undefined && other !== undefined && one !== other;
 }
 
-function partedAt(x: number, rows: readonly Row[], rules: Rules): Row[][] | undefined {
+function shareAName([left]: readonly Row[], [right]: readonly Row[]): boolean {
+  const names = left?.cells.filter(isLabel).map(({ text }) => text) ?? [];
+  return right?.cells.some(({ text }) => names.includes(text)) ?? false;
+}
+
+/** `sides` has the rows of each table. Without it, these rows may hold two tables or one. */
+interface Parting {
+  sides?: Row[][];
+}
+
+function partedAt(x: number, rows: readonly Row[], rules: Rules): Parting | undefined {
   const [left, right] = [sideOf(rows, (cell) => middleOf(cell) < x), sideOf(rows, (cell) => middleOf(cell) >= x)];
   if ([left, right].some((side) => fullRows(side).length < Math.max(FEWEST_ROWS, side.length / 2))) return undefined;
   const [leftExtent, rightExtent] = [extentOf(cellsOf(left)), extentOf(cellsOf(right))];
   if (sharedWidth(leftExtent, rightExtent) > 0) return undefined;
-  const signs = [
-    fullRows(right).every(({ cells }) => isLabel(cells[0] as Phrase)),
+  const hasLabels = fullRows(right).every(({ cells }) => isLabel(cells[0] as Phrase));
+  const [isDrawnApart, isRuledApart] = [
     areDrawnApart(left, right),
     areRuledApart(rows, leftExtent, rightExtent, rules),
   ];
-  return signs.filter(Boolean).length >= 2 ? [left, right] : undefined;
+  const isPair = shareAName(left, right);
+  // Any table may have a second column of words, but two tables seldom fill the very same lines unless they are a pair.
+  const standsAlone = hasLabels && (isPair || fullRows(left).length !== fullRows(right).length);
+  if ([standsAlone, isDrawnApart, isRuledApart].filter(Boolean).length >= 2) return { sides: [left, right] };
+  return hasLabels && (isPair || isDrawnApart || isRuledApart) ? {} : undefined;
 }
 
-/** The rows of each of two tables, if these rows hold two. */
-export function tablesSideBySide(rows: readonly Row[], rules: Rules): Row[][] | undefined {
+/** Nothing, where these rows are clearly one table. */
+export function tablesSideBySide(rows: readonly Row[], rules: Rules): Parting | undefined {
   const cells = rows.findLast((row) => row.cells.length >= 2 * FEWEST_COLUMNS)?.cells ?? [];
-  for (let index = FEWEST_COLUMNS; index <= cells.length - FEWEST_COLUMNS; index++) {
+  let parting: Parting | undefined;
+  for (let index = FEWEST_COLUMNS; index <= cells.length - FEWEST_COLUMNS && !parting?.sides; index++) {
     const [before, cell] = [cells[index - 1] as Phrase, cells[index] as Phrase];
     // Most gaps show neither of the first two signs in this one row, and need no closer look.
     if (cell.order === before.order + 1 && !isLabel(cell)) continue;
-    const sides = partedAt((before.right + cell.left) / 2, rows, rules);
-    if (sides) return sides;
+    parting = partedAt((before.right + cell.left) / 2, rows, rules) ?? parting;
   }
+  return parting;
 }

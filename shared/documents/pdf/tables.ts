@@ -268,7 +268,9 @@ export function writeRows(given: readonly Row[], rules: Rules): Written {
     const end = endOfTable(rows, index);
     writeLinesUpTo(startOfTable(rows, index, done));
     const table = rows.slice(done, end);
-    const parts = tablesSideBySide(table, rules)?.map((side) => writeRows(side, rules));
+    const parting = tablesSideBySide(table, rules);
+    const parts = parting?.sides?.map((side) => writeRows(side, rules));
+    if (parting && !parts) written.unsure = true;
     for (const { texts, unsure, tables = [] } of parts ?? [{ ...writeTable(table, rules), tables: [table] }]) {
       // Without an empty line, the second table's header would read as a row of the first.
       if (parts && texts !== parts[0]?.texts) written.texts.push('');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { textOf } from './read.ts';
+import { pageOf, textOf } from './read.ts';
 
 const PAY = [
   ['Earnings', 'Amount'],
@@ -37,3 +37,16 @@ it.each([
   ['a second column of words', { texts: drawnAcross(TAX), drawing: '58 695 430 0.5 re f' }, 'Basic 3,200 Tax 612'],
   ['a rule over each group of figures', { texts: drawnAcross(AGES), drawing: TWO_RULES }, 'Basic 3,200 30 210'],
 ])('one table with %s keeps its rows', (_, page, row) => expect(textOf(page)).toContain(row));
+
+const RESULTS = [
+  ['Result', 'Value'],
+  ['High', '182'],
+  ['Low', '140'],
+];
+
+it.each([
+  ['values that are drawn after their template', drawnApart(RESULTS), 'Basic 3,200 High 182'],
+  ['a repeated name of a column', drawnAcross(TAX), 'Basic 3,200 Tax 612'],
+])('with only %s as a sign, the rows stay whole and the page is visual', (_, texts, row) => {
+  expect(pageOf({ texts })).toMatchObject({ text: expect.stringContaining(row), visual: true });
+});
