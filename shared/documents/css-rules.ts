@@ -1,10 +1,19 @@
 // Finds the rules of a style sheet that apply to each element, in time that grows only with the page.
+import { range } from '../numbers.ts';
 import { groupBy } from './collections.ts';
 import type { Element } from './markup-tree.ts';
 
+/** What one element must be. Its names are such as "td", ".old" and "[open]". */
+interface Step {
+  has: string[];
+  lacks: string[];
+  /** It must be the parent of the element of the step before, and not just any ancestor. */
+  isParent: boolean;
+}
+
 export interface Rule<Style> {
-  /** For the element and then for its ancestors, the names that each must have, such as "td", ".old" and "[open]". */
-  steps: string[][];
+  /** For the element and then for its ancestors. */
+  steps: Step[];
   style: Style;
   rank: number;
   /** Otherwise it also depends on something that is not tested, such as a neighbour or the width of the screen. */
@@ -13,29 +22,45 @@ export interface Rule<Style> {
   side?: string;
 }
 
-/** Each element is tried against at most this many rules for each of its names. */
+/** Each element is tried against at most this many rules for each of its names, and as many vital ones. */
 const MOST_RULES_FOR_A_NAME = 50;
 const LONGEST_SELECTOR = 300;
 const ALWAYS = /^@(?:media\s+(?:only\s+)?(?:screen|all)$|layer|supports)/;
 /** These hold only while the reader points at something. */
 const PASSING = /:(?:hover|focus|active|visited|target)/;
 const SIDE = /::?(before|after)$/;
-const NAME = /[.#]?[\w-]+|\[[\w-]+(?:=[^\]]*)?\]/g;
+const ANY = '*';
+const NAME = /[.#]?[\w\x80-\uffff-]+|\[[\w-]+(?:=[^\]]*)?\]|\*/g;
+const NEGATED = /:not\(([.#]?[\w-]+)\)/g;
 /** A pseudo-class, a test of part of an attribute, or what names an element's neighbour. */
-const UNTESTED = /::?[\w-]+(?:\([^)]*\))?|\[[^\]]*[~|^$*]=[^\]]*\]|^.*[+~](?![^[(]*[\])])/g;
+const UNTESTED = /(?!:not\([.#]?[\w-]+\))::?[\w-]+(?:\([^)]*\))?|\[[^\]]*[~|^$*]=[^\]]*\]|^.*[+~](?![^[(]*[\])])/g;
 
-const weightOf = (name: string) => (name.startsWith('#') ? 10_000 : /^[.[]/.test(name) ? 100 : 1);
+const weightOf = (name: string) => (name.startsWith('#') ? 10_000 : /^[.[]/.test(name) ? 100 : Number(name !== ANY));
+
+function stepOf(source: string): Step {
+  const namesIn = (text: string) =>
+    (text.match(NAME) ?? []).map((name) => (/^\w/.test(name) ? name.toLowerCase() : name));
+  return {
+    has: namesIn(source.replace(NEGATED, '')),
+    lacks: Array.from(source.matchAll(NEGATED), ([, name = '']) => namesIn(name)).flat(),
+    isParent: source.endsWith('>'),
+  };
+}
+
+const namesInSteps = (steps: readonly Step[]) => steps.flatMap(({ has, lacks }) => [...has, ...lacks]);
 
 function selectionOf(selector: string): Omit<Rule<never>, 'style'> {
   const own = selector.replace(SIDE, '').replace(/["']/g, '');
   const tested = own.replace(UNTESTED, '').trim();
   const steps = tested
-    .split(/[\s>]+(?![^[]*\])/)
+    .replace(/\s*>\s*/g, '> ')
+    .replace(/^> /, '')
+    .split(/\s+(?![^[]*\])/)
     .reverse()
-    .map((step) => step.match(NAME) ?? []);
+    .map(stepOf);
   return {
     steps,
-    rank: steps.flat().reduce((sum, name) => sum + weightOf(name), 0),
+    rank: namesInSteps(steps).reduce((sum, name) => sum + weightOf(name), 0),
     isExact: tested === own && !own.includes('\\'),
     side: SIDE.exec(selector)?.[1],
   };
@@ -63,6 +88,7 @@ function rulesIn<Style>(css: string, styleOf: (declarations: string) => Style | 
 function namesOf({ name, attributes }: Element, testsAttributes: boolean): string[] {
   const { id, class: classes } = attributes;
   return [
+    ANY,
     name,
     ...(id ? [`#${id}`] : []),
     ...(classes?.match(/\S+/g) ?? []).map((one) => `.${one}`),
@@ -77,10 +103,14 @@ export class StyleSheet<Style> {
   /** The names of each element, from the root down to the one that was entered last. */
   readonly #path: string[][] = [];
 
-  constructor(css: string, styleOf: (declarations: string) => Style | undefined) {
+  /** The rules of a style that `isVital` do not give way to the many that only set a colour. */
+  constructor(css: string, styleOf: (declarations: string) => Style | undefined, isVital: (style: Style) => boolean) {
     const rules = rulesIn(css, styleOf);
-    this.#rules = groupBy(rules, ({ steps }) => steps[0]?.at(-1));
-    this.#testsAttributes = rules.some(({ steps }) => steps.flat().some((name) => name.startsWith('[')));
+    const lastOf = (alike: Rule<Style>[]) =>
+      [...groupBy(alike, ({ style }) => isVital(style)).values()].flatMap((some) => some.slice(-MOST_RULES_FOR_A_NAME));
+    const byName = groupBy(rules, ({ steps }) => steps[0]?.has.at(-1));
+    this.#rules = new Map([...byName].map(([name, alike]) => [name, lastOf(alike)]));
+    this.#testsAttributes = rules.some(({ steps }) => namesInSteps(steps).some((name) => name.startsWith('[')));
   }
 
   /** The rules that apply to the element, or may, from the weakest to the strongest. */
@@ -88,7 +118,7 @@ export class StyleSheet<Style> {
     const names = this.#rules.size > 0 ? namesOf(element, this.#testsAttributes) : [];
     this.#path.push(names);
     return names
-      .flatMap((name) => this.#rules.get(name)?.slice(-MOST_RULES_FOR_A_NAME) ?? [])
+      .flatMap((name) => this.#rules.get(name) ?? [])
       .filter((rule) => this.#matches(rule))
       .sort((a, b) => a.rank - b.rank);
   }
@@ -98,12 +128,15 @@ export class StyleSheet<Style> {
   }
 
   #matches({ steps }: Rule<Style>): boolean {
-    let depth = this.#path.length;
-    return steps.every((step, index) => {
-      const fits = (at: number) => step.every((name) => this.#path[at]?.includes(name));
-      do depth--;
-      while (index > 0 && depth >= 0 && !fits(depth));
-      return depth >= 0 && fits(depth);
+    /** The depths at which the step before may stand, the deepest first. */
+    let depths = [this.#path.length];
+    return steps.every(({ has, lacks, isParent }, index) => {
+      const fits = (names?: string[]) =>
+        names && has.every((name) => names.includes(name)) && !lacks.some((name) => names.includes(name));
+      const above =
+        isParent || index === 0 ? depths.map((depth) => depth - 1) : range(0, (depths[0] ?? 0) - 1).reverse();
+      depths = above.filter((depth) => fits(this.#path[depth]));
+      return depths.length > 0;
     });
   }
 }

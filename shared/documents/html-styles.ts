@@ -14,8 +14,9 @@ export interface Styled extends Element {
   mayBeStruck?: boolean;
 }
 
-/** A look, with what is the element's own. `content` is text that a rule puts before or after it. */
-type Style = Look & Pick<Styled, 'fill' | 'mayBeStruck'> & { isRed?: boolean; hasGround?: boolean; content?: string };
+/** A look, with what is the element's own. `content` is text that a rule puts before or after it, and `important` the part that outranks all else. */
+type Style = Look &
+  Pick<Styled, 'fill' | 'mayBeStruck'> & { isRed?: boolean; hasGround?: boolean; content?: string; important?: Style };
 
 /** Links, headings, code and a site's furniture have colours of their own. */
 const DESIGNED = /^(?:h[1-6]|pre|code|kbd|samp|nav|header|footer|button|small|(?:fig)?caption|blockquote|title)$/;
@@ -33,7 +34,7 @@ const STRIKING_CLASS = /(?<!\S)(?:(?:text-decoration-)?line-through|(?:a-)?text-
 const HIDING_CLASS = /(?<!\S)(?:d-none|(?:is-|ng-|u-)?hid(?:e|den)|invisible)(?!\S)/;
 const SHOWING_CLASS = /\bd-(?:sm|md|lg|xx?l)-|:(?:block|flex|grid|inline|table)/;
 const DOUBTFUL_CLASS =
-  /(?:old|was|list|regular|original|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|before|compare)|strike|struck|crossed|cancell?ed|deleted/i;
+  /(?:old|was|list|original|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|before|compare)|strike|struck|crossed|cancell?ed|deleted/i;
 /** On anything larger, a background is no marker pen. */
 const HIGHLIGHTABLE = new Set(['span', 'font', 'mark', 'b', 'i', 'u', 'em', 'strong']);
 const PARAGRAPHS = new Set(['p', 'li', 'dd']);
@@ -70,12 +71,15 @@ function lookIn(declarations: string): Style | undefined {
       .map((part) => part.trim());
     if (/^text-decoration(?:-line)?$/.test(name)) look.struck = value.includes('line-through');
     else if (/^background(?:-color)?$/.test(name)) Object.assign(look, background(hexOf(value)));
+    else if (name === 'background-image' && value !== 'none') look.hasGround = true;
     else if (name === 'color') Object.assign(look, letters(hexOf(value)));
     else if (name === 'display') look.hidden = value === 'none' || look.hidden === true;
     else if (name === 'visibility' && value !== 'inherit') look.hidden = value !== 'visible' || look.hidden === true;
     else if (name === 'font-family') look.font = fontOf(value);
     else if (name === 'vertical-align' && value === 'super') look.shift = 'raised';
   }
+  const important = declarations.split(';').filter((one) => one.includes('!important'));
+  if (important.length > 0) look.important = lookIn(important.join(';').replaceAll('!important', ''));
   return Object.keys(look).length > 0 ? look : undefined;
 }
 
@@ -99,8 +103,9 @@ function guessedFrom(classes: string): Style {
 }
 
 /** A rule that may not apply, such as one for wide screens, shows only that something can be seen or struck out. */
-const possibly = ({ hidden, struck, hasGround }: Style): Style => ({
+const possibly = ({ hidden, struck, hasGround, important }: Style): Style => ({
   hasGround,
+  important: important && possibly(important),
   ...(hidden === false && { hidden }),
   ...(struck && { mayBeStruck: true }),
 });
@@ -108,6 +113,8 @@ const possibly = ({ hidden, struck, hasGround }: Style): Style => ({
 /** From the weakest to the strongest. */
 function stylesOf(element: Element, rules: readonly Rule<Style>[], lacksSheets: boolean): Style[] {
   const { name, attributes } = element;
+  const ruled = rules.flatMap(({ isExact, side, style }) => (side ? [] : isExact ? style : possibly(style)));
+  const inline = attributes.style ? lookIn(attributes.style) : undefined;
   const styles: (Style | '' | false | undefined)[] = [
     BY_TAG.get(name),
     (DESIGNED.test(name) || (name === 'a' && attributes.href)) && { designed: true },
@@ -116,8 +123,9 @@ function stylesOf(element: Element, rules: readonly Rule<Style>[], lacksSheets: 
     attributes.face && { font: fontOf(attributes.face) },
     attributes.class && STRIKING_CLASS.test(attributes.class) && { struck: true },
     attributes.class && lacksSheets && guessedFrom(attributes.class),
-    ...rules.map(({ isExact, side, style }) => !side && (isExact ? style : possibly(style))),
-    attributes.style && lookIn(attributes.style),
+    ...ruled,
+    inline,
+    ...[...ruled, inline].map((style) => style?.important),
     hidesItself(element) && { hidden: true },
   ];
   return styles.filter((style): style is Style => Boolean(style));
@@ -138,7 +146,7 @@ export function applyStyles(root: Element, linked: readonly string[] = []): { la
   const sheets = findAll(root, 'style').filter(({ attributes }) => attributes.media !== 'print');
   const css = [...linked, ...sheets.map(rawText)].join('\n');
   const lacksSheets = linked.length === 0 && linksToSheets(root, css);
-  const sheet = new StyleSheet(css, lookIn);
+  const sheet = new StyleSheet(css, lookIn, (style) => 'struck' in style || 'hidden' in style);
   const visit = (element: Styled, inherited?: Look, rowFill?: Colour, isOnGround = lacksSheets) => {
     const { name, attributes } = element;
     const rules = sheet.enter(element);
@@ -150,7 +158,7 @@ export function applyStyles(root: Element, linked: readonly string[] = []): { la
     // White letters are design wherever something may lie under them.
     const mayHaveGround = isOnGround || 'background' in attributes || looks.some(({ hasGround }) => hasGround);
     if (looks.length > 0) {
-      const { fill, isRed, mayBeStruck, ...own }: Style = Object.assign({}, ...looks);
+      const { fill, isRed, mayBeStruck, important, ...own }: Style = Object.assign({}, ...looks);
       const isInline = HIGHLIGHTABLE.has(name);
       element.fill = fill;
       element.mayBeStruck = mayBeStruck;

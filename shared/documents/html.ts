@@ -25,10 +25,14 @@ const PICTURED = names('img svg math iframe frame');
 const CONTROLS = names('button label option');
 const COUNTERS = new Map(Object.entries({ a: 'lowerLetter', A: 'upperLetter', i: 'lowerRoman', I: 'upperRoman' }));
 const TABLE_CONTENT = names('td th caption');
-/** How the common fonts of icons name a tick and a cross, which an empty element then shows. */
+/** How the common fonts of icons name one, which an empty element then shows. */
+const iconNamed = (shapes: string) =>
+  new RegExp(
+    `(?<!\\S)(?:fa|bi|icon|glyphicon|mdi)-(?:circle-|square-)?(?:${shapes})(?:-(?:circle|square|sign|fill|lg|o|bold|outline))*(?!\\S)`,
+  );
 const ICONS: [RegExp, string][] = [
-  [/\b(?:fa|bi|icon|glyphicon|mdi)-(?:check|ok|tick)(?!box|out)/, ' ✓ '],
-  [/\b(?:fa|bi|icon|glyphicon|mdi)-(?:times|xmark|x|cross|remove)\b/, ' ✗ '],
+  [iconNamed('check(?:2|mark)?|ok|tick'), ' ✓ '],
+  [iconNamed('times|xmark|x|cross|remove|close'), ' ✗ '],
 ];
 const ROOT = 'dogear-root';
 const PIXELS_PER_INCH = 96;

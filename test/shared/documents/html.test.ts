@@ -146,3 +146,49 @@ it('reads an old page that never closes its tags', async () => {
 it('refuses nesting past the limit, with its number', async () => {
   await expect(readFile(`${'<div>'.repeat(300)}a`, 'page.html')).rejects.toThrow(/256 levels/);
 });
+
+it.each([
+  [
+    'a child, but no deeper element',
+    '.a > span { text-decoration: line-through }',
+    '<p class=a><span>1</span> <q><span>2</span></q>',
+    /^~~1~~ \W?2\W?$/,
+  ],
+  ['any element', '.a * { text-decoration: line-through }', '<p class=a><span>1</span> 2', /^~~1~~ 2$/],
+  [
+    'a name in capitals or with accents',
+    'SPAN.gelöscht { text-decoration: line-through }',
+    '<span class=gelöscht>1</span>',
+    /^~~1~~$/,
+  ],
+  ['what lacks a class', '.a:not(.b) { display: none }', '<p class="a b">1<p class=a>2', /^1\s+\[Hidden text: 2]$/],
+  [
+    'an element with its own style, if it is important',
+    '.a { display: block !important }',
+    '<p class=a style="display:none">1',
+    /^1$/,
+  ],
+  [
+    'an element that many later rules name',
+    `.a p { text-decoration: line-through } ${'.b p { color: #333 }'.repeat(60)}`,
+    '<div class=a><p>1',
+    /^~~1~~$/,
+  ],
+  [
+    'white letters on a picture',
+    '.a { background-image: url(a.png); color: #fff }',
+    '<p class=a>Up 1.<p>Down 2.',
+    /^Up 1/,
+  ],
+])('a rule applies to %s', async (_, css, body, expected) => {
+  expect(await textOfFile(`<style>${css}</style>${body}`, 'page.html')).toMatch(expected);
+});
+
+it.each([
+  ['fa-circle-check', '✓ a'],
+  ['bi-x-circle-fill', '✗ a'],
+  ['fa-ticket', 'a'],
+  ['fa-x-ray', 'a'],
+])('the icon %s reads %j', async (icon, expected) => {
+  expect(await textOfFile(`<p><i class="${icon}"></i> a`, 'page.html')).toBe(expected);
+});
