@@ -72,7 +72,7 @@ it('says that an .xls may strike part of a cell, once a string changes its font'
   expect((await readFile(container.save())).text).toContain('striking of part of a cell');
 });
 
-it('keeps the sections and the scale of the number formats of an .ods', async () => {
+it('keeps the sections, conditions and scale of the number formats of an .ods', async () => {
   const format = (name, unit, { number = '', maps = '' } = {}) =>
     `<number:number-style style:name="${name}"><number:number number:min-integer-digits="1" ${number}/><number:fill-character> </number:fill-character><number:text> ${unit}</number:text>${maps}</number:number-style>` +
     `<style:style style:name="c${name}" style:family="table-cell" style:data-style-name="${name}"/>`;
@@ -83,10 +83,11 @@ it('keeps the sections and the scale of the number formats of an .ods', async ()
     format('In', 'CR') +
     format('Out', 'DR') +
     format('Net', 'nil', { maps: map('&gt;', 'In') + map('&lt;', 'Out') }) +
+    format('Size', 'mm', { maps: map('&gt;=10', 'In') }) +
     format('Big', 'm', { number: 'number:display-factor="1000000"' });
-  const rows = row('Net', -45) + row('Big', 2e6);
+  const rows = row('Net', -45) + row('Big', 2e6) + row('Size', 150) + row('Size', 5);
   const { text } = await readFile(
     openDocument('spreadsheet', `<table:table table:name="A">${rows}</table:table>`, formats),
   );
-  expect(text).toMatch(/-45 \[Shown as 45 DR].*2000000 \[Shown as 2 m]/s);
+  expect(text).toMatch(/-45 \[Shown as 45 DR].*2000000 \[Shown as 2 m].*\[Shown as 150 CR].*\[Shown as 5 mm]/s);
 });
