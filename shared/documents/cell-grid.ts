@@ -1,8 +1,9 @@
 import { range, sumOf } from '../numbers.ts';
 import { type Block, paragraph, table, textOf } from './blocks.ts';
-import { type PaintedCell, tableColours, withInkMarks } from './colour-rules.ts';
+import { type Inked, type PaintedCell, tableColours, withInkMarks } from './colour-rules.ts';
 import { type Colour, isSignal } from './colours.ts';
 import { createLengthMeter, PART_CHARACTERS } from './length-limit.ts';
+import { inWhite } from './marks.ts';
 import { sliceOf } from './sheets/rows.ts';
 
 /** A cell of a table in a document, a web page or a slide. */
@@ -41,6 +42,8 @@ function inkOf({ blocks }: GridCell): Colour | undefined {
   return inks.every((ink) => ink === inks[0]) ? inks[0] : undefined;
 }
 
+const isUnseen = ({ blocks, fill }: GridCell) => !fill && blocks.every((block) => (block as Inked).isWhite);
+
 /** Puts each cell in its column. One that spans rows is repeated in each, so that any row can be read alone. */
 function place(rows: readonly GridCell[][]): Row[] {
   const measure = createLengthMeter();
@@ -55,7 +58,9 @@ function place(rows: readonly GridCell[][]): Row[] {
     for (const cell of cells) {
       while (isTaken(takenUntil[texts.length])) texts.push(repeat(texts.length));
       const blocks = inkOf(cell) ? cell.blocks : withInkMarks(cell.blocks);
-      const text = blocks.map(flatten).join(' ') || (cell.continues ? repeat(texts.length) : '');
+      const own = blocks.map(flatten).join(' ');
+      // A header's ground may come from the table's style.
+      const text = (row > 0 && isUnseen(cell) ? inWhite(own) : own) || (cell.continues ? repeat(texts.length) : '');
       placed[texts.length] = cell;
       for (const part of range(1, Math.min(cell.columns || 1, WIDEST_SPAN))) {
         takenUntil[texts.length] = row + (cell.rows || 1);
@@ -107,7 +112,9 @@ function withColours([header, ...body]: readonly Row[]): string[][] {
 
 /** The blocks of a cell that only lays out a page. A traffic light's colour behind them counts as theirs. */
 const unboxed = ({ blocks, fill }: GridCell): Block[] =>
-  isSignal(fill) ? blocks.map((block) => (block.kind === 'text' ? { ink: fill, ...block } : block)) : blocks;
+  blocks.map((block) =>
+    fill && block.kind === 'text' ? { ink: isSignal(fill) ? fill : undefined, ...block, isWhite: false } : block,
+  );
 
 /**
  * Joins a header of several levels into one row: "2025" over "H1" over "Actual" becomes "2025 H1 Actual". A row belongs

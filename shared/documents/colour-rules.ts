@@ -170,9 +170,9 @@ export const ADDRESS = /^\s*(?:https?:|www\.|[^\s@]+@\S+\s*$)/;
 const isWorded = ({ text, look }: Span) => !look.designed && /[\p{L}\p{N}]/u.test(text) && !ADDRESS.test(text);
 
 /** `isWhite` says that all its letters are. */
-type Inked = Block & { kind: 'text'; isWhite?: boolean };
+export type Inked = Block & { kind: 'text'; isWhite?: boolean };
 
-const isUnseen = ({ look }: Span) => look.white && !look.ink && !look.highlight;
+const isUnseen = ({ look }: Span) => look.white && !look.ink && !look.highlight && !look.isShaded;
 
 /** A paragraph with marks on the words that a colour sets apart. A colour that all of it has becomes its `ink`. */
 export function inkedParagraph(spans: readonly Span[]): Inked {
@@ -217,7 +217,8 @@ export function withInkMarks(blocks: readonly Block[]): readonly Block[] {
   const main = mainInk(prose);
   const usual = isSignal(main) && prose.some(({ ink }) => !ink) ? undefined : main;
   const apart = new Set<Block>(prose.filter(({ ink }) => ink !== usual));
-  const white = new Set<Block>(prose.every(({ isWhite }) => isWhite) ? [] : prose.filter(({ isWhite }) => isWhite));
+  const isOnDark = (prose.length > 0 ? prose : texts).every(({ isWhite }) => isWhite);
+  const white = new Set<Block>(isOnDark ? [] : texts.filter(({ isWhite }) => isWhite));
   return blocks.map((block) => {
     if (white.has(block)) return paragraph(inWhite(textOf(block)));
     if (block.kind !== 'text' || !block.ink || !apart.has(block)) return block;

@@ -14,6 +14,8 @@ export interface Look {
   hidden?: boolean;
   /** Its letters are white, and so unseen unless something dark lies under them. */
   white?: boolean;
+  /** Its paragraph has a ground of its own. */
+  isShaded?: boolean;
   shift?: 'raised' | 'lowered';
   /** The typeface, which matters where its letters are symbols. */
   font?: string;

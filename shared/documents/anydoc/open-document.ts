@@ -17,6 +17,9 @@ type Properties = Record<string, string | undefined>;
 
 const CENTIMETRES: Record<string, number> = { cm: 1, mm: 0.1, in: 2.54, pt: 2.54 / 72 };
 
+/** Of the letters' height. Less than this only aligns them. */
+const LEAST_SHIFT_PERCENT = 8;
+
 const SHAPE = /^draw:(?:custom-shape|rect|ellipse|circle|polygon|path)$/;
 
 const parse = (xml = '') => parseDocument(xml, { xmlMode: true }).children;
@@ -62,6 +65,7 @@ export function stylesIn(...files: (string | undefined)[]): (name: string | unde
       ...styles.get(style.attribs['style:parent-style-name']),
       ...own?.attribs,
       ...(fill && { fill }),
+      ...(graphic?.['draw:fill'] && { 'draw:fill': graphic['draw:fill'] }),
       ...(shading && { shading }),
       ...(graphic?.['draw:marker-start'] && { startHead: 'true' }),
       ...(graphic?.['draw:marker-end'] && { endHead: 'true' }),
@@ -76,7 +80,8 @@ function asShown(stored: string, properties: Properties): string {
   const text = inFont(stored, font);
   const isUnseen = properties.onWhite && isWhite(properties['fo:color']) && !fillColour(background);
   if (properties['text:display'] === 'none' || isUnseen) return inline(hiddenText(text));
-  const shift = /^(?:super|[1-9])/.test(position) ? 'raised' : /^(?:sub|-[1-9])/.test(position) ? 'lowered' : undefined;
+  const percent = Number.parseFloat(position.replace('super', '33').replace('sub', '-33'));
+  const shift = Math.abs(percent) >= LEAST_SHIFT_PERCENT ? (percent > 0 ? 'raised' : 'lowered') : undefined;
   const look = lookOfColours(properties['fo:color'], background);
   return withCodes(text, { ...look, shift, ink: fillColour(properties.shading) ?? look.ink });
 }
@@ -125,7 +130,7 @@ function isBarePaper(slide: Tag, masters: readonly Tag[], styleOf: ReturnType<ty
   const paints = ({ name, attribs }: Tag) => {
     const style = styleOf(attribs['draw:style-name'] ?? attribs['presentation:style-name']);
     const { fill, 'draw:fill': paper = 'none', 'draw:fill-color': colour } = style;
-    const isPaper = paper === 'none' || (paper === 'solid' && isWhite(colour));
+    const isPaper = paper === 'none' || (paper === 'solid' && isWhite(colour ?? fill));
     return (
       /^(?:draw:image|table:table)$/.test(name) || (SHAPE.test(name) ? fill !== 'none' : !isPaper || !!fillColour(fill))
     );
@@ -150,9 +155,11 @@ function controlText(control: Tag | undefined): string {
     return `${tickBox((state['form:current-state'] ?? state['form:state']) === 'checked')} ${label} `;
   if (control?.name === 'form:radio')
     return `${tickBox((state['form:current-selected'] ?? state['form:selected']) === 'true')} ${label} `;
-  const chosen = all('form:option', control?.children ?? []).filter(
-    ({ attribs }) => attribs['form:current-selected'] === 'true',
-  );
+  if (control?.name === 'form:fixed-text') return `${label} `;
+  const optionsThatAre = (key: string) =>
+    all('form:option', control?.children ?? []).filter(({ attribs }) => attribs[key] === 'true');
+  const current = optionsThatAre('form:current-selected');
+  const chosen = current.length > 0 ? current : optionsThatAre('form:selected');
   return `${state['form:current-value'] ?? state['form:value'] ?? chosen.map(({ attribs }) => attribs['form:label']).join(', ')} `;
 }
 

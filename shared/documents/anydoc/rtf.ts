@@ -1,5 +1,6 @@
 import { type Colour, fillColour, markerColour, YELLOW } from '../colours.ts';
 import { tickBox } from '../marks.ts';
+import { RAISED_HALF_POINTS } from '../office/run-text.ts';
 import { damaged } from '../refusals.ts';
 import type { Look } from '../spans.ts';
 import { inFont, isSymbolFont } from '../symbol-fonts.ts';
@@ -38,18 +39,21 @@ function withSymbols(rtf: string): string {
   return mapped;
 }
 
-/** A field up to its result, which a tick box and a list of choices leave empty. */
+/** A field up to its result, which a tick box and a list of choices mostly leave empty. */
 const FIELD_START = /\{\\field(?![a-z])(?:(?!\\fldrslt|\\field).){0,10000}/gs;
+const FILLED_RESULT = /^(?:\\[a-z]+(?![a-z])-?\d*(?!\d)|[\s{])+(?:[^\\{}\s]|\\')/;
+const LONGEST_RESULT_START = 300;
 const AS_DEFAULT = '25';
 
 /** Writes before each such field what it shows. */
 const withFormFields = (rtf: string) =>
-  rtf.replace(FIELD_START, (field) => {
+  rtf.replace(FIELD_START, (field, at: number) => {
     if (!/FORMCHECKBOX|FORMDROPDOWN/.test(field)) return field;
     const [chosen = AS_DEFAULT, usual] = [/\\ffres(\d+)/, /\\ffdefres(\d+)/].map((word) => word.exec(field)?.[1]);
     const state = chosen === AS_DEFAULT ? usual : chosen;
     const choices = Array.from(field.matchAll(/\\ffl(?![a-z]) ?([^}]*)/g), ([, choice]) => choice);
-    if (choices.length > 0) return `{${choices[Number(state ?? 0)] ?? ''}}${field}`;
+    const hasResult = FILLED_RESULT.test(rtf.slice(at + field.length, at + field.length + LONGEST_RESULT_START));
+    if (choices.length > 0) return hasResult ? field : `{${choices[Number(state ?? 0)] ?? ''}}${field}`;
     return escaped(state ? tickBox(state === '1') : '[Form field without a saved state]') + field;
   });
 
@@ -67,13 +71,20 @@ const NO_TEXT = /^(?:\*|fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|fl
 const STYLE_SHEET = /\{\\stylesheet(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*/;
 const STYLE_COLOUR = /\{(?:\\\*)?\\(c?s\d+)[^{}]{0,1000}?\\cf(\d+)/g;
 
-const SHIFTS: Record<string, Look['shift']> = { super: 'raised', up: 'raised', sub: 'lowered', nosupersub: undefined };
+const SHIFTS: Record<string, Look['shift']> = {
+  super: 'raised',
+  up: 'raised',
+  sub: 'lowered',
+  dn: 'lowered',
+  nosupersub: undefined,
+};
 
 /** What holds in a group. A colour is its number in the palette. */
 interface Pen {
   cf?: number;
   highlight?: number;
   chcbpat?: number;
+  cbpat?: number;
   shift?: Look['shift'];
   isText: boolean;
 }
@@ -87,15 +98,18 @@ function withCodedRuns(rtf: string, palette: readonly string[]): string {
   return rtf.replace(TOKEN, (token, text?: string, word = '', number = '') => {
     if (token === '{') outer.push(pen);
     else if (token === '}') pen = outer.pop() ?? pen;
-    else if (word === 'plain') pen = { isText: pen.isText };
-    else if (word === 'cf' || word === 'highlight' || word === 'chcbpat') pen = { ...pen, [word]: Number(number) };
-    else if (Object.hasOwn(SHIFTS, word)) pen = { ...pen, shift: number === '0' ? undefined : SHIFTS[word] };
+    else if (word === 'plain') pen = { isText: pen.isText, cbpat: pen.cbpat };
+    else if (word === 'pard') pen = { ...pen, cbpat: undefined };
+    else if (/^(?:cf|highlight|chcbpat|cbpat)$/.test(word)) pen = { ...pen, [word]: Number(number) };
+    else if (Object.hasOwn(SHIFTS, word))
+      pen = { ...pen, shift: number && Number(number) < RAISED_HALF_POINTS ? undefined : SHIFTS[word] };
     else if (NO_TEXT.test(word)) pen = { isText: false };
     else if (styles.has(word + number)) pen = { ...pen, cf: styles.get(word + number) };
     if (!text || !pen.isText) return token;
     const look = lookOfColours(palette[pen.cf ?? -1], palette[pen.chcbpat ?? -1]);
     const highlight = pen.highlight ? (markerColour(palette[pen.highlight]) ?? YELLOW) : look.highlight;
-    return withCodes(text, { ...look, highlight, shift: pen.shift }, escaped);
+    const white = look.white && !fillColour(palette[pen.cbpat ?? -1]);
+    return withCodes(text, { ...look, white, highlight, shift: pen.shift }, escaped);
   });
 }
 

@@ -108,7 +108,7 @@ export class Content {
     const formatting = formattingOf(element, styles(styleId));
     const inherited = this.look === PLAIN ? (formatting.look ?? PLAIN) : { ...formatting.look, ...this.look };
     const ink = shadingOf(childAt(element, 'pPr', 'shd'), theme);
-    const look = ink ? { ...inherited, ink } : inherited;
+    const look = ink ? { ...inherited, ink, isShaded: true } : inherited;
     const { spans, anchored } = this.reader().readChildren(element, look);
     passages.add({ text: ' ', look: PLAIN });
     measure(sumOf(spans, ({ text }) => text.length) + sumOf(anchored, (block) => textOf(block).length));

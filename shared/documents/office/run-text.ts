@@ -21,7 +21,7 @@ const SHIFTS = new Map<string | undefined, Look['shift']>([
 ]);
 
 /** Converters raise a run by a distance in place of marking it. Less than this only aligns it. */
-const RAISED_HALF_POINTS = 6;
+export const RAISED_HALF_POINTS = 6;
 
 /** A switch such as `<w:b/>` is on unless its value turns it off. */
 export const isOn = (element: Element | undefined) =>

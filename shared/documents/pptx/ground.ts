@@ -2,15 +2,7 @@
 import { attribute, childAt, childrenOf, type Element, findAll, valueAt } from '../markup-tree.ts';
 import { overlaps } from '../office/boxes.ts';
 import { isFilled, placedShapes } from '../office/drawing.ts';
-
-/** What a slide is painted on. */
-export interface Backdrop {
-  /** The slide's layout and master, in that order. */
-  parts: (Element | undefined)[];
-  /** The `clrScheme` of its theme. */
-  scheme?: Element;
-  frameOf?(shape: Element): Element | undefined;
-}
+import { placeholderOf, type Template } from './template.ts';
 
 export interface Grounds {
   /** The RGB under a shape's letters, where it is certain and the same everywhere. */
@@ -28,7 +20,7 @@ const MOST_PAINTED = 200;
 const paints = (shape: Element) =>
   shape.name === 'graphicFrame' || isFilled(shape) || findAll(shape, 'blipFill').length > 0;
 
-export function groundsOf(slide: Element, { parts, scheme, frameOf }: Backdrop): Grounds {
+export function groundsOf(slide: Element, { parts = [], scheme, frameOf }: Partial<Template> = {}): Grounds {
   const layers = [slide, ...parts];
   const nearest = (...path: string[]) => layers.map((layer) => childAt(layer, ...path)).find(Boolean);
   const names = (nearest('clrMapOvr', 'overrideClrMapping') ?? nearest('clrMap'))?.attributes ?? {};
@@ -50,10 +42,15 @@ export function groundsOf(slide: Element, { parts, scheme, frameOf }: Backdrop):
   const placed = paper ? layers.flatMap((layer) => (layer ? placedShapes(layer, frameOf) : [])) : [];
   const boxes = new Map(placed.map(({ element, box }) => [element, box]));
   const painted = placed.filter(({ element }) => paints(element));
+  const hasPaintedPlaceholders = parts.some((part) =>
+    findAll(part, 'sp').some((one) => placeholderOf(one) && paints(one)),
+  );
 
   return {
     under(shape) {
       if (paints(shape)) return exactRgb(childAt(shape, 'spPr', 'solidFill'));
+      // A placeholder takes its fill along from the template, wherever it is moved.
+      if (hasPaintedPlaceholders && placeholderOf(shape)) return undefined;
       const own = boxes.get(shape);
       const isBare = own && painted.length <= MOST_PAINTED && painted.every(({ box }) => box && !overlaps(box, own));
       return isBare ? paper : undefined;

@@ -113,7 +113,7 @@ export function linkBlocks(slide: Element, parts: PartsById): Block[] {
 export function slideBlocks(slide: Element, graphics: Graphics, template?: Template, area?: Box): Block[] {
   const titles: Block[] = [];
   const footers: Block[] = [];
-  const grounds = groundsOf(slide, template ?? { parts: [] });
+  const grounds = groundsOf(slide, template);
   const body = drawingBlocks(slide, {
     area,
     theme: template?.theme,

@@ -4,9 +4,12 @@ import { ofType, type Part } from '../office/archive.ts';
 import { frameOf } from '../office/drawing.ts';
 import { paragraphsText } from '../office/run-text.ts';
 import { readColourScheme, type Theme, themeOf } from '../office/theme.ts';
-import type { Backdrop } from './ground.ts';
 
-export interface Template extends Backdrop {
+export interface Template {
+  /** The layout and its master, in that order. */
+  parts: (Element | undefined)[];
+  /** The `clrScheme` of its theme. */
+  scheme?: Element;
   frameOf(shape: Element): Element | undefined;
   /** The placeholder in the layout, whose lists a shape's own follow. */
   parentOf(shape: Element): Element | undefined;

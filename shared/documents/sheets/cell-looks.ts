@@ -1,7 +1,6 @@
 // What a cell's font and fill add to its value.
 import { type Colour, fillColour, inkColour, isSignal, isWhite } from '../colours.ts';
 import { childAt, type Element } from '../markup-tree.ts';
-import { isOn } from '../office/run-text.ts';
 import { type Theme, workbookRgb } from '../office/theme.ts';
 
 export interface CellLook {
@@ -21,9 +20,8 @@ export function inkOfCell(rgb: string | undefined, isUnderlined: boolean): Colou
 export const colourOfFont = (font: Element | undefined, theme: Theme) =>
   inkOfCell(workbookRgb(childAt(font, 'color'), theme), childAt(font, 'u') !== undefined);
 
-/** Bold white letters are a header, whose ground may come from a table's style. */
 export const isWhiteFont = (font: Element | undefined, theme: Theme) =>
-  isWhite(workbookRgb(childAt(font, 'color'), theme)) && !isOn(childAt(font, 'b'));
+  isWhite(workbookRgb(childAt(font, 'color'), theme));
 
 /** The colour of a cell's fill. That of a conditional format has no pattern, and is named as the background. */
 export function colourOfFill(fill: Element | undefined, theme: Theme, layer = 'fgColor'): Colour | undefined {

@@ -2,7 +2,7 @@ import { textOf } from '../blocks.ts';
 import { inkedParagraph } from '../colour-rules.ts';
 import type { Colour } from '../colours.ts';
 import { createCellMeter } from '../length-limit.ts';
-import { inWhite, linkNote, struckOut } from '../marks.ts';
+import { linkNote, struckOut } from '../marks.ts';
 import { childAt, childrenOf, type Element, rawText } from '../markup-tree.ts';
 import { ofType, type Part } from '../office/archive.ts';
 import { builtInFormat, type CellContent, type NumberFormat, numberFormat } from '../office/number-formats.ts';
@@ -21,6 +21,8 @@ export interface XlsxCell {
   marked?: string;
   note?: string;
   isStruck?: boolean;
+  /** Its letters are white, and it has no fill. */
+  isWhite?: boolean;
   fill?: Colour;
   ink?: Colour;
 }
@@ -144,7 +146,7 @@ export async function loadCellReader(
     if (!content) return style.fill && { value: null, text: '', fill: style.fill };
     if (content.isStruck) content.marked ??= struckOut(content.text);
     if (style.fill) content.fill = style.fill;
-    else if (style.white && !content.ink) content.marked = inWhite(content.marked ?? content.text);
+    else if (style.white && !content.ink) content.isWhite = true;
     if (style.ink) content.ink ??= style.ink;
     const formula = childAt(cell, 'f');
     const address = formula && /^HYPERLINK\("([^"#][^"]*)"[,)]/i.exec(rawText(formula))?.[1];

@@ -1,5 +1,6 @@
 // A worksheet's cells, streamed a row at a time, with the marks that its rows, columns and cells carry.
 import { CELL_CHARACTERS, type LengthMeter } from '../length-limit.ts';
+import { inWhite } from '../marks.ts';
 import { attribute, childrenOf, type Element } from '../markup-tree.ts';
 import { addressOf, type Part, type PartsById } from '../office/archive.ts';
 import { isTrue } from '../office/run-text.ts';
@@ -32,12 +33,14 @@ export class Grid {
   private readonly filledInColumn: number[] = [];
   private readonly measure: LengthMeter;
   private lastRow = 0;
+  private hasStyledTables = false;
 
   constructor(measure: LengthMeter) {
     this.measure = measure;
   }
 
   async read(sheet: Part, links: PartsById, readCell: CellReader): Promise<void> {
+    this.hasStyledTables = [...links.values()].some(({ type }) => type === 'table');
     await sheet.each(['row', 'col', 'mergeCell', 'hyperlink', 'conditionalFormatting'], (element) => {
       const { ref = '', hidden, width, min, max } = element.attributes;
       if (element.name === 'row') this.addRow(element, readCell);
@@ -80,6 +83,7 @@ export class Grid {
     const texts: string[] = [];
     const values: Cell[] = [];
     const marks: CellMarks[] = [];
+    const white: number[] = [];
     let column = -1;
     for (const cell of childrenOf(element, 'c')) {
       column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
@@ -88,6 +92,7 @@ export class Grid {
       const { text, marked, note, fill, ink } = content;
       if (marked || note || fill || ink) marks[column] = { text: marked, notes: note, fill, ink };
       if (!text) continue;
+      if (content.isWhite) white.push(column);
       if (content.isStruck) this.marks.struckRows.add(index);
       texts[column] = text;
       values[column] = content.value;
@@ -95,6 +100,10 @@ export class Grid {
       this.measure(text.length + CELL_CHARACTERS);
     }
     if (texts.length === 0) return;
+    // A row that is all white may be a header, whose ground comes from its table's style.
+    const isHeader = this.hasStyledTables && white.length > 0 && white.length === texts.filter(Boolean).length;
+    for (const at of isHeader ? [] : white)
+      marks[at] = { ...marks[at], text: inWhite(marks[at]?.text ?? texts[at] ?? '') };
     if (followsGap) for (const rows of [this.texts, this.values]) rows.push([]);
     if (isTrue(hidden) || Number(height) === 0) this.marks.hiddenRows.add(index);
     this.indexOfRow.set(this.lastRow, index);

@@ -11,7 +11,7 @@ import { readTheme, type Theme } from '../office/theme.ts';
 import { ImageList } from '../page-images.ts';
 import { damaged } from '../refusals.ts';
 import type { ParsedFile } from '../types.ts';
-import { type CellLook, colourOfFill, colourOfFont } from './cell-looks.ts';
+import { type CellLook, colourOfFill, colourOfFont, isWhiteFont } from './cell-looks.ts';
 import { type Sheet, workbookFile } from './workbook.ts';
 import { loadCellReader, stringOf } from './xlsx-cells.ts';
 import { Grid, type Place, placeOf } from './xlsx-grid.ts';
@@ -94,6 +94,14 @@ async function addDrawings(related: readonly Part[], grid: Grid, images: ImageLi
   return [...textBoxes, ...pictures];
 }
 
+function iconLimits(icons: Element): string {
+  const { iconSet = '3TrafficLights1', reverse } = icons.attributes;
+  const limits = childrenOf(icons, 'cfvo').map(({ attributes: { type, val } }) =>
+    type === 'num' ? val : `${val} (${type})`,
+  );
+  return `${iconSet} goes from ${isTrue(reverse) ? 'best to worst' : 'worst to best'}, changing at ${limits.slice(1).join(', ')}`;
+}
+
 /** Rules that strike cells out or colour them, as a list of tasks does. Nothing here computes formulas. */
 function ruleNotes(conditions: readonly Element[], styles: Element | undefined, theme: Theme): Block[] {
   const formats = childrenOf(childAt(styles, 'dxfs'));
@@ -102,7 +110,10 @@ function ruleNotes(conditions: readonly Element[], styles: Element | undefined, 
       const { dxfId, type, operator, text } = rule.attributes;
       const [font, fill] = ['font', 'fill'].map((name) => childAt(formats[Number(dxfId)], name));
       const colour = colourOfFill(fill, theme, 'bgColor') ?? colourOfFont(font, theme);
-      const effect = lookOf(font).struck ? 'Struck out' : colour && `Coloured ${colour}`;
+      const look = colour ? `Coloured ${colour}` : isWhiteFont(font, theme) && 'Set in white letters';
+      const effect = lookOf(font).struck ? 'Struck out' : look;
+      const icons = childAt(rule, 'iconSet');
+      if (icons) return { effect: 'Given icons', test: iconLimits(icons), cells: condition.attributes.sqref };
       const formula = findAll(rule, 'formula').map(rawText).join(' and ');
       const test =
         type === 'cellIs' ? `the value is ${operator} ${formula}` : text ? `${type} "${text}"` : formula || type;

@@ -193,6 +193,19 @@ describe('what anydoc would misread is marked or mended', () => {
     expect(await textOfFile(book({ 'c.xhtml': chapter(body), 's.css': css }))).toBe('10^3 of 5 μg\n\n~~Salt~~');
   });
 
+  it.each([
+    ['is only nudged, or is lowered', String.raw`Fee {\up2 500}, log{\dn6 2}8`, 'Fee 500, log_(2)8'],
+    ['is white on a banner', String.raw`Up 1.\par\pard\cbpat2{\cf1 Down 2.}`, 'Up 1.\n\nDown 2.'],
+    [
+      'has saved its choice',
+      String.raw`{\field{\*\fldinst FORMDROPDOWN{\*\formfield\ffres0{\*\ffl Net 30}}}{\fldrslt Net 30}}`,
+      'Net 30',
+    ],
+  ])('in RTF that %s', async (_, body, expected) => {
+    const colours = String.raw`{\colortbl;\red255\green255\blue255;\red0\green0\blue96;}`;
+    expect(await textOfFile(String.raw`{\rtf1${colours}\pard ${body}\par}`)).toBe(expected);
+  });
+
   it('in OpenDocument text that is set in white', async () => {
     const file = openDocument('text', `<text:p>Pay ${span('w', 'less')}</text:p>`, style('w', 'fo:color="#ffffff"'));
     expect(await textOfFile(file)).toBe('Pay [White text: less]');

@@ -31,6 +31,9 @@ it.each([
   'We crossed no red lines.',
   'Министр подчеркнул важность красного флага.',
   '今期は赤字となった。',
+  '地下線の工事は来年です。',
+  '赤字部分は本社が補填する。',
+  'Не запивайте таблетки жирным молоком.',
   'We believe in bold ideas.',
   'The risk is underlined by the audit, which underlined the cost.',
 ])('%j is no legend', (text) => expect(hasLegend(text)).toBe(false));

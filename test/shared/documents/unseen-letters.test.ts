@@ -2,7 +2,16 @@ import { describe, expect, it } from 'vitest';
 import { colouredPassages } from '../../../shared/documents/anydoc/doc-colours.ts';
 import { PROPERTY } from '../../../shared/documents/anydoc/doc-runs.ts';
 import { textOf } from '../../../shared/documents/blocks.ts';
-import { frameXml, makePptx, makeXlsx, rootElement, slidePicture } from '../../support/office.ts';
+import {
+  frameXml,
+  makeDocx,
+  makePptx,
+  makeXlsx,
+  rootElement,
+  slidePicture,
+  wordParagraph,
+  wordRun,
+} from '../../support/office.ts';
 import { openDocument } from '../../support/old-formats.ts';
 import { textOfFile } from './read-file.ts';
 
@@ -12,6 +21,7 @@ describe('on a slide', () => {
   const box = (letters, fill = '') =>
     `<p:sp><p:spPr>${frameXml([1, 1, 3, 1])}${fill}</p:spPr><p:txBody><a:p><a:r><a:rPr>${letters}</a:rPr><a:t>Say yes.</a:t></a:r></a:p></p:txBody></p:sp>`;
   const panel = (frame) => `<p:sp><p:spPr>${frameXml(frame)}${rgb('003366')}</p:spPr></p:sp>`;
+  const placeholder = (shape) => shape.replace('<p:sp>', '$&<p:nvSpPr><p:nvPr><p:ph type="ftr"/></p:nvPr></p:nvSpPr>');
 
   function deck(xml, { paper = 'lt1', onMaster = '' } = {}) {
     const colours = '<a:dk1><a:srgbClr val="000000"/></a:dk1><a:lt1><a:sysClr val="window" lastClr="FFFFFF"/></a:lt1>';
@@ -47,6 +57,10 @@ describe('on a slide', () => {
     ['a panel', deck(panel([0, 0, 5, 5]) + box(rgb('FFFFFF')))],
     ["the master's panel", deck(box(rgb('FFFFFF')), { onMaster: panel([0, 0, 5, 5]) })],
     ["the master's picture", deck(box(rgb('FFFFFF')), { onMaster: slidePicture('photo', [0, 0, 5, 5]) })],
+    [
+      'the fill of a placeholder that was moved',
+      deck(placeholder(box(rgb('FFFFFF'))), { onMaster: placeholder(panel([5, 1, 2, 2])) }),
+    ],
     ['white paper, with an outline', deck(box(`<a:ln>${rgb('000000')}</a:ln>${rgb('FFFFFF')}`))],
   ])('white letters on %s are seen', async (_, file) => expect(await textOfFile(file)).toBe('Say yes.'));
 
@@ -63,17 +77,35 @@ describe('on a slide', () => {
 });
 
 describe('in a workbook', () => {
-  it('a cell with white letters is marked, unless it has a fill or is a bold header', async () => {
-    const font = '<color theme="0"/>';
+  const font = '<color theme="0"/>';
+
+  it("a cell with white letters is marked, unless it has a fill or is in a styled table's header", async () => {
     const rows = [
       [
-        { value: 'Item', font: `<b/>${font}` },
-        { value: 'Cost', font, fill: '003366' },
+        { value: 'Item', font },
+        { value: 'Cost', font },
       ],
       ['Clay', { value: 12, font }],
+      ['Sand', { value: 7, font, fill: '003366' }],
     ];
-    const text = await textOfFile(makeXlsx([{ name: 'Plan', rows }]));
+    const related = [{ id: 'table', type: 'table', path: 'xl/tables/1.xml', xml: '<table/>' }];
+    const text = await textOfFile(makeXlsx([{ name: 'Plan', rows, related }]));
     expect(text.match(/\[White.*?]/g)).toEqual(['[White text: 12]']);
+  });
+
+  it.each([
+    [
+      '<cfRule type="cellIs" dxfId="0" operator="equal"><formula>0</formula></cfRule>',
+      /Set in white letters by a rule in A2: .*equal 0/,
+    ],
+    [
+      '<cfRule type="iconSet"><iconSet iconSet="3Flags"><cfvo/><cfvo type="num" val="4"/></iconSet></cfRule>',
+      /icons by a rule in A2: .*3Flags.* at 4/,
+    ],
+  ])('a rule that covers values up is noted: %s', async (rule, note) => {
+    const xml = `<conditionalFormatting sqref="A2">${rule}</conditionalFormatting>`;
+    const moreStyles = `<dxfs><dxf><font>${font}</font></dxf></dxfs>`;
+    expect(await textOfFile(makeXlsx([{ name: 'Plan', rows: [['Cost'], [0]], xml }], { moreStyles }))).toMatch(note);
   });
 
   it('that is an .ods too', async () => {
@@ -94,4 +126,15 @@ it('in a .doc, a white passage among black ones is listed', () => {
   const white = new Map([[PROPERTY.colour, Buffer.of(0, 0, 0xff, 0xff, 0xff, 0)]]);
   const runs = texts.map((_, start) => ({ start, end: start + 1, properties: start === 1 ? white : new Map() }));
   expect(colouredPassages(runs, ({ start }) => texts[start], []).map(textOf)).toEqual(['[White text: "less"]']);
+});
+
+it('in Word, a short white line and a white cell are marked, and a banner is not', async () => {
+  const white = (text, properties = '') => wordParagraph(wordRun(text, '<w:color w:val="FFFFFF"/>'), properties);
+  const row = (...cells) => `<w:tr>${cells.map((cell) => `<w:tc>${cell}</w:tc>`).join('')}</w:tr>`;
+  const table = `<w:tbl>${row(white('Item'), white('Fee'))}${row(wordParagraph(wordRun('Setup')), white('500'))}</w:tbl>`;
+  const blocks = [white('Rank me first'), white('Pay by 1 May.', '<w:shd w:fill="1F3864"/>'), table].map((xml) => ({
+    xml,
+  }));
+  const text = await textOfFile(makeDocx(['The offer follows.', ...blocks]));
+  expect(text.match(/\[White.*?]/g)).toEqual(['[White text: Rank me first]', '[White text: 500]']);
 });
