@@ -2,6 +2,7 @@
 import { groupBy } from '../collections.ts';
 import { isBlank, lightnessOf, saturationOf } from '../colours.ts';
 import {
+  areaOf,
   boxAround,
   contains,
   heightOf,
@@ -20,6 +21,8 @@ const PALE = 205;
 const PALE_GREY = 170;
 /** In points: how far short of a box a connector may end. */
 const REACH = 7;
+/** In points. */
+const SMALLEST_PIE = 50;
 /** Bounds the work on a page of countless marks. */
 const MOST_BOXES = 60;
 
@@ -113,6 +116,29 @@ export function hasBars(marks: readonly Mark[], rules: readonly Box[], phrases: 
     barsAmong(rectangles).some((bars) => isChart(bars, (bar) => bar)) ||
     barsAmong(rectangles.map(transposed)).some((bars) => isChart(bars, transposed))
   );
+}
+
+/** A pie's slices have words on them, as panels do. But they differ in colour, and together they fill a square. */
+export function hasPie(marks: readonly Mark[], phrases: readonly Line[]): boolean {
+  const slices = marks.filter(({ kind, fill }) => kind === 'shape' && !isBlank(fill)).slice(0, MOST_BOXES);
+  return slices.some((slice) => {
+    const touching = slices.filter((other) => sharedWidth(slice, other) > -1 && sharedHeight(slice, other) > -1);
+    const pie = boxAround(touching);
+    const [x, y] = [middleOf(pie), levelOf(pie)];
+    // The box of a curve takes in its control points, and so is a little too large.
+    const slack = widthOf(pie) / 10;
+    const meetInMiddle = touching.every((other) => contains(other, { left: x, right: x, top: y, bottom: y }, slack));
+    // A panel's shadow is as large as the panel, and an emblem lies well inside it.
+    const isSlice = areaOf(slice) < 0.7 * areaOf(pie) && !contains(pie, slice, -slack);
+    return (
+      meetInMiddle &&
+      isSlice &&
+      touching.some(({ fill }) => fill !== slice.fill) &&
+      widthOf(pie) > SMALLEST_PIE &&
+      Math.abs(widthOf(pie) - heightOf(pie)) < slack &&
+      phrases.some((phrase) => holds(pie, phrase))
+    );
+  });
 }
 
 /** Whether a straight line leaves the box, away from its corners. */

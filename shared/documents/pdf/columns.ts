@@ -2,7 +2,7 @@
 //
 // A gap that runs down the page lies either between columns of text, which are read one after the other, or between
 // the columns of a table, which are read across. The words on its two sides and the order of drawing tell which.
-import { extentOf, type Rules, sharedWidth } from './boxes.ts';
+import { extentOf, middleOf, type Rules, sharedWidth } from './boxes.ts';
 import { rowsOf } from './rows.ts';
 import type { Phrase, Row } from './types.ts';
 import { isBullet, isFigure, isListMark, isRunningText, isWordy } from './wording.ts';
@@ -364,12 +364,20 @@ export function regionsOf(phrases: readonly Phrase[], height: number, rules: Rul
     const [above, below] = [rows[index - 1], rows[index]];
     return above && below && below.baseline - above.baseline > 2.2 * Math.min(above.size, below.size);
   };
+  // A heading that opens the second column may be drawn first, but that column's text then follows under it.
+  const opensColumn = (index: number) => {
+    const [above, below] = [rows[index - 1]?.cells, rows[index]?.cells];
+    const [heading, next] = [above?.[0], below?.[0]];
+    const isDrawnNext = next?.order === (above?.at(-1)?.order ?? 0) + 1;
+    return heading && isDrawnNext && Math.min(heading.left, next.left) > middleOf(extentOf(phrases));
+  };
   const start =
     [1, 2].find(
       (index) =>
         (rows[index - 1]?.baseline ?? height) < (MARGIN / 1.5) * height &&
         isApart(index) &&
-        isDrawnApart(rows[index - 1]),
+        isDrawnApart(rows[index - 1]) &&
+        !opensColumn(index),
     ) ?? 0;
   const end =
     [rows.length - 1, rows.length - 2].find(

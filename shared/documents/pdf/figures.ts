@@ -3,7 +3,7 @@
 import { isBlank } from '../colours.ts';
 import { areaOf, overlapOf } from './boxes.ts';
 import { isFigureCaption } from './captions.ts';
-import { hasBars, hasLinkedBoxes } from './charts.ts';
+import { hasBars, hasLinkedBoxes, hasPie } from './charts.ts';
 import { isGarbled } from './clean-text.ts';
 import type { Box, Figures, Layout, Line, Mark, Patch } from './types.ts';
 
@@ -43,7 +43,8 @@ export function figuresOf(
     shapes: largest('shape')
       .filter((box) => !isBehindText(box, lines))
       .map(patchOf),
-    hasChart: isCaptioned || hasBars(marks, rules, lines) || hasLinkedBoxes(marks, rules, lines, width),
+    hasChart:
+      isCaptioned || hasBars(marks, rules, lines) || hasPie(marks, lines) || hasLinkedBoxes(marks, rules, lines, width),
     unsure: Boolean(unsure) || UNNAMED_SIGN.test(text),
     characters: text.length,
     garbled: unmapped || isGarbled(text),

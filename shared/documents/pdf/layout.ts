@@ -79,6 +79,7 @@ function readLayout(open: OpenPage, textPage: Handle): { layout: Layout; notes: 
 
   const hidden = [...hiddenAmong(open.page, runs, drawings, glyphs, words)];
   for (const word of hidden) words.remove(word);
+  for (const rule of rules.upright) words.cutAt(rule);
   markDrawn(runs, drawings, rules, words);
   const { values, notes, drawn, linked } = annotationsOf(open, view, words);
   const unseen = hidden

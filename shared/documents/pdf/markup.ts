@@ -34,6 +34,7 @@ export class MarkedWords {
   readonly #words = new Map<Word, Word[]>();
   readonly #areas = new Map<Word, MarkedArea[]>();
   readonly #removed = new Set<Word>();
+  #isCut = false;
   #byHeight: ByHeight<Word> | undefined;
 
   constructor(runs: readonly Word[], glyphs: Glyphs) {
@@ -70,9 +71,16 @@ export class MarkedWords {
     this.#removed.add(word);
   }
 
+  /** In a tight table, the words on the two sides of an upright rule are only a space apart. */
+  cutAt(rule: Box): void {
+    for (const run of this.runsWithin({ ...rule, left: rule.left - 1, right: rule.right + 1 })) {
+      if (run.left < rule.left && run.right > rule.right) this.#isCut = this.wordsOf(run).length > 1 || this.#isCut;
+    }
+  }
+
   /** All the words in their order, cut where their markup changes. */
   all(): readonly Word[] {
-    if (this.#areas.size + this.#removed.size === 0) return this.#runs;
+    if (this.#areas.size + this.#removed.size === 0 && !this.#isCut) return this.#runs;
     return this.#runs
       .flatMap((run) => (this.#words.has(run) ? this.wordsOf(run) : run))
       .flatMap((word) => {

@@ -47,12 +47,16 @@ export function arrange({ lines: drawn, rules: straight, width, height }: Layout
   const mirrored = <Part extends { left: number; right: number }>(part: Part) =>
     isMirrored ? { ...part, left: width - part.right, right: width - part.left } : part;
   const parts = drawn.some(({ cells }) => cells) ? drawn.flatMap(phrasesOfLine) : drawn;
+  const leadsDownAt = (order: number) => {
+    const [part, next] = [parts[order], parts[order + 1]];
+    if (!part || !next) return false;
+    const drop = (next.baseline - part.baseline) / part.style.size;
+    return drop > 0.5 && drop < 3 && sharedWidth(part, next) > 0;
+  };
   const phrases = parts.map((part, order): Phrase => {
     const { text, left, right, baseline, style, mixed = false, turned = false, tabbed = false } = mirrored(part);
-    const next = parts[order + 1];
-    const drop = next ? (next.baseline - baseline) / style.size : 0;
-    const leadsDown = next !== undefined && drop > 0.5 && drop < 3 && sharedWidth(part, next) > 0;
-    return { text, left, right, baseline, style, mixed, turned, tabbed, order, leadsDown };
+    const [leadsDown, followsDown] = [leadsDownAt(order), order > 0 && leadsDownAt(order - 1)];
+    return { text, left, right, baseline, style, mixed, turned, tabbed, order, leadsDown, followsDown };
   });
   const rules = new Rules(straight?.map(mirrored));
 

@@ -10,9 +10,17 @@ const STRETCHED_SPACE = 1.6;
 const WIDEST_SPACE = 2.5;
 /** A bullet, a number or a footnote mark, which says nothing of how the words are set. */
 const MARK_LENGTH = 4;
+/** In phrases. */
+const DRAWN_TOGETHER = 5;
 const LONGEST_NUMBER = 16;
 const BLANK = '__';
 const BOX = /^[☐☒☑]$/;
+
+/** Two parts that are drawn together stand where the later one does. An icon or a value that is added long after does not move its line. */
+function placeOfBoth(first: Phrase, second: Phrase): Phrase {
+  const [earlier, later] = second.order > first.order ? [first, second] : [second, first];
+  return later.order - earlier.order > DRAWN_TOGETHER && earlier.text.length > MARK_LENGTH ? earlier : later;
+}
 
 /** The two as one line. */
 export function joined(first: Phrase, second: Phrase, joint = ' '): Phrase {
@@ -20,8 +28,8 @@ export function joined(first: Phrase, second: Phrase, joint = ' '): Phrase {
   const addsWords = second.text.length > MARK_LENGTH;
   const { style, baseline } = isMark && addsWords ? second : first;
   const mixed = first.mixed || second.mixed || (!isMark && addsWords && first.style.bold !== second.style.bold);
-  const { left, turned, tabbed } = first;
-  const { order, leadsDown } = second.order > first.order ? second : first;
+  const { left, turned, tabbed, followsDown } = first;
+  const { order, leadsDown } = placeOfBoth(first, second);
   return {
     text: first.text + joint + second.text,
     left,
@@ -33,6 +41,7 @@ export function joined(first: Phrase, second: Phrase, joint = ' '): Phrase {
     tabbed,
     order,
     leadsDown,
+    followsDown,
   };
 }
 
@@ -107,6 +116,9 @@ export function rowsOf(phrases: readonly Phrase[]): Row[] {
   return rows;
 }
 
+/** It is a line of a cell that is drawn from top to bottom. A last line counts only in bold, since formulas have such lines too. */
+const isStacked = ({ leadsDown, followsDown, style }: Phrase) => leadsDown || (followsDown && style.bold);
+
 /** What joins two neighbours that are one cell, or nothing if they are two. */
 function jointBetween(before: Phrase, cell: Phrase, isFirst: boolean, isLast: boolean): string | undefined {
   const gap = (cell.left - before.right) / Math.max(before.style.size, cell.style.size);
@@ -118,7 +130,7 @@ function jointBetween(before: Phrase, cell: Phrase, isFirst: boolean, isLast: bo
   const isNextCell =
     cell.order === before.order + 1
       ? cell.tabbed && gap > 0.3 && !isListMark(before.text)
-      : before.leadsDown && cell.leadsDown && before.text.length > MARK_LENGTH;
+      : isStacked(before) && isStacked(cell) && before.text.length > MARK_LENGTH;
   if (gap < CELL_GAP && !isNextCell && !(isNextFigure && gap > 0.1))
     return gap < 0.12 && /^[.,;:)]/.test(cell.text) ? '' : ' ';
   if (gap < 1.2 && /^\((?:[a-z]|\d)\)$/.test(cell.text) && cell.style.size < 0.85 * before.style.size) return ' ';

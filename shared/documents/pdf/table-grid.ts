@@ -56,9 +56,18 @@ function columnsOf(rows: readonly Row[]): Extent[] {
   return columns.sort((a, b) => a.left - b.left).map(({ left, right }) => ({ left, right }));
 }
 
+/** A line in the middle of a tall, bold header may hold a number among its many words, as in "Section / 104 / Orders". */
+function isInsideHeader(row: Row, next: Row | undefined): boolean {
+  const isMostlyWords = ({ cells }: Row) =>
+    cells.length > 3 &&
+    cells.every(({ style }) => style.bold) &&
+    cells.filter(({ text }) => isFigure(text)).length < cells.length / 3;
+  return next !== undefined && isMostlyWords(row) && isMostlyWords(next);
+}
+
 /** How many of the rows are the header: those down to the first that names the first column, and its further lines. */
 function headerLength(rows: readonly Row[], rules: Rules): number {
-  const firstAmounts = rows.findIndex(hasAmounts);
+  const firstAmounts = rows.findIndex((row, index) => hasAmounts(row) && !isInsideHeader(row, rows[index + 1]));
   // The first row's wrapped cells may start above its figures.
   const rowStart = rows.findLastIndex(({ tied }, index) => index <= firstAmounts && !tied);
   const limit =

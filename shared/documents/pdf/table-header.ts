@@ -186,6 +186,13 @@ function titleRowsOf(header: readonly Row[], columns: readonly Extent[]): Row[] 
   return count > 1 && (header[count]?.cells.length ?? 0) > 1 && columns.length > 3 ? header.slice(0, count) : [];
 }
 
+/** Words over several columns that have two names close above them are a middle line of each, and no group's name. */
+function isUnderTwo(line: Phrase, header: readonly Row[]): boolean {
+  const above = header.findLast(({ baseline }) => baseline < line.baseline - line.style.size / 2);
+  if (!above || line.baseline - above.baseline > LEADING * line.style.size) return false;
+  return above.cells.filter((cell) => sharedWidth(cell, line) > 0).length > 1;
+}
+
 /** A group's name is repeated in each of its columns. Adds to `columns` those that have a name and no values. */
 export function headerOf(rows: readonly Row[], columns: Extent[], rules: Rules): Header {
   const titleRows = titleRowsOf(rows, columns);
@@ -267,6 +274,7 @@ export function headerOf(rows: readonly Row[], columns: Extent[], rules: Rules):
     if (isTitle || reached.length === 0) titles.push(name);
     else places.set(name, reached);
     result.unsure ||= !found && !isTitle && reached.length !== 1;
+    result.unsure ||= !isTitle && reached.length > 1 && name.lines.some((line) => isUnderTwo(line, header));
   }
   const units = columns.length < 3 ? [] : header.filter(isUnit).flatMap(({ cells }) => cells);
   result.titles = [...titleRows.flatMap(({ cells }) => cells), ...titles.flatMap(({ lines }) => lines), ...units]

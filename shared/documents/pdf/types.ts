@@ -62,6 +62,8 @@ export interface Phrase extends Line {
   order: number;
   /** The phrase that is drawn next stands under it, as the next line of a paragraph or a cell does. */
   leadsDown: boolean;
+  /** It stands under the phrase that was drawn before it. */
+  followsDown: boolean;
 }
 
 /** The phrases that are level with each other, in the order in which they are read. */

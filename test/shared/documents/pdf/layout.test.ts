@@ -305,3 +305,93 @@ it('a page is visual where two names in a header stand too close to be told from
   const body = [at('Rent', 60, 686), at('450', 150, 686), at('Refund', 60, 672), at('300', 192, 672)];
   expect(pageOf({ texts: [at('Item', 60, 700), at('Debit Credit', 144, 700), ...body] }).visual).toBe(true);
 });
+
+it.each([
+  ['an icon', '[Icon]', { image: { pixels: new Uint8Array(4), width: 2, height: 2, box: [93, 697, 14, 14] } }, []],
+  ['a value', 'here', {}, [{ text: 'here', x: 89, y: 700 }]],
+])('a line keeps its place where %s is added to it after the rest of the page', (_, added, page, late) => {
+  const rest = [...PROSE.split('\n'), ...PROSE.split('\n'), 'The end.'].join('\n');
+  const texts = [
+    { text: 'Touch', x: 60, y: 700 },
+    { text: 'to play the music.', x: 112, y: 700 },
+    ...linesFrom(rest, 688),
+    { text: 'Getting started', x: 480, y: 760 },
+    ...late,
+  ];
+  expect(textOf({ ...page, texts })).toContain(`Touch ${added} to play the music.\n${rest}`);
+});
+
+it('a heading that opens the second column stays there, although it is drawn first and stands highest', () => {
+  const texts = [{ text: 'Ferries', x: 330, y: 750 }, ...column(RIGHT, 330, 726), ...column(LEFT, 60, 702)];
+  expect(textOf({ texts })).toBe(`${LEFT}\nFerries\n${RIGHT}`);
+});
+
+describe('a tight header', () => {
+  it('is parted by an upright rule that runs through a space', () => {
+    const texts = rowsOf([
+      { 60: 'No. Kind of work', 200: 'Hours a week' },
+      { 60: '1.', 80: 'Teaching classes', 200: '40' },
+      { 60: '2.', 80: 'Marking papers', 200: '10' },
+    ]);
+    const drawing = [58, 76.5, 195, 280].map((x) => `${x} 668 m ${x} 712 l S`).join(' ');
+    expect(textOf({ texts, drawing })).toBe(
+      bars('No.;Kind of work;Hours a week', '1.;Teaching classes;40', '2.;Marking papers;10'),
+    );
+  });
+
+  it('goes on below a number in one of its names', () => {
+    const header = rowsOf([
+      { 60: 'Name', 150: 'Orders under', 250: 'Fines', 350: 'Cases' },
+      { 60: 'of the', 150: '104(d)', 250: 'paid', 350: 'still' },
+      { 60: 'mine', 150: 'received', 250: 'in full', 350: 'open' },
+    ]);
+    const body = rowsOf(
+      [
+        { 60: 'North', 150: '3', 250: '870', 350: '1' },
+        { 60: 'South', 150: '4', 250: '260', 350: '2' },
+      ],
+      656,
+    );
+    expect(textOf({ texts: [...bold(header), ...body] })).toContain(
+      bars('Name of the mine;Orders under 104(d) received;Fines paid in full;Cases still open', 'North;3;870;1'),
+    );
+  });
+
+  it('keeps apart the last lines of names that are drawn one after the other', () => {
+    const names = [
+      ...column('Gain on\nDerivative', 150),
+      ...column('Gain\nIncluded', 205),
+      ...column('Gain\nLeft', 252),
+    ];
+    const body = rowsOf(
+      [
+        { 60: 'Swaps', 170: '46', 220: '40', 260: '6' },
+        { 60: 'Caps', 170: '12', 220: '10', 260: '2' },
+      ],
+      672,
+    );
+    expect(textOf({ texts: [...bold(names), ...body] })).toContain(
+      '| Gain on Derivative | Gain Included | Gain Left |',
+    );
+  });
+
+  it('makes its page visual where a middle line of two names reads as one', () => {
+    const visualWith = (middle) => {
+      const header = rowsOf([
+        { 60: 'Name', 150: 'Cases', 198: 'Cases', 300: 'Fines' },
+        { 60: 'of the', ...middle, 300: 'paid' },
+        { 60: 'mine', 150: 'Year', 198: 'Month', 300: 'so far' },
+      ]);
+      const body = rowsOf(
+        [
+          { 60: 'North', 156: '31', 204: '87', 305: '5' },
+          { 60: 'South', 156: '42', 204: '26', 305: '9' },
+        ],
+        658,
+      );
+      return pageOf({ texts: [...bold(header), ...body] }).visual;
+    };
+    expect(visualWith({ 150: 'Open in Shut in' })).toBe(true);
+    expect(visualWith({ 150: 'in', 198: 'in' })).toBeUndefined();
+  });
+});

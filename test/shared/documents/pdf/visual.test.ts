@@ -40,6 +40,26 @@ describe('a page', () => {
       { texts, drawing: `${each(4, (bar) => `100 ${300 + 30 * bar} ${40 + 25 * bar} 20 re`)} f` },
     ],
     ['a chart inside a group', 'visual', { texts, group: '100 300 m 200 380 l 300 340 l 400 450 l S' }],
+    [
+      'a pie with its labels on its slices',
+      'visual',
+      {
+        texts: [...texts, { text: 'Online 50%', x: 145, y: 360 }, { text: 'Offline 50%', x: 205, y: 360 }],
+        drawing: `0.7 g 200 300 m 140 304 140 416 200 420 c f 0.5 g 200 300 m 260 304 260 416 200 420 c f 0 g`,
+      },
+    ],
+    [
+      'a rounded panel with its shadow',
+      'plain',
+      {
+        texts: [...texts, { text: 'Please take note of this', x: 145, y: 360 }],
+        drawing: each(
+          2,
+          (n) =>
+            `q 0.${5 + 2 * n} g 1 0 0 1 ${-3 * n} ${3 * n} cm 140 300 m 260 300 l 260 420 l 150 420 l 144 420 140 416 140 410 c f Q`,
+        ),
+      },
+    ],
     ['a line chart', 'visual', { texts, drawing: '100 300 m 200 380 l 300 340 l 400 450 l S' }],
     [
       'a captioned diagram of boxes',
