@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { OCREngine } from 'tesseract-wasm';
 import { sumOf } from '../../numbers.ts';
+import { median } from '../collections.ts';
 import { childrenOf, type Element, elementParser, findAll, rawText } from '../markup-tree.ts';
 import type { Box } from '../pdf/types.ts';
 import type { Grey } from './grey.ts';
@@ -28,7 +29,18 @@ export interface OcrLine extends Box {
 
 /** Tesseract's page segmentation modes: it finds columns and blocks, or takes the picture for one block of lines. */
 const SEGMENTATION = { page: '3', block: '6' };
+/**
+ * Tesseract erases upright strokes of a quarter inch as rules, and with them the stems of a 1 or an l that stand below
+ * each other. So it is told the page's resolution, or a higher one where the rows are so many pixels high.
+ */
+const DOTS_AN_INCH = 220;
+const LARGE_ROW = 68;
 const REST_OF_A_RULE = /^[|[\]]?$/;
+const PLAIN_WORD = /^[a-z][a-z'’]+[,.]?$/;
+/** As a share of the row's height. */
+const WIDEST_SPACE = 0.45;
+/** This confidence gets a word marked as unsure, since the bar could also be a 1. */
+const GUESSED = 49;
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}\uff01-\uff65]/u;
 /** Tesseract takes each of these characters for a word. */
 const SYLLABIC = new RegExp(`${UNSPACED.source}|\\p{sc=Hangul}`, 'u');
@@ -71,6 +83,17 @@ function boxOf(element: Element): Box {
   return { left, top, right, bottom };
 }
 
+/** A lone bar is what is left of a rule, unless it stands in a sentence: in a font without serifs, an I reads as one. */
+function withoutBars(words: readonly OcrWord[], rowHeight: number): OcrWord[] {
+  return words.flatMap((word, index) => {
+    if (!REST_OF_A_RULE.test(word.text)) return word;
+    const beside = words[index + 1] ?? words[index - 1];
+    if (word.text !== '|' || !beside || !PLAIN_WORD.test(beside.text)) return [];
+    const gap = Math.max(beside.left - word.right, word.left - beside.right);
+    return gap < WIDEST_SPACE * rowHeight ? { ...word, text: 'I', confidence: GUESSED } : [];
+  });
+}
+
 /** Only the plain text says where the spaces are, and only the hOCR where the words are. */
 function linesOf(engine: OCREngine): OcrLine[] {
   const hocr = engine.getHOCR();
@@ -91,11 +114,10 @@ function linesOf(engine: OCREngine): OcrLine[] {
     (paragraph) => {
       for (const line of findAll(paragraph, 'span')) {
         const box = boxOf(line);
-        const words = childrenOf(line, 'span')
-          .map(wordOf)
-          .filter(({ text }) => !REST_OF_A_RULE.test(text));
+        const rowHeight = numbersOf(line, 'x_size')[0] ?? 1;
+        const words = withoutBars(childrenOf(line, 'span').map(wordOf), rowHeight);
         const baseline = box.bottom + (numbersOf(line, 'baseline')[1] ?? 0);
-        lines.push({ ...box, words, baseline, rowHeight: numbersOf(line, 'x_size')[0] ?? 1 });
+        lines.push({ ...box, words, baseline, rowHeight });
       }
     },
   );
@@ -113,9 +135,15 @@ export async function readLines(
   const engine = await engineFor(language);
   const colours = new Uint32Array(pixels.length);
   for (let at = 0; at < pixels.length; at++) colours[at] = (pixels[at] ?? 0) * 0x010101 + 0xff000000;
-  engine.loadImage({ data: new Uint8ClampedArray(colours.buffer), width, height });
-  engine.setVariable('tessedit_pageseg_mode', SEGMENTATION[segmentation]);
-  const lines = linesOf(engine);
-  engine.clearImage();
-  return lines;
+  const readAt = (dotsAnInch: number) => {
+    engine.setVariable('user_defined_dpi', String(Math.round(dotsAnInch)));
+    engine.loadImage({ data: new Uint8ClampedArray(colours.buffer), width, height });
+    engine.setVariable('tessedit_pageseg_mode', SEGMENTATION[segmentation]);
+    const lines = linesOf(engine);
+    engine.clearImage();
+    return lines;
+  };
+  const lines = readAt(DOTS_AN_INCH);
+  const row = median(lines.filter(({ words }) => words.length > 0).map(({ rowHeight }) => rowHeight));
+  return segmentation === 'page' && lines.length > 2 && row > LARGE_ROW ? readAt(4 * row) : lines;
 }

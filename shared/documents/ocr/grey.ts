@@ -10,7 +10,7 @@ export interface Grey {
   height: number;
 }
 
-const WHITE = 255;
+export const WHITE = 255;
 /** Anything darker is print, and anything lighter is paper or a shaded row. */
 export const INK = 170;
 const MARGIN = 8;
@@ -31,11 +31,16 @@ export const blank = (width: number, height: number): Grey => ({
   height,
 });
 
-export function shareDarkerThan({ pixels }: Grey, grey: number): number {
+function shareDarkerThan({ pixels }: Grey, grey: number): number {
   let dark = 0;
   for (let at = 0; at < pixels.length; at++) if ((pixels[at] ?? WHITE) < grey) dark++;
   return dark / pixels.length;
 }
+
+/** A page with more ink than this share has pictures or a dark ground. */
+export const PAPER = { grey: 200, inkShare: 0.15 };
+
+export const isOnPaper = (page: Grey) => shareDarkerThan(page, PAPER.grey) <= PAPER.inkShare;
 
 /** In whole pixels, with a margin, and inside the picture. */
 export function within({ width, height }: Grey, box: Box, margin = 0): Box {
@@ -89,7 +94,7 @@ export function stripOf(page: Grey, lines: readonly Box[]): { strip: Grey; botto
 const PRINT = { stretch: 96, step: 48, edges: 8, sameGround: 30, groundShare: 0.45, stretches: 12 };
 
 /** Print is sharp strokes on one even ground. Foliage has the edges but no ground, and a sky the ground alone. */
-function looksPrinted(row: Uint8Array): boolean {
+function looksPrinted(row: Uint8Array, leastEdges: number): boolean {
   let [edges, direction, lightest, darkest] = [0, 0, 0, WHITE];
   for (let x = 0; x < row.length - 2; x++) {
     const grey = row[x] ?? 0;
@@ -101,18 +106,18 @@ function looksPrinted(row: Uint8Array): boolean {
     lightest = Math.max(lightest, grey);
     darkest = Math.min(darkest, grey);
   }
-  if (edges < PRINT.edges) return false;
+  if (edges < leastEdges) return false;
   const near = (ground: number) => row.filter((grey) => Math.abs(grey - ground) <= PRINT.sameGround).length;
   return Math.max(near(lightest), near(darkest)) >= PRINT.groundShare * row.length;
 }
 
 /** A guess in a few milliseconds, which spares Tesseract its seconds on a photograph or a logo. */
-export function mayHoldText({ pixels, width, height }: Grey): boolean {
+export function mayHoldText({ pixels, width, height }: Grey, leastEdges = PRINT.edges): boolean {
   let printed = 0;
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x += PRINT.stretch) {
       const row = pixels.subarray(y * width + x, y * width + Math.min(width, x + PRINT.stretch));
-      if (looksPrinted(row) && ++printed >= PRINT.stretches) return true;
+      if (looksPrinted(row, leastEdges) && ++printed >= PRINT.stretches) return true;
     }
   }
   return false;

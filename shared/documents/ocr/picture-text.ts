@@ -12,18 +12,8 @@ import { drawPages, imageOf } from '../pdf/render.ts';
 import type { Box } from '../pdf/types.ts';
 import { wordsOf } from '../pdf/words.ts';
 import { wordsIn } from './engine.ts';
-import {
-  blank,
-  copy,
-  erase,
-  type Grey,
-  greyOf,
-  mayHoldText,
-  shareDarkerThan,
-  sharpOf,
-  within,
-  withoutRules,
-} from './grey.ts';
+import { blank, copy, erase, type Grey, greyOf, mayHoldText, within, withoutRules } from './grey.ts';
+import { onWhite } from './ground.ts';
 import { inOwnLanguage, readIn } from './language-trial.ts';
 import { layoutOf } from './layout.ts';
 import { withoutLeaders } from './leaders.ts';
@@ -107,11 +97,6 @@ async function candidatesIn(
   };
 }
 
-/** Tesseract expects dark print on a light ground. */
-async function onLightGround(picture: Grey): Promise<Grey> {
-  return shareDarkerThan(picture, 100) > 0.6 ? greyOf((await sharpOf(picture)).negate()) : picture;
-}
-
 export async function readPictures(file: Uint8Array, request: OcrRequest): Promise<OcrResult<PictureText[]>[]> {
   const candidatesOn = await candidatesIn(file, request);
   const results: OcrResult<PictureText[]>[] = [];
@@ -121,7 +106,7 @@ export async function readPictures(file: Uint8Array, request: OcrRequest): Promi
     const found: PictureText[] = [];
     for (const { image, draw } of await candidatesOn(page)) {
       if (!mayHoldText(await draw(GLANCE_PIXELS))) continue;
-      const picture = withoutLeaders(withoutRules(await onLightGround(await draw(PAGE_PIXELS))));
+      const picture = withoutLeaders(withoutRules(await onWhite(await draw(PAGE_PIXELS))));
       let reading = await readIn(picture, language);
       // Labels and tables seldom look like prose, so a trial for each picture would cost more than the reading.
       if (wordsIn(reading.lines).some(isDoubtful) && trialsLeft-- > 0) reading = await inOwnLanguage(picture, reading);

@@ -4,7 +4,8 @@ import { readingOf } from '../pdf/page-reading.ts';
 import { drawPages, imageOf } from '../pdf/render.ts';
 import type { PageReading } from '../pdf/types.ts';
 import { charactersIn, type OcrLine, readLines, wordsIn } from './engine.ts';
-import { erase, type Grey, greyOf, mayHoldText, shareDarkerThan, sharpOf, within, withoutRules } from './grey.ts';
+import { erase, type Grey, greyOf, isOnPaper, mayHoldText, PAPER, sharpOf, within, withoutRules } from './grey.ts';
+import { onWhite } from './ground.ts';
 import { inOwnLanguage, type Reading, readIn } from './language-trial.ts';
 import { isLatin } from './languages.ts';
 import { layoutOf } from './layout.ts';
@@ -17,9 +18,9 @@ import { isText, legibleLines, SOME_TEXT } from './text.ts';
 export const PAGE_PIXELS = 2400;
 /** A word's confidence, out of 100. */
 const VERY_SURE = 85;
-/** A page with more ink than this share has pictures or a dark ground, and what OCR passed over there is mostly noise. */
-const PAPER = { grey: 200, inkShare: 0.15 };
 const WORD_MARGIN = 4;
+/** A column of page numbers has only two strokes in a row. */
+const EDGES_OF_A_FIGURE = 4;
 
 /** Tesseract reads text that runs downward, but gives its place on the page as it lies. */
 const isLevel = ({ left, top, right, bottom }: OcrLine) => right - left >= bottom - top;
@@ -35,16 +36,16 @@ function isUpright(reading: Reading, looksPrinted: boolean): boolean {
   return characters < SOME_TEXT ? sure > 0 || !looksPrinted : sure > characters / 3;
 }
 
-const showsPrint = async (page: Grey) =>
-  mayHoldText(await greyOf((await sharpOf(page)).resize(Math.ceil(page.width / 2))));
+const showsPrint = async (page: Grey, leastEdges?: number) =>
+  mayHoldText(await greyOf((await sharpOf(page)).resize(Math.ceil(page.width / 2))), leastEdges);
 
 /** Tesseract can take whole columns of a table for noise, so the print that no word covers is read apart. */
 async function missedLines(page: Grey, { lines, language }: Reading): Promise<OcrLine[]> {
-  if (lines.length === 0 || shareDarkerThan(page, PAPER.grey) > PAPER.inkShare) return [];
+  if (lines.length === 0) return [];
   // With so little ink left, Tesseract would take a shaded row for ink, so light greys become white.
   const rest = await greyOf((await sharpOf(page)).linear(255 / PAPER.grey));
   for (const word of wordsIn(lines)) erase(rest, within(page, word, WORD_MARGIN));
-  return (await showsPrint(rest)) ? (await readLines(rest, language, 'block')).filter(isText) : [];
+  return (await showsPrint(rest, EDGES_OF_A_FIGURE)) ? (await readLines(rest, language, 'block')).filter(isText) : [];
 }
 
 /** What OCR made of a page. */
@@ -53,7 +54,8 @@ export function readingOfLines(lines: readonly OcrLine[], width: number, height:
   return readingOf(layoutOf(kept, width, height), notices);
 }
 
-async function recognize(scan: Grey, language: string): Promise<OcrResult<PageReading>> {
+async function recognize(original: Grey, language: string): Promise<OcrResult<PageReading>> {
+  const scan = await onWhite(original);
   const looksPrinted = await showsPrint(scan);
   const readTurned = async (degrees: number) => {
     const page = withoutLeaders(withoutRules(degrees ? await greyOf((await sharpOf(scan)).rotate(degrees)) : scan));
@@ -69,7 +71,9 @@ async function recognize(scan: Grey, language: string): Promise<OcrResult<PageRe
     if (sureCharacters(turned) > 1.5 * sureCharacters(best)) best = turned;
   }
   const { page } = best;
-  const lines = withLostPoints(page, [...best.lines, ...(await missedLines(page, best))]);
+  // Among pictures and panels, what OCR passed over is mostly noise.
+  const missed = isOnPaper(original) ? await missedLines(page, best) : [];
+  const lines = withLostPoints(page, [...best.lines, ...missed]);
   return { found: readingOfLines(lines, page.width, page.height), language: best.language };
 }
 

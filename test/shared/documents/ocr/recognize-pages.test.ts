@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readLines } from '../../../../shared/documents/ocr/engine.ts';
 import { blank, type Grey, greyOf, mayHoldText, sharpOf, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
+import { onWhite } from '../../../../shared/documents/ocr/ground.ts';
 import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
 import { withoutLeaders } from '../../../../shared/documents/ocr/leaders.ts';
 import { isPlainRows } from '../../../../shared/documents/ocr/plain-rows.ts';
@@ -132,6 +133,14 @@ describe('a scanned table', () => {
     expect(wordsByLine(await recognized({ drawing, texts }))).toEqual(rows);
   });
 
+  it('gets back a column of short page numbers', async () => {
+    const titles = [...labels, ...labels];
+    const numbers = ['12', '25', '25', '26', '27', '54', '57', '71'];
+    vi.mocked(readLines).mockResolvedValueOnce(await readLines(await scanned({ texts: column(60, titles) }), 'eng'));
+    const text = await recognized({ texts: [...column(60, titles), ...column(300, numbers)] });
+    expect(text.match(/\d+/g)).toEqual(numbers);
+  });
+
   it('keeps its rows where dots lead to the figures', async () => {
     const leaders = column(150, Array(4).fill('. '.repeat(25)));
     expect(wordsByLine(await recognized({ texts: [...texts, ...leaders] }))).toEqual(rows);
@@ -143,6 +152,45 @@ describe('a scanned table', () => {
     const text = await recognized({ texts: [...column(60, times(labels)), ...column(300, times(amounts))] });
     expect(wordsByLine(text)).toEqual(times(rows));
     expect(vi.mocked(readLines).mock.calls.map((call) => call[2])).toEqual(['block']);
+  });
+});
+
+describe('a font without serifs', () => {
+  it.each([12, 34])('keeps stems that stand below each other at %d points', async (size) => {
+    const lines = '13 lamps,14 lids,15 locks,16 lights,19 lenses,12 links,13 lamps,14 lids,15 locks'.split(',');
+    // A white outline makes the strokes thinner.
+    const texts = lines.map((text, row) => ({ text, size, y: 750 - 1.4 * size * row, color: '1 G 0.3 w 2 Tr' }));
+    expect(wordsByLine(await recognized({ texts }))).toEqual(lines);
+  });
+
+  it('keeps an I that reads as a bar, and no bar that parts two names', async () => {
+    const text = await recognized({
+      texts: column(60, ['They said that I was late and I am sorry', 'Home | Contact']),
+    });
+    expect(text.replaceAll('[?]', '')).toMatch(/^They said that I was late and I am sorry\nHome Contact/);
+  });
+});
+
+describe('print on panels', () => {
+  const panels = [
+    { ground: '0.1 0.2 0.5', ink: '1 1 1', text: 'Sales rose by 48 percent' },
+    { ground: '0.6 0.6 0.6', ink: '1 1 1', text: 'Costs fell in the spring' },
+    { ground: '0.9 0.3 0.2', ink: '0 0 0', text: 'Profit doubled after that' },
+  ];
+
+  it('is read whether it is lighter or darker than its ground', async () => {
+    const drawing = panels.map(({ ground }, row) => `${ground} rg 0 ${642 - 150 * row} 612 150 re f`).join(' ');
+    const texts = panels.map(({ ink, text }, row) => ({ text, y: 710 - 150 * row, size: 16, color: `${ink} rg` }));
+    expect(wordsByLine(await recognized({ drawing, texts }))).toEqual(panels.map(({ text }) => text));
+  });
+
+  it.each([
+    [300, 30],
+    [3, 300],
+    [1, 1],
+  ])('has its ground whitened in a picture of %d by %d pixels', async (width, height) => {
+    const dark = { pixels: new Uint8Array(width * height).fill(40), width, height };
+    expect(await onWhite(dark)).toEqual(blank(width, height));
   });
 });
 
