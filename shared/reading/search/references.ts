@@ -10,10 +10,9 @@ const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth ten
 const MOST_REFERENCES = 10;
 
 const BY_NUMBER = /\b(?:pages?|slides?|pp?\.)\s*(\d{1,4})\b(?:\s*(?:-|to)\s*(?:page |slide )?(\d{1,4})\b)?/g;
-const BY_PLACE = new RegExp(
-  `\\b(${ORDINALS.join('|')}|last|final|cover|title|front) (?:page|slide)\\b|\\bthe cover\\b`,
-  'g',
-);
+const ORDINAL = `${ORDINALS.join('|')}|[1-9](?:st|nd|rd|th)`;
+const FROM_END = `(?:(?:${ORDINAL}|next)[- ](?:(?:to|from)[- ](?:the )?)?)?last|penultimate|final`;
+const BY_PLACE = new RegExp(`\\b(${FROM_END}|${ORDINAL}|cover|title|front) (?:page|slide)\\b|\\bthe cover\\b`, 'g');
 
 const KINDS = 'fig|table|chart|exhibit|appendix|annex|schedule|chapter|section|part|unit|article|clause|item|note|step';
 const NUMBERED = new RegExp(`\\b(${KINDS})(?:ure)?s?\\.?(?:\\s*(\\d+(?:\\.\\d+)*[a-z]?)|\\s+([a-z]|[ivx]+))\\b`, 'g');
@@ -23,14 +22,19 @@ const firstMatches = (query: string, pattern: RegExp) => [...query.matchAll(patt
 export const namesPageOrSection = (query: string): boolean =>
   [BY_NUMBER, BY_PLACE, NUMBERED].some((pattern) => query.search(pattern) >= 0);
 
+/** A place such as "third" counts from the start, and one such as "third to last" from the end. */
+function pageAtPlace(place: string, pageCount: number): number {
+  const [word = ''] = place.split(/[- ]/);
+  const count = /next|penultimate/.test(word) ? 2 : Number.parseInt(word, 10) || ORDINALS.indexOf(word) + 1 || 1;
+  return /last|final|penultimate/.test(place) ? pageCount + 1 - count : count;
+}
+
 /** The pages that a query names. The user may be counting pages, or reading the number off one. */
 export function namedPages(query: string, { pages }: ParsedDocument): Set<number> {
   const numbered = firstMatches(query, BY_NUMBER).flatMap(([, first, last = first]) =>
     range(Number(first), Math.min(Number(last), Number(first) + MOST_REFERENCES)),
   );
-  const placed = firstMatches(query, BY_PLACE).map(([, place = '']) =>
-    /last|final/.test(place) ? pages.length : Math.max(1, ORDINALS.indexOf(place) + 1),
-  );
+  const placed = firstMatches(query, BY_PLACE).map(([, place = '']) => pageAtPlace(place, pages.length));
   return new Set([...placed, ...numbered.flatMap((number) => [number, ...pagesPrinting(String(number), pages)])]);
 }
 

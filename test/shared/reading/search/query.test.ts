@@ -156,6 +156,12 @@ it.each([
   ['What is on page 2?', [2, 4]],
   ['pages 5 to 6', [5, 6]],
   ['Who signed the last page?', [6]],
+  ['Who signed the second to last page?', [5]],
+  ['the next-to-last slide', [5]],
+  ['the penultimate page', [5]],
+  ['the 3rd last page', [4]],
+  ['the 3rd page', [3]],
+  ['the ninth to last page', []],
   ['the date on the cover', [1]],
 ])('"%s" gives the pages that it names, counted or printed', async (query, expected) => {
   const pages = range(1, 6).map((page) => ({ text: filler(20, page), label: page === 4 ? '2' : undefined }));
