@@ -7,6 +7,7 @@ import type { Authenticate } from '../shared/http/auth.ts';
 import { createServices, type ServiceOptions } from '../shared/services.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
 import { Queue } from './queue.ts';
+import { RunningUploads } from './running-uploads.ts';
 import type { LambdaName, StackOptions } from './stack-options.ts';
 
 /** A deletion that keeps failing is tried again this often, for as long as the server runs. */
@@ -67,15 +68,19 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
     while (running.size > 0) await Promise.all(running);
   }
 
+  const uploads = new RunningUploads();
+
   return {
     services,
     queues,
     turnsEnded,
-    fetch: (request: Request) =>
-      track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() }))),
+    async fetch(request: Request): Promise<Response> {
+      await uploads.waitIfPolled(request);
+      return track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() })));
+    },
     /** The bucket's notification of a new object. */
     notify(key: string): void {
-      if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);
+      if (key.startsWith(PREFIXES.incoming)) uploads.add(key, queues.complete.send(key));
       if (key.startsWith(PREFIXES.enrich)) void queues.enrich.send(key);
       if (key.startsWith(PREFIXES.cleanup)) void queues.cleanup.send(key);
     },
