@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 import { pageRoutes } from '../../local/page.ts';
 import { localStacks, replyOf } from './stacks.ts';
@@ -70,6 +71,21 @@ describe('the local routes', () => {
     expect(records).toContainEqual(expect.objectContaining({ Turns: 1 }));
     expect(records.filter((record) => !record._aws)).toEqual([]);
   });
+});
+
+it('answers a poll when the upload has been read, and not before', async () => {
+  const { client, queues } = await start();
+  const chat = client.conversation('polled');
+  const content = Buffer.from('The rent is due in May.');
+  const form = await chat.startUpload('note.txt', content.length);
+  queues.complete.pause();
+  await chat.postFile(form, content);
+  const statuses: string[] = [];
+  const waiting = chat.waitForUpload(form.uploadId, { onProgress: ({ status }) => statuses.push(status) });
+  await sleep(100);
+  expect(statuses).toEqual([]);
+  queues.complete.resume();
+  expect(await waiting).toMatchObject({ status: 'ready' });
 });
 
 it('keeps its data over a restart, and then finishes the uploads that were waiting', async () => {
