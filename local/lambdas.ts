@@ -7,8 +7,8 @@ import type { Authenticate } from '../shared/http/auth.ts';
 import { createServices, type ServiceOptions } from '../shared/services.ts';
 import { PREFIXES } from '../shared/store/prefixes.ts';
 import { Queue } from './queue.ts';
-import { RunningUploads } from './running-uploads.ts';
 import type { LambdaName, StackOptions } from './stack-options.ts';
+import { waitIfPolled } from './upload-polls.ts';
 
 /** A deletion that keeps failing is tried again this often, for as long as the server runs. */
 const CLEANUP_RETRY_MS = 15_000;
@@ -68,19 +68,17 @@ export function hostLambdas({ wiring, pools, authenticate, timeoutMs = 900_000, 
     while (running.size > 0) await Promise.all(running);
   }
 
-  const uploads = new RunningUploads();
-
   return {
     services,
     queues,
     turnsEnded,
     async fetch(request: Request): Promise<Response> {
-      await uploads.waitIfPolled(request);
+      await waitIfPolled(request, queues.complete);
       return track(Promise.resolve(app.fetch(request, { waitUntil, remainingMs: startInvocation() })));
     },
     /** The bucket's notification of a new object. */
     notify(key: string): void {
-      if (key.startsWith(PREFIXES.incoming)) uploads.add(key, queues.complete.send(key));
+      if (key.startsWith(PREFIXES.incoming)) void queues.complete.send(key);
       if (key.startsWith(PREFIXES.enrich)) void queues.enrich.send(key);
       if (key.startsWith(PREFIXES.cleanup)) void queues.cleanup.send(key);
     },

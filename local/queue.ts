@@ -23,7 +23,8 @@ export interface QueueOptions {
 export class Queue {
   readonly #options: QueueOptions;
   readonly #invocations = new PQueue({ concurrency: CONCURRENCY });
-  readonly #messages = new Set<Promise<void>>();
+  /** The key of each message that has not ended yet. */
+  readonly #messages = new Map<Promise<void>, string>();
   readonly #deadLetters: string[] = [];
   #isClosed = false;
 
@@ -34,7 +35,7 @@ export class Queue {
   /** Announces that the object was created. Settles when the message has been handled, or given up. */
   send(key: string): Promise<void> {
     const message = this.#deliver(key).finally(() => this.#messages.delete(message));
-    this.#messages.add(message);
+    this.#messages.set(message, key);
     return message;
   }
 
@@ -43,8 +44,13 @@ export class Queue {
     for (const key of this.#deadLetters.splice(0)) void this.send(key);
   }
 
+  /** The end of the oldest message with such a key, unless none is waiting or being handled. */
+  endOf(isWanted: (key: string) => boolean): Promise<void> | undefined {
+    return [...this.#messages].find(([, key]) => isWanted(key))?.[0];
+  }
+
   async idle(): Promise<void> {
-    while (this.#messages.size > 0) await Promise.all(this.#messages);
+    while (this.#messages.size > 0) await Promise.all(this.#messages.keys());
   }
 
   /** Holds messages back until `resume`. */

@@ -1,20 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { RunningUploads } from '../../local/running-uploads.ts';
+import { Queue } from '../../local/queue.ts';
+import { waitIfPolled } from '../../local/upload-polls.ts';
 
 const UPLOADS = 'http://127.0.0.1/api/conversations/c1/uploads';
 
 function running() {
-  const uploads = new RunningUploads();
-  let end = () => {};
-  uploads.add(
-    'incoming/ada/c1/u1',
-    new Promise<void>((resolve) => {
-      end = resolve;
-    }),
-  );
-  const ask = (path: string, method = 'GET') => uploads.waitIfPolled(new Request(UPLOADS + path, { method }));
-  return { end, ask };
+  const queue = new Queue({
+    handler: async () => ({ batchItemFailures: [] }),
+    bucket: 'files',
+    log: { info() {}, error() {} },
+    startInvocation: () => () => 1000,
+  });
+  queue.pause();
+  void queue.send('incoming/ada/c1/u1');
+  const ask = (path: string, method = 'GET') => waitIfPolled(new Request(UPLOADS + path, { method }), queue);
+  return { end: () => queue.resume(), ask };
 }
 
 const isHeld = (wait: Promise<void>) => Promise.race([wait.then(() => false), nextTurn(true)]);
