@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits.ts';
 import { range } from '../../numbers.ts';
 import type { Section } from '../types.ts';
 import { cleanLine } from './clean-text.ts';
-import { type Handle, pdfium, stringOf, withDocument } from './pdfium.ts';
+import { type Handle, pdfium, stringOf, withKeptDocument } from './pdfium.ts';
 import type { Catalog } from './types.ts';
 
 const MAX_BOOKMARKS = 20_000;
@@ -37,7 +37,7 @@ function labelOf(document: Handle, page: number): string {
 
 /** Opens the file, but none of its pages, so that a refusal is quick. */
 export function readCatalog(pdf: Uint8Array): Catalog {
-  return withDocument(pdf, (document) => {
+  return withKeptDocument(pdf, (document) => {
     const pageCount = pdfium.FPDF_GetPageCount(document);
     if (pageCount === 0) throw new DogearError('broken_file', 'The PDF is damaged or has no pages. Export it again.');
     if (pageCount > LIMITS.pages) {

@@ -111,27 +111,56 @@ function refusal(error: number): DogearError {
 }
 
 /** PDFium asks for the parts of a file that it needs. A copy of the whole would grow its memory for good. */
-const openFiles: Uint8Array[] = [];
-const readBlock = runtime.addFunction((file, position, target, length) => {
-  const block = openFiles[file]?.subarray(position, position + length);
+let fileInUse: Uint8Array | undefined;
+const readBlock = runtime.addFunction((_, position, target, length) => {
+  const block = fileInUse?.subarray(position, position + length);
   if (block?.length !== length) return 0;
   bytesAt(target, length).set(block);
   return 1;
 }, 'iiiii');
 
-export function withDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
+/** It does not hold on to its file, whose memory is free again when the caller lets go of it. */
+let opened: { document: Handle; file: WeakRef<Uint8Array> } | undefined;
+
+function closeDocument(): void {
+  if (opened) pdfium.FPDF_CloseDocument(opened.document);
+  opened = undefined;
+}
+
+function openDocument(bytes: Uint8Array): Handle {
+  closeDocument();
   // This is the struct FPDF_FILEACCESS, of which PDFium keeps its own copy.
-  const access = new Uint8Array(Uint32Array.of(bytes.length, readBlock, openFiles.length).buffer);
-  let document: Handle = 0;
-  openFiles.push(bytes);
+  const access = new Uint8Array(Uint32Array.of(bytes.length, readBlock, 0).buffer);
+  const document = withBytes(access, (pointer) => pdfium.FPDF_LoadCustomDocument(pointer, 0));
+  if (!document) throw refusal(pdfium.FPDF_GetLastError());
+  opened = { document, file: new WeakRef(bytes) };
+  return document;
+}
+
+function withFile<T>(bytes: Uint8Array, use: () => T): T {
+  if (fileInUse) throw new Error('Only one PDF can be open at a time.');
+  fileInUse = bytes;
   try {
-    document = withBytes(access, (pointer) => pdfium.FPDF_LoadCustomDocument(pointer, 0));
-    if (!document) throw refusal(pdfium.FPDF_GetLastError());
-    return use(document);
+    return use();
   } finally {
-    pdfium.FPDF_CloseDocument(document);
-    openFiles.pop();
+    fileInUse = undefined;
   }
+}
+
+/** The document stays open until another is opened, since a PDF's text is read in many short jobs. */
+export function withKeptDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
+  return withFile(bytes, () => use(opened?.file.deref() === bytes ? opened.document : openDocument(bytes)));
+}
+
+/** The document as the file has it. A kept one may differ, because reading a page's text can turn the page. */
+export function withDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
+  return withFile(bytes, () => {
+    try {
+      return use(openDocument(bytes));
+    } finally {
+      closeDocument();
+    }
+  });
 }
 
 /** Pages are numbered from 1. One that cannot be loaded is passed as null. */

@@ -2,7 +2,7 @@ import { aside, textOf } from '../blocks.ts';
 import { type OpenPage, withForm } from './annotations.ts';
 import { layoutOf } from './layout.ts';
 import { EMPTY_LAYOUT, readingOf } from './page-reading.ts';
-import { type Handle, pdfium, stringOf, withDocument, withPage } from './pdfium.ts';
+import { type Handle, pdfium, stringOf, withKeptDocument, withPage } from './pdfium.ts';
 import type { PageReading } from './types.ts';
 
 const DAMAGED = '[This page of the PDF is damaged and could not be read.]';
@@ -28,7 +28,7 @@ function readPage(open: OpenPage, number: number): PageReading {
 }
 
 export function readPages(pdf: Uint8Array, pages: readonly number[]): PageReading[] {
-  return withDocument(pdf, (document) =>
+  return withKeptDocument(pdf, (document) =>
     withForm(document, (form) =>
       pages.map((number) => withPage(document, number, (page) => readPage({ document, form, page }, number))),
     ),

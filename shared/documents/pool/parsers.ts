@@ -9,7 +9,7 @@ import { imagesShown } from '../page-images.ts';
 import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
-import { createPool } from './pool.ts';
+import { createPool, type Run } from './pool.ts';
 import { inShares, type Sharing } from './shares.ts';
 
 export interface ParserOptions {
@@ -26,8 +26,8 @@ export interface ParserOptions {
 /** Source, compiled and bundled code all have the child beside them, with their own extension. */
 const entry = new URL(`./child${extname(import.meta.url)}`, import.meta.url);
 
-/** Pages in one job: enough to be worth opening the file once more, few enough to let other files have a turn. */
-const TEXT_SHARE = { fewest: 3, most: 400 };
+/** In pages. A child keeps a PDF open while it reads its text, but opens it once more for each share of other work. */
+const TEXT_SHARE = { fewest: 1, most: 400, worthAProcess: 3 };
 const PICTURE_SHARE = { fewest: 2, most: 16 };
 const OCR_SHARE = { fewest: 1, most: 2 };
 const PICTURE_OCR_SHARE = { fewest: 4, most: 8 };
@@ -49,8 +49,8 @@ export function createParsers(options: ParserOptions = {}): Parsers {
 
   async function parsePdf(pdf: Uint8Array, catalog: Catalog): Promise<ParsedDocument> {
     let characters = 0;
-    const readings = await inShares(range(1, catalog.pageCount), { processes, ...TEXT_SHARE }, async (share) => {
-      const read = await pool.run('readPages', pdf, share);
+    const readings = await inShares(pool, range(1, catalog.pageCount), TEXT_SHARE, async (run, share) => {
+      const read = await run('readPages', pdf, share);
       // Pages can share their content, so a small file can unfold into more than this process could hold.
       characters += sumOf(read, ({ text }) => text.length);
       if (characters > LIMITS.fileBytes) {
@@ -65,11 +65,13 @@ export function createParsers(options: ParserOptions = {}): Parsers {
   async function runOcr<Found>(
     { format, pages, ocrLanguage: language = 'eng' }: ParsedDocument,
     numbers: readonly number[],
-    share: Omit<Sharing, 'processes'>,
-    read: (request: OcrRequest) => Promise<OcrResult<Found>[]>,
+    sharing: Sharing,
+    read: (run: Run<Jobs>, request: OcrRequest) => Promise<OcrResult<Found>[]>,
   ) {
     const wanted = numbers.map((number) => ({ number, images: imagesShown(pageOf({ pages }, number)) }));
-    const results = await inShares(wanted, { processes, ...share }, (part) => read({ format, language, pages: part }));
+    const results = await inShares(ocrPool, wanted, sharing, (run, part) =>
+      read(run, { format, language, pages: part }),
+    );
     const found = new Map(results.map((result, index) => [numbers[index] ?? 0, result.found]));
     return { found, language: results.at(-1)?.language };
   }
@@ -79,24 +81,23 @@ export function createParsers(options: ParserOptions = {}): Parsers {
       const opened = await (isLarge(bytes) ? largePool : pool).run('open', bytes, filename, hints);
       return 'document' in opened ? opened : { document: await parsePdf(bytes, opened) };
     },
-    pictures: (pdf, pages) =>
-      inShares(pages, { processes, ...PICTURE_SHARE }, (share) => pool.run('pictures', pdf, share)),
+    pictures: (pdf, pages) => inShares(pool, pages, PICTURE_SHARE, (run, share) => run('pictures', pdf, share)),
     imagePictures: (file, format, pages) =>
-      inShares(range(1, pages.length), { processes, ...PICTURE_SHARE }, (share) => {
+      inShares(pool, range(1, pages.length), PICTURE_SHARE, (run, share) => {
         const images = share.map((number) => imagesShown(pageOf({ pages }, number)));
-        return pool.run('imagePictures', file, format, images);
+        return run('imagePictures', file, format, images);
       }),
     words: (pdf, page) => pool.run('words', pdf, page),
     slice: (pdf, pages) => pool.run('slice', pdf, pages),
     async recognize(file, document, pages) {
-      const { found, language } = await runOcr(document, pages, OCR_SHARE, (request) =>
-        ocrPool.run('recognize', file, request),
+      const { found, language } = await runOcr(document, pages, OCR_SHARE, (run, request) =>
+        run('recognize', file, request),
       );
       return { ...(await ocrPool.run('withRecognized', file, document, found)), ocrLanguage: language };
     },
     async recognizePictures(file, document, pages) {
-      const { found, language } = await runOcr(document, pages, PICTURE_OCR_SHARE, (request) =>
-        ocrPool.run('readPictures', file, request),
+      const { found, language } = await runOcr(document, pages, PICTURE_OCR_SHARE, (run, request) =>
+        run('readPictures', file, request),
       );
       return { ...(await ocrPool.run('withPictureTexts', document, found)), ocrLanguage: language };
     },

@@ -2,11 +2,16 @@ import PQueue from 'p-queue';
 import { type ParserProcess, type ProcessOptions, startProcess } from './parser-process.ts';
 import { type JobTable, ParserStopped, type Request } from './protocol.ts';
 
+export type Run<Jobs extends JobTable> = <Job extends keyof Jobs & string>(
+  job: Job,
+  ...args: Parameters<Jobs[Job]>
+) => Promise<Awaited<ReturnType<Jobs[Job]>>>;
+
 export interface Pool<Jobs extends JobTable> {
-  run<Job extends keyof Jobs & string>(
-    job: Job,
-    ...args: Parameters<Jobs[Job]>
-  ): Promise<Awaited<ReturnType<Jobs[Job]>>>;
+  readonly size: number;
+  run: Run<Jobs>;
+  /** Jobs that `work` runs one after the other need not wait again, so their process keeps the file that it holds. */
+  takeTurn<T>(work: (run: Run<Jobs>) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -41,8 +46,11 @@ export function createPool<Jobs extends JobTable>(size: number, options: Process
     }
   }
 
+  const runNow: Run<Jobs> = (job, ...args) => dispatch({ job, args }) as Promise<never>;
   return {
-    run: (job, ...args) => queue.add(() => dispatch({ job, args })) as Promise<never>,
+    size,
+    run: (job, ...args) => queue.add(() => runNow(job, ...args)),
+    takeTurn: (work) => queue.add(() => work(runNow)),
     async close() {
       closed = true;
       await Promise.all([...idle, ...busy].map((child) => child.stop()));

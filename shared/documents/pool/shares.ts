@@ -1,25 +1,49 @@
-import pMap from 'p-map';
 import { range } from '../../numbers.ts';
+import type { Pool, Run } from './pool.ts';
+import type { JobTable } from './protocol.ts';
 
 export interface Sharing {
-  processes: number;
-  /** Bounds on the items in one share. */
+  /** The fewest items in any share but the last. */
   fewest: number;
+  /** The most in a share. A process that has done so many lets other files have a turn. */
   most: number;
+  /** So many items are worth a process of their own. Default: `fewest`. */
+  worthAProcess?: number;
 }
 
 /**
- * Deals the items out like cards, so that a document's heavy pages do not all fall to one process, and returns
- * their results in the items' order.
+ * Shares the items out among the pool's processes, and returns their results in the items' order. A process takes its
+ * next share when it is free, and the shares shrink. So all end together, although pages and cores differ in speed.
  */
-export async function inShares<Item, Result>(
+export async function inShares<Jobs extends JobTable, Item, Result>(
+  pool: Pick<Pool<Jobs>, 'size' | 'takeTurn'>,
   items: readonly Item[],
-  { processes, fewest, most }: Sharing,
-  work: (share: Item[]) => Promise<Result[]>,
+  { fewest, most, worthAProcess = fewest }: Sharing,
+  work: (run: Run<Jobs>, share: Item[]) => Promise<Result[]>,
 ): Promise<Result[]> {
-  const rounds = Math.ceil(items.length / most / processes);
-  const count = Math.min(rounds * processes, Math.max(1, Math.floor(items.length / fewest)));
-  const shares = range(0, count - 1).map((share) => items.filter((_, index) => index % count === share));
-  const results = await pMap(shares, work, { concurrency: processes });
-  return items.map((_, index) => results[index % count]?.[Math.floor(index / count)] as Result);
+  const processes = Math.max(1, Math.min(pool.size, Math.floor(items.length / worthAProcess)));
+  const shares: Promise<Result[]>[] = [];
+  let taken = 0;
+
+  async function turn(run: Run<Jobs>): Promise<void> {
+    for (let room = most; room > 0 && taken < items.length; ) {
+      const size = Math.min(most, Math.max(fewest, Math.ceil((items.length - taken) / (2 * processes - 1))));
+      const share = work(run, items.slice(taken, taken + size));
+      shares.push(share);
+      taken += size;
+      room -= size;
+      await share.catch((error) => {
+        // The result is lost, so the other processes take nothing more.
+        taken = items.length;
+        throw error;
+      });
+    }
+  }
+
+  await Promise.all(
+    range(1, processes).map(async () => {
+      while (taken < items.length) await pool.takeTurn(turn);
+    }),
+  );
+  return (await Promise.all(shares)).flat();
 }

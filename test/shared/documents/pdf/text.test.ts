@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cleanLine } from '../../../../shared/documents/pdf/clean-text.ts';
+import { drawPages } from '../../../../shared/documents/pdf/render.ts';
 import { buildPdf, linesFrom, makePdf } from '../../../support/pdf.ts';
 import { PROSE, readPdf, textOf } from './read.ts';
 
@@ -29,6 +30,13 @@ describe("a PDF page's text", () => {
       expect(textOf({ drawing: `${matrix} cm`, texts: linesFrom(PROSE, 500) })).toBe(PROSE);
     },
   );
+
+  it('is read without turning the picture of its page', () => {
+    const pdf = buildPdf([{ drawing: '0 1 -1 0 792 0 cm', texts: linesFrom(PROSE, 500) }]);
+    expect(readPdf(pdf).pages[0]!.text).toBe(PROSE);
+    expect(drawPages(pdf, [1], 792)).toMatchObject([{ width: 612, height: 792 }]);
+    expect(readPdf(pdf).pages[0]!.text).toBe(PROSE);
+  });
 
   it('has right-to-left words in reading order, and ideographs as they are', () => {
     expect(textOf({ texts: [{ text: reversed('שלום עולם יפה') }] })).toBe('שלום עולם יפה');

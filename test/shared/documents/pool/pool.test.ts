@@ -2,10 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createPool } from '../../../../shared/documents/pool/pool.ts';
-import { inShares } from '../../../../shared/documents/pool/shares.ts';
 import { range } from '../../../../shared/numbers.ts';
 import type { Trouble } from './trouble.ts';
 
@@ -133,22 +131,14 @@ describe('a pool', () => {
     await expect(own.run('about')).rejects.toThrow('closed');
   });
 
-  it('deals out every item once, in shares within their bound, and returns the results in order', () =>
-    fc.assert(
-      fc.asyncProperty(
-        fc.nat(200),
-        fc.integer({ min: 1, max: 4 }),
-        fc.integer({ min: 1, max: 5 }),
-        async (count, processes, fewest) => {
-          const dealt: number[] = [];
-          const results = await inShares(range(1, count), { processes, fewest, most: 2 * fewest }, async (share) => {
-            expect(share.length).toBeLessThanOrEqual(2 * fewest);
-            dealt.push(...share);
-            return share.map(String);
-          });
-          expect(results).toEqual(range(1, count).map(String));
-          expect(dealt).toHaveLength(count);
-        },
-      ),
-    ));
+  it('lets no other job in between the jobs of one turn', async () => {
+    const order: string[] = [];
+    await Promise.all([
+      pool.takeTurn(async (run) => {
+        for (const name of ['first', 'second']) await run('about').then(() => order.push(name));
+      }),
+      pool.run('about').then(() => order.push('other')),
+    ]);
+    expect(order).toEqual(['first', 'second', 'other']);
+  });
 });
