@@ -11,7 +11,7 @@ import {
 import dynalite from 'dynalite';
 import { KeptReads } from './kept-reads.ts';
 import { type Endpoint, listenOnLoopback } from './loopback.ts';
-import { directHandler, type SdkRequest, type SdkResponse } from './shortcut.ts';
+import { directHandler, type SdkRequest, type SdkResponse, signerWith } from './shortcut.ts';
 
 type Answer = SdkResponse<Buffer>;
 
@@ -81,7 +81,7 @@ export async function startDynamo(path: string): Promise<Dynamo> {
     url: endpoint.url,
     shortcut: {
       requestHandler: directHandler('dynamodb', handleDirectly),
-      signer: { sign: async (request) => ({ ...request, headers: { ...request.headers, ...UNSIGNED } }) },
+      signer: signerWith(UNSIGNED),
     },
     async close() {
       isClosing = true;

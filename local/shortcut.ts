@@ -25,3 +25,11 @@ export const directHandler = (service: string, answer: (request: SdkRequest) => 
     response: { ...(await DIRECT_CALLS.tracePromise(() => answer(request), { service })) },
   }),
 });
+
+/** Adds these headers in place of a signature, for which the SDK would hash the whole body. */
+export const signerWith = (headers: Record<string, string>) => ({
+  sign: async <Request extends Pick<SdkRequest, 'headers'>>(request: Request) => ({
+    ...request,
+    headers: { ...request.headers, ...headers },
+  }),
+});

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { S3ClientConfig } from '@aws-sdk/client-s3';
 import { type Endpoint, listenOnLoopback } from '../loopback.ts';
-import { directHandler, type SdkRequest } from '../shortcut.ts';
+import { directHandler, type SdkRequest, signerWith } from '../shortcut.ts';
 import { type BucketOptions, localBucket } from './bucket.ts';
 import { streamOf } from './exchange.ts';
 
@@ -14,8 +14,8 @@ export interface S3Options extends BucketOptions {
 }
 
 export interface S3Endpoint extends Endpoint {
-  /** With these, a client in this process is spared the socket, and the checksums that guard bytes on their way. */
-  shortcut: Pick<S3ClientConfig, 'requestHandler' | 'requestChecksumCalculation'>;
+  /** With these, a client in this process is spared the socket, the signature, and the checksums that guard bytes on their way. */
+  shortcut: Pick<S3ClientConfig, 'requestHandler' | 'signer' | 'requestChecksumCalculation'>;
 }
 
 /** The two ways to the bucket: a port for browsers and other programs, and a direct one for the Lambdas. */
@@ -42,7 +42,11 @@ export async function startS3Endpoint({ port, origins, ...options }: S3Options):
   const endpoint = await listenOnLoopback(handle, { port, origins, isOpenToAnyOrigin: isDownload });
   return {
     url: endpoint.url,
-    shortcut: { requestHandler: directHandler('s3', handleDirectly), requestChecksumCalculation: 'WHEN_REQUIRED' },
+    shortcut: {
+      requestHandler: directHandler('s3', handleDirectly),
+      signer: signerWith({ authorization: options.secret }),
+      requestChecksumCalculation: 'WHEN_REQUIRED',
+    },
     close() {
       isClosed = true;
       return endpoint.close();

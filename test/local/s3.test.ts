@@ -57,12 +57,20 @@ describe('the local bucket', () => {
     expect(pages).toEqual([['list/a~ *', 'list/a~ */1'], ['list/a~ */2']]);
   });
 
-  it('refuses a request that is unsigned or signed with another secret', async () => {
+  it('refuses a request that lacks the secret or has another', async () => {
     await put('secret');
-    const stranger = new S3Client({ ...bucket.config, credentials: { accessKeyId: 'local', secretAccessKey: 'x' } });
-    const stolen = stranger.send(new GetObjectCommand({ Bucket, Key: 'secret' }));
-    await expect(stolen).rejects.toMatchObject({ name: 'SignatureDoesNotMatch' });
-    expect((await fetch(`${bucket.url}/${Bucket}/secret`)).status).toBe(403);
+    const statusAs = (authorization: string) => statusWith(`${bucket.url}/${Bucket}/secret`, { authorization });
+    const { secretAccessKey } = bucket.config.credentials as any;
+    expect(await statusAs(secretAccessKey)).toBe(200);
+    for (const other of ['', 'x', `${secretAccessKey.slice(1)}!`]) expect(await statusAs(other)).toBe(403);
+    const getSigned = (secretAccessKey: string) =>
+      new S3Client({
+        ...bucket.config,
+        signer: undefined,
+        credentials: { accessKeyId: 'local', secretAccessKey },
+      }).send(new GetObjectCommand({ Bucket, Key: 'secret' }));
+    expect(await (await getSigned(secretAccessKey)).Body!.transformToString()).toBe('body');
+    await expect(getSigned('x')).rejects.toMatchObject({ name: 'SignatureDoesNotMatch' });
   });
 
   it('refuses what it does not implement, and does not ignore it', async () => {
