@@ -59,12 +59,13 @@ export function withoutRunning(headings: readonly Heading[], pageCount: number):
 
 export function headingsOf(pages: readonly PageReading[], body: Style): Heading[] {
   return pages.flatMap(({ candidates }, index) =>
+    // Node 20 is many times slower where the spread comes first.
     candidates.map((candidate) => ({
-      ...candidate,
       page: index + 1,
       key: titleKey(candidate.title),
       scheme: numberingOf(candidate.title)?.scheme ?? '',
       prominence: prominenceOf(candidate, body),
+      ...candidate,
     })),
   );
 }
