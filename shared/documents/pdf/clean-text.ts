@@ -27,8 +27,12 @@ export function cleanLine(text: string): string {
 }
 
 const NOISE = /[\ue000-\uf8ff\ufffd!"#&<>?@\\^`{}~]/g;
+/** Source code and data have as many symbols, but beside words, around plain values, or repeated as a ruler. */
+const MEANT_SYMBOLS =
+  /[\p{P}\p{Sm}`^]{0,4}(?:\p{L}\p{Ll}+|\p{Lo}+)[\p{P}\p{Sm}`^]{0,4}|"[\w .,:/-]{0,40}"(?=[\s,:;}\]]|$)|([!-~])\1{3,}/gu;
 
 /** A font that does not say what its characters are reads as private codes and stray symbols. */
 export function isGarbled(text: string): boolean {
-  return text.length > 20 && (text.match(NOISE)?.length ?? 0) > 0.2 * text.length;
+  const hasNoise = (part: string) => (part.match(NOISE)?.length ?? 0) > 0.2 * text.length;
+  return text.length > 20 && hasNoise(text) && hasNoise(text.replace(MEANT_SYMBOLS, ''));
 }

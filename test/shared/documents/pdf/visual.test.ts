@@ -122,6 +122,11 @@ describe('a page', () => {
     ['a font that does not name its characters', 'ocr', unnamed(-29)],
     ['such a font, whose codes happen to be the right ones', 'plain', unnamed(0)],
     ['text that reads as noise', 'ocr', { texts: [{ text: '!"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
+    ['words among more noise', 'ocr', { texts: [{ text: 'Total !"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
+    ['JSON', 'plain', { texts: linesFrom('{\n"id": "A1",\n"tags": ["x", "y"],\n"owner": {"name": "Zoë"}\n}') }],
+    ['XML', 'plain', { texts: linesFrom('<row><id>1</id><qty>20</qty></row>\n<row><id>2</id></row>') }],
+    ['LaTeX', 'plain', { texts: [{ text: '\\frac{\\pi}{\\sqrt{\\mu}} \\in \\mathbb{R}' }] }],
+    ['a title between rulers', 'plain', { texts: linesFrom(`${'#'.repeat(30)}\nAPPENDIX\n${'~'.repeat(30)}`) }],
   ])('with %s is %s', (_, flag, page) => {
     expect(flagsOf([page])).toEqual([flag]);
   });
