@@ -44,8 +44,9 @@ function pointersTo(sections: readonly Section[], pages: readonly Page[]): (sect
     for (const section of named) counts.set(section, (counts.get(section) ?? 0) + 1 / named.length);
   };
   for (const { text } of pages) {
-    for (const { 0: cue, index } of text.matchAll(POINTERS)) {
-      const start = index + cue.length;
+    // A report has many thousands of these words, and `test` finds them without making a match object for each.
+    while (POINTERS.test(text)) {
+      const start = POINTERS.lastIndex;
       if (!openings.has(text.slice(start, start + 3).toLowerCase())) continue;
       const following = text.slice(start, start + 6 * KEY_START);
       const label = labelOf(following);
