@@ -24,12 +24,23 @@ import { type ReadResponse, readResultSchema } from '../schemas.ts';
 /** Documented as the tool's input, but not checked here: a wrong one gets the tool's own error, written for a model. */
 const toolInput = z.unknown().meta(z.toJSONSchema(readInputSchema, { io: 'input', target: 'openapi-3.0' }));
 
+/** Without the bytes of a picture or a PDF. */
 function contentOf(block: ReadBlock): ReadResponse['content'][number] {
-  const sourceOf = (bytes: Uint8Array) => ({ bytes: Buffer.from(bytes).toString('base64') });
+  const source = { bytes: '' };
   if (block.kind === 'text') return { text: block.text };
-  if (block.kind === 'picture')
-    return { image: { format: block.picture.format, source: sourceOf(block.picture.bytes) } };
-  return { document: { format: 'pdf', name: newDocumentName(block), source: sourceOf(block.bytes) } };
+  if (block.kind === 'picture') return { image: { format: block.picture.format, source } };
+  return { document: { format: 'pdf', name: newDocumentName(block), source } };
+}
+
+/**
+ * The base64 is put in afterwards, since `JSON.stringify` takes longer over it than all the rest of a read.
+ * No text can pass for its place, because the quotation marks in a text are escaped.
+ */
+function bodyOf(status: ReadResponse['status'], blocks: readonly ReadBlock[]): Buffer<ArrayBuffer> {
+  const files = blocks.flatMap((block) => (block.kind === 'text' ? [] : 'picture' in block ? block.picture : block));
+  const parts = JSON.stringify({ status, content: blocks.map(contentOf) }).split(/(?<="bytes":")/);
+  const base64At = (index: number) => Buffer.from(files[index]?.bytes ?? []).toString('base64');
+  return Buffer.concat(parts.flatMap((part, index) => [Buffer.from(part), Buffer.from(base64At(index), 'latin1')]));
 }
 
 export const readRoutes = ({ path, toRead }: Holder) =>
@@ -66,6 +77,8 @@ export const readRoutes = ({ path, toRead }: Holder) =>
         scans.length > 0 &&
           conversation.head.addScans(head, scans).catch((error) => services.log.error('head_update_failed', error)),
       ]);
-      return c.json({ status, content: blocks.map(contentOf) }, 200);
+      const response = c.body(bodyOf(status, blocks), 200, { 'content-type': 'application/json' });
+      // The route's type admits only what `c.json` gives.
+      return response as never;
     },
   );

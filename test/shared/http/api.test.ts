@@ -3,6 +3,7 @@ import { createApp } from '../../../shared/http/app.ts';
 import { range } from '../../../shared/numbers.ts';
 import { makePdf } from '../../support/pdf.ts';
 import { inline, startProduct } from '../../support/product.ts';
+import { readPdf } from '../documents/pdf/read.ts';
 
 describe('the API', () => {
   it('describes its routes without a token, and serves nothing else without one', async () => {
@@ -120,6 +121,23 @@ describe('the API', () => {
     expect(await chat.call('GET', `${path}/pages/1`)).toEqual({ text: 'Fees', hasPicture: true });
     for (const rest of ['', '/image', '/words'])
       expect((await chat.request('GET', `${path}/pages/2${rest}`)).status).toBe(404);
+  });
+
+  it('gives a read each picture and PDF in its place, whatever the text beside them says', async () => {
+    const { chat } = await startProduct();
+    const texts = ['Zoë wrote {"bytes":""} here.', 'Then "bytes'];
+    const { uploadId } = await chat.upload('notes.pdf', makePdf(texts));
+    const bytesOf = ({ source }) => Buffer.from(source.bytes, 'base64');
+    const read = (as: string) => chat.read({ pages: '1-2', as });
+
+    const pictures = await Promise.all(
+      [1, 2].map(async (page) => (await chat.request('GET', `/uploads/${uploadId}/pages/${page}/image`)).arrayBuffer()),
+    );
+    const images = (await read('image')).content.flatMap(({ image }) => image ?? []);
+    expect(images.map(bytesOf)).toEqual(pictures.map((picture) => Buffer.from(picture)));
+    const [slice] = (await read('pdf')).content.flatMap(({ document }) => document ?? []);
+    expect(readPdf(bytesOf(slice)).pages.map(({ text }) => text)).toEqual(texts);
+    for (const text of texts) expect((await read('text')).text).toContain(text);
   });
 
   it('lists conversations with the latest first, in pages', async () => {
