@@ -27,9 +27,9 @@ export function cleanLine(text: string): string {
 }
 
 const NOISE = /[\ue000-\uf8ff\ufffd!"#&<>?@\\^`{}~]/g;
-/** Source code and data have as many symbols, but beside words, around plain values, or repeated as a ruler. */
+/** Source code and data have as many symbols, but beside words, around plain values, or in a ruler longer than most words. */
 const MEANT_SYMBOLS =
-  /[\p{P}\p{Sm}`^]{0,4}(?:\p{L}\p{Ll}+|\p{Lo}+)[\p{P}\p{Sm}`^]{0,4}|"[\w .,:/-]{0,40}"(?=[\s,:;}\]]|$)|([!-~])\1{3,}/gu;
+  /[\p{P}\p{Sm}`^]{0,4}(?:\p{L}\p{Ll}+|\p{Lo}+)[\p{P}\p{Sm}`^]{0,4}|"[\w .,:/-]{0,40}"(?=[\s,:;}\]]|$)|([!->@-~])\1{11,}/gu;
 
 /** A font that does not say what its characters are reads as private codes and stray symbols. */
 export function isGarbled(text: string): boolean {

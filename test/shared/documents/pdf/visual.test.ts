@@ -123,6 +123,11 @@ describe('a page', () => {
     ['such a font, whose codes happen to be the right ones', 'plain', unnamed(0)],
     ['text that reads as noise', 'ocr', { texts: [{ text: '!"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
     ['words among more noise', 'ocr', { texts: [{ text: 'Total !"#$% &#"!( )*+#" ,!-&. /#"!0 1&"#2' }] }],
+    ...['?', '#'].map((symbol) => [
+      `a font that gives ${symbol} for every letter`,
+      'ocr',
+      { texts: linesFrom(PROSE.replace(/\w/g, symbol)) },
+    ]),
     ['JSON', 'plain', { texts: linesFrom('{\n"id": "A1",\n"tags": ["x", "y"],\n"owner": {"name": "Zoë"}\n}') }],
     ['XML', 'plain', { texts: linesFrom('<row><id>1</id><qty>20</qty></row>\n<row><id>2</id></row>') }],
     ['LaTeX', 'plain', { texts: [{ text: '\\frac{\\pi}{\\sqrt{\\mu}} \\in \\mathbb{R}' }] }],
