@@ -16,3 +16,6 @@ export function spread<T>(items: readonly T[], count: number): T[] {
   const kept = new Set(range(0, count - 1).map((index) => Math.floor((index * items.length) / count)));
   return items.filter((_, index) => kept.has(index));
 }
+
+/** A number's binary digits in reverse, as a fraction. Sorted by it, any first few of a row are spread evenly over it. */
+export const scattered = (index: number): number => (index ? ((index % 2) + scattered(index >> 1)) / 2 : 0);

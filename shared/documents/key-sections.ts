@@ -1,4 +1,5 @@
 // Which sections a digest keeps when it cannot keep all.
+import { scattered } from '../numbers.ts';
 import { groupBy } from './collections.ts';
 import { isStatementTitle } from './financial-statements.ts';
 import type { Page, ParsedDocument, Section } from './types.ts';
@@ -79,9 +80,6 @@ function lengthsOf(sections: readonly Section[], pages: readonly Page[]): number
   }
   return sections.map((_, index) => Math.max(0, (ends[index] ?? 0) - (starts[index] ?? 0)));
 }
-
-/** A number's binary digits in reverse, as a fraction. Sorted by it, any first few of a row are spread evenly over it. */
-const scattered = (index: number): number => (index ? ((index % 2) + scattered(index >> 1)) / 2 : 0);
 
 /** All sections, those that matter most first: the high ones, the long ones, and those that the text keeps pointing to. */
 export function sectionsByImportance({ sections, pages }: ParsedDocument): Section[] {

@@ -147,12 +147,12 @@ function withFile<T>(bytes: Uint8Array, use: () => T): T {
   }
 }
 
-/** The document stays open until another is opened, since a PDF's text is read in many short jobs. */
+/** The document, with all that was parsed of it, stays open until the next is opened: its text is read in many jobs. */
 export function withKeptDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
   return withFile(bytes, () => use(opened?.file.deref() === bytes ? opened.document : openDocument(bytes)));
 }
 
-/** The document as the file has it. A kept one may differ, because reading a page's text can turn the page. */
+/** Opens the file afresh, in place of a kept document, whose pages may have been turned to read their text. */
 export function withDocument<T>(bytes: Uint8Array, use: (document: Handle) => T): T {
   return withFile(bytes, () => {
     try {

@@ -5,7 +5,7 @@ import type { JobTable } from './protocol.ts';
 export interface Sharing {
   /** The fewest items in any share but the last. */
   fewest: number;
-  /** The most in a share. A process that has done so many lets other files have a turn. */
+  /** The most in a share. A process that has done so many or more lets other files have a turn. */
   most: number;
   /** So many items are worth a process of their own. Default: `fewest`. */
   worthAProcess?: number;

@@ -37,7 +37,9 @@ function contentOf(block: ReadBlock): ReadResponse['content'][number] {
  * No text can pass for its place, because the quotation marks in a text are escaped.
  */
 function bodyOf(status: ReadResponse['status'], blocks: readonly ReadBlock[]): Buffer<ArrayBuffer> {
-  const files = blocks.flatMap((block) => (block.kind === 'text' ? [] : 'picture' in block ? block.picture : block));
+  const files = blocks.flatMap((block) =>
+    block.kind === 'text' ? [] : block.kind === 'picture' ? block.picture : block,
+  );
   const parts = JSON.stringify({ status, content: blocks.map(contentOf) }).split(/(?<="bytes":")/);
   const base64At = (index: number) => Buffer.from(files[index]?.bytes ?? []).toString('base64');
   return Buffer.concat(parts.flatMap((part, index) => [Buffer.from(part), Buffer.from(base64At(index), 'latin1')]));
