@@ -1,5 +1,7 @@
 // No model reads every language, and a scan does not name its own. So a few of its lines are read with each model,
 // and the surest one reads the page.
+import { groupBy } from '../collections.ts';
+import { sharedWidth } from '../pdf/boxes.ts';
 import type { Box } from '../pdf/types.ts';
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord, readLines, wordsIn } from './engine.ts';
 import { type Grey, greyOf, sharpOf, stripOf } from './grey.ts';
@@ -33,11 +35,24 @@ const SHORTEST_LINE = 4;
 const ACCENTS = { models: ['fra', 'pol'], lines: 6, longest: 40 };
 const ACCENTED_LETTER = /(?![a-zA-Z])\p{sc=Latin}/u;
 const ENGLISH_WORDS = /^(?:the|and|of|for|with|that|this|are|from|shall|will)$/i;
+/** The English model's confidence in a line that is English, at least, and in one of another script, at most. */
+const ENGLISH_LINE = 90;
+const FOREIGN_LINE = 70;
+
+const isEnglishWord = ({ text }: OcrWord) => ENGLISH_WORDS.test(text);
+const isSentence = (words: readonly OcrWord[]) => words.filter(({ text }) => /\p{L}{2}/u.test(text)).length >= 5;
+
+/** A bilingual page may read well as a whole, while the model only guesses at the lines of its other language. */
+function hasForeignLines(lines: readonly OcrLine[]): boolean {
+  const sentences = lines.filter(({ words }) => isSentence(words));
+  const foreign = sentences.filter(({ words }) => confidenceOf(words) < FOREIGN_LINE && !words.some(isEnglishWord));
+  return foreign.length >= Math.max(2, sentences.length / 5);
+}
 
 const notLatin = (words: readonly OcrWord[]) => words.filter(({ text }) => /(?!\p{sc=Latin})\p{L}/u.test(text));
 
 /** Models of other scripts read Latin letters too, though without their accents, and that is no point in their favour. */
-function isInOwnScript(language: string, words: readonly OcrWord[]): boolean {
+export function isInOwnScript(language: string, words: readonly OcrWord[]): boolean {
   return isLatin(language) || charactersIn(notLatin(words)) >= charactersIn(words) / 4;
 }
 
@@ -46,7 +61,7 @@ function fitsItsLanguage({ lines, language }: Reading): boolean {
   const words = wordsIn(lines).filter(({ text }) => /\p{L}{2}/u.test(text));
   const share = (test: (word: OcrWord) => boolean) => words.filter(test).length / words.length;
   if (language !== ENGLISH) return share(isDoubtful) < 0.04 && isInOwnScript(language, words);
-  return share(({ text }) => ENGLISH_WORDS.test(text)) > 0.04 && share(isDoubtful) < 0.4;
+  return share(isEnglishWord) > 0.04 && share(isDoubtful) < 0.4 && !hasForeignLines(lines);
 }
 
 /** So much of a line as is `longest` times its height, and holds its first doubtful word. */
@@ -114,9 +129,12 @@ async function isUpsideDown(page: Grey, { lines, language }: Reading): Promise<b
 export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Reading> {
   if (fitsItsLanguage(reading) || (await isUpsideDown(page, reading))) return reading;
   const { lines, language: present } = reading;
+  // Any model would beat one that reads nothing in its own script, so such a page starts as a first page does.
+  if (!isInOwnScript(present, wordsIn(lines))) return inOwnLanguage(page, await readIn(page, ENGLISH));
   const scripts = languagesByScript();
-  const confidence = isInOwnScript(present, wordsIn(lines)) ? confidenceOf(wordsIn(lines)) : 0;
-  const others = confidence >= RIGHT_SCRIPT ? [] : standInsForOtherScripts(scripts, present);
+  const confidence = confidenceOf(wordsIn(lines));
+  const isRightScript = confidence >= RIGHT_SCRIPT && !hasForeignLines(lines);
+  const others = isRightScript ? [] : standInsForOtherScripts(scripts, present);
   const first = await surestOf([present, ...others], page, lines, ROUNDS.script);
   const kin = scripts.find((script) => first && script.includes(first));
   if (!first || !kin) return reading;
@@ -136,28 +154,35 @@ export async function inOwnLanguage(page: Grey, reading: Reading): Promise<Readi
   return isProven && confidenceOf(words) > confidence ? better : reading;
 }
 
-/** The model of another script garbles an address, a brand or an English line, so English has a say on doubtful words. */
+/** A brand among short words is no English line, since a word such as "по" looks just like "no". */
+function isEnglishLine({ words }: OcrLine, english: readonly OcrWord[]): boolean {
+  const isWhole = words.every((own) => english.some((word) => sharedWidth(own, word) > 0));
+  return isWhole && confidenceOf(english) >= ENGLISH_LINE && isSentence(english) && english.some(isEnglishWord);
+}
+
+/** Takes each word that English reads better, or all of an English line: the Russian model is sure of "апа" for "and". */
+function mended(line: OcrLine, english: readonly OcrWord[]): OcrLine {
+  const inLine = (word: OcrWord) => ({ ...word, top: line.top, bottom: line.bottom, joined: false });
+  if (isEnglishLine(line, english)) return { ...line, words: english.map(inLine) };
+  let { words } = line;
+  for (const word of english.filter(({ text, confidence }) => confidence >= RIGHT_SCRIPT && /[a-z]{2}/i.test(text))) {
+    const covered = words.filter(
+      ({ left, right }) => (left + right) / 2 > word.left && (left + right) / 2 < word.right,
+    );
+    if (confidenceOf(covered) + 10 > word.confidence) continue;
+    words = words.flatMap((own) => (own === covered[0] ? inLine(word) : covered.includes(own) ? [] : own));
+  }
+  return { ...line, words };
+}
+
+/** The model of another script garbles an address, a brand or an English line, so English has a say on doubtful lines. */
 async function withLatinWords(page: Grey, lines: OcrLine[]): Promise<OcrLine[]> {
   const doubtful = lines.filter(({ words }) => words.some(isDoubtful));
   if (doubtful.length === 0) return lines;
   const { strip, bottoms } = stripOf(page, doubtful);
-  const english = wordsIn(await readLines(strip, ENGLISH, 'block'));
   const lineOf = ({ top }: OcrWord) => doubtful[bottoms.findIndex((bottom) => top < bottom)];
-  const mended = new Map(doubtful.map((line) => [line, line.words]));
-  for (const word of english.filter(({ text, confidence }) => confidence >= RIGHT_SCRIPT && /[a-z]{2}/i.test(text))) {
-    const line = lineOf(word);
-    const words = (line && mended.get(line)) ?? [];
-    const covered = words.filter(
-      ({ left, right }) => (left + right) / 2 > word.left && (left + right) / 2 < word.right,
-    );
-    if (!line || confidenceOf(covered) + 10 > word.confidence) continue;
-    const replacement = { ...word, top: line.top, bottom: line.bottom, joined: false };
-    mended.set(
-      line,
-      words.flatMap((own) => (own === covered[0] ? replacement : covered.includes(own) ? [] : own)),
-    );
-  }
-  return lines.map((line) => ({ ...line, words: mended.get(line) ?? line.words }));
+  const english = groupBy(wordsIn(await readLines(strip, ENGLISH, 'block')), lineOf);
+  return lines.map((line) => mended(line, english.get(line) ?? []));
 }
 
 export async function readIn(page: Grey, language: string): Promise<Reading> {

@@ -14,7 +14,7 @@ import { wordsOf } from '../pdf/words.ts';
 import { wordsIn } from './engine.ts';
 import { blank, copy, erase, type Grey, greyOf, mayHoldText, within, withoutRules } from './grey.ts';
 import { onWhite } from './ground.ts';
-import { inOwnLanguage, readIn } from './language-trial.ts';
+import { inOwnLanguage, isInOwnScript, readIn } from './language-trial.ts';
 import { layoutOf } from './layout.ts';
 import { withoutLeaders } from './leaders.ts';
 import type { OcrRequest, OcrResult, PictureText } from './progress.ts';
@@ -101,7 +101,7 @@ export async function readPictures(file: Uint8Array, request: OcrRequest): Promi
   const candidatesOn = await candidatesIn(file, request);
   const results: OcrResult<PictureText[]>[] = [];
   let { language } = request;
-  let trialsLeft = 1;
+  let hasTriedInVain = false;
   for (const page of request.pages) {
     const found: PictureText[] = [];
     for (const { image, draw } of await candidatesOn(page)) {
@@ -109,7 +109,11 @@ export async function readPictures(file: Uint8Array, request: OcrRequest): Promi
       const picture = withoutLeaders(withoutRules(await onWhite(await draw(PAGE_PIXELS))));
       let reading = await readIn(picture, language);
       // Labels and tables seldom look like prose, so a trial for each picture would cost more than the reading.
-      if (wordsIn(reading.lines).some(isDoubtful) && trialsLeft-- > 0) reading = await inOwnLanguage(picture, reading);
+      const words = wordsIn(reading.lines);
+      if (!isInOwnScript(language, words) || (!hasTriedInVain && words.some(isDoubtful))) {
+        reading = await inOwnLanguage(picture, reading);
+        hasTriedInVain = reading.language === language;
+      }
       language = reading.language;
       const { kept, notices } = legibleLines(reading.lines.filter(isText));
       const { text } = readingOf(layoutOf(kept, picture.width, picture.height));

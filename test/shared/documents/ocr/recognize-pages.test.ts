@@ -1,10 +1,19 @@
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readLines } from '../../../../shared/documents/ocr/engine.ts';
-import { blank, type Grey, greyOf, mayHoldText, sharpOf, withoutRules } from '../../../../shared/documents/ocr/grey.ts';
+import {
+  blank,
+  copy,
+  type Grey,
+  greyOf,
+  mayHoldText,
+  sharpOf,
+  withoutRules,
+} from '../../../../shared/documents/ocr/grey.ts';
 import { onWhite } from '../../../../shared/documents/ocr/ground.ts';
-import { inOwnLanguage } from '../../../../shared/documents/ocr/language-trial.ts';
+import { inOwnLanguage, readIn } from '../../../../shared/documents/ocr/language-trial.ts';
 import { withoutLeaders } from '../../../../shared/documents/ocr/leaders.ts';
+import { readPictures } from '../../../../shared/documents/ocr/picture-text.ts';
 import { isPlainRows } from '../../../../shared/documents/ocr/plain-rows.ts';
 import { PAGE_PIXELS, readingOfLines, recognizePages } from '../../../../shared/documents/ocr/recognize-pages.ts';
 import { lineText } from '../../../../shared/documents/ocr/text.ts';
@@ -13,6 +22,7 @@ import { range } from '../../../../shared/numbers.ts';
 import { flat, noise } from '../../../support/images.ts';
 import { fixture } from '../../../support/old-formats.ts';
 import { buildPdf, linesFrom, type PageSpec, scan } from '../../../support/pdf.ts';
+import { PROSE } from '../pdf/read.ts';
 
 // Each model takes a fifth of a second to load, so the trial is among a few.
 vi.mock('../../../../shared/documents/ocr/languages.ts', async (original) => ({
@@ -86,6 +96,37 @@ describe('a trial of languages', () => {
     const text = 'Der Betrag für März ist fällig';
     const drawing = `BT /Regular 10 Tf 60 750 Td <${Buffer.from(text, 'latin1').toString('hex')}> Tj ET`;
     expect((await tried(await printed({ drawing }))).text).toBe(text);
+  });
+
+  it('finds the other language of a bilingual page, and keeps its English whole', async () => {
+    const page = blank(1400, 800);
+    const english = await printed({ texts: linesFrom(PROSE) });
+    for (const [index, part] of [russian, russian, english].entries()) {
+      copy(part, { left: 0, top: 0, right: part.width, bottom: part.height }, page, 0, index * russian.height);
+    }
+    const sentence = 'Этот залог мы вернём через десять дней.';
+    expect(await tried(page)).toMatchObject({ text: [sentence, sentence, PROSE].join('\n'), language: 'rus' });
+  });
+
+  it('goes back to English after a page in another script, without trying a third', async () => {
+    const page = await printed({ texts: linesFrom(PROSE) });
+    const first = await readIn(page, 'ukr');
+    vi.mocked(readLines).mockClear();
+    const { lines, language } = await inOwnLanguage(page, first);
+    expect([lines.map(lineText).join('\n'), language]).toEqual([PROSE, 'eng']);
+    expect(vi.mocked(readLines).mock.calls.map((call) => call[1])).toEqual(['eng']);
+  });
+
+  it('is held again for the next picture, after one that found a language', async () => {
+    const japanese = await greyOf(sharp(fixture('japanese-line.png')));
+    const pdf = buildPdf(
+      [russian, japanese, await printed({ texts: linesFrom(PROSE) })].map((grey) => ({
+        image: { ...grey, box: [0, 300, 600, (600 * grey.height) / grey.width] },
+      })),
+    );
+    const pages = [1, 2, 3].map((number) => ({ number, images: [] }));
+    const results = await readPictures(pdf, { format: 'pdf', language: 'eng', pages });
+    expect(results.map(({ language }) => language)).toEqual(['rus', 'jpn', 'eng']);
   });
 
   it('does not believe a script whose model is sure only of the words in Latin letters', async () => {
