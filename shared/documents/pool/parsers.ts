@@ -2,15 +2,15 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { DogearError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { range, scattered, sumOf } from '../../numbers.ts';
+import { range, sumOf } from '../../numbers.ts';
 import type { OcrRequest, OcrResult } from '../ocr/progress.ts';
 import { pageOf } from '../outline.ts';
 import { imagesShown } from '../page-images.ts';
-import type { Catalog, PageReading } from '../pdf/types.ts';
+import type { Catalog } from '../pdf/types.ts';
 import type { ParsedDocument, Parsers } from '../types.ts';
 import type { Jobs } from './jobs.ts';
 import { createPool, type Run } from './pool.ts';
-import { inShares, type Sharing } from './shares.ts';
+import { inScatteredShares, inShares, type Sharing } from './shares.ts';
 
 export interface ParserOptions {
   /** How many children parse at once. OCR has as many of its own. Default: one a core, at most 4. */
@@ -49,9 +49,7 @@ export function createParsers(options: ParserOptions = {}): Parsers {
 
   async function parsePdf(pdf: Uint8Array, catalog: Catalog): Promise<ParsedDocument> {
     let characters = 0;
-    // Heavy pages tend to follow each other, and must not all fall under the limits of one job.
-    const order = range(1, catalog.pageCount).sort((a, b) => scattered(a) - scattered(b));
-    const found = await inShares(pool, order, TEXT_SHARE, async (run, share) => {
+    const readings = await inScatteredShares(pool, range(1, catalog.pageCount), TEXT_SHARE, async (run, share) => {
       const read = await run('readPages', pdf, share);
       // Pages can share their content, so a small file can unfold into more than this process could hold.
       characters += sumOf(read, ({ text }) => text.length);
@@ -60,8 +58,6 @@ export function createParsers(options: ParserOptions = {}): Parsers {
       }
       return read;
     });
-    const readings = new Array<PageReading>(order.length);
-    for (const [index, reading] of found.entries()) readings[(order[index] ?? 0) - 1] = reading;
     return pool.run('assemble', catalog, readings);
   }
 

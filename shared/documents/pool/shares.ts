@@ -1,4 +1,4 @@
-import { range } from '../../numbers.ts';
+import { range, scattered } from '../../numbers.ts';
 import type { Pool, Run } from './pool.ts';
 import type { JobTable } from './protocol.ts';
 
@@ -47,3 +47,14 @@ export async function inShares<Jobs extends JobTable, Item, Result>(
   );
   return (await Promise.all(shares)).flat();
 }
+
+/** The same, with each share spread over all the items, so that a run of heavy pages does not fall under one job's limits. */
+export const inScatteredShares: typeof inShares = async (pool, items, sharing, work) => {
+  const order = items.map((item, index) => ({ item, index })).sort((a, b) => scattered(a.index) - scattered(b.index));
+  const mixed = order.map(({ item }) => item);
+  const results = await inShares(pool, mixed, sharing, work);
+  return results
+    .map((result, at) => ({ result, index: order[at]?.index ?? 0 }))
+    .sort((a, b) => a.index - b.index)
+    .map(({ result }) => result);
+};

@@ -2,14 +2,11 @@ import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import sharp from 'sharp';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createParsers } from '../../../../shared/documents/pool/parsers.ts';
-import { inShares } from '../../../../shared/documents/pool/shares.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
 import { range } from '../../../../shared/numbers.ts';
 import { buildPdf, linesFrom, makePdf, scan } from '../../../support/pdf.ts';
 import { encrypt } from '../pdf/encrypt.ts';
 import { PROSE } from '../pdf/read.ts';
-
-vi.mock('../../../../shared/documents/pool/shares.ts', { spy: true });
 
 const parsers = createParsers({ processes: 2 });
 afterAll(() => parsers.close());
@@ -39,13 +36,6 @@ describe('the parsers', () => {
       captions: [],
       sheets: [],
     });
-  });
-
-  it('give no long run of pages to one job, since heavy pages tend to follow each other', async () => {
-    await parse(makePdf(texts));
-    const order = vi.mocked(inShares).mock.lastCall![1] as number[];
-    const ninths = order.slice(0, 15).map((page) => Math.ceil(page / 5));
-    expect(new Set(ninths).size).toBe(9);
   });
 
   it('read other formats too', async () => {

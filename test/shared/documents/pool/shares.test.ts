@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { inShares } from '../../../../shared/documents/pool/shares.ts';
+import { inScatteredShares, inShares } from '../../../../shared/documents/pool/shares.ts';
 import { range } from '../../../../shared/numbers.ts';
 
 /** In place of a way to run jobs, each turn gets a list in which the test notes its items. */
@@ -54,6 +54,16 @@ describe('sharing out', () => {
       return share;
     });
     expect(shares).toEqual([range(1, 5)]);
+  });
+
+  it('can spread a share over all the items, and still returns the results in order', async () => {
+    const shares: number[][] = [];
+    const results = await inScatteredShares(poolOf(2), range(1, 90), { fewest: 1, most: 400 }, async (_, share) => {
+      shares.push(share);
+      return share.map(String);
+    });
+    expect(results).toEqual(range(1, 90).map(String));
+    expect(new Set(shares[0]!.map((item) => Math.ceil(item / 10))).size).toBe(9);
   });
 
   it('starts no share after one has failed', async () => {
