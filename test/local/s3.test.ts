@@ -63,6 +63,7 @@ describe('the local bucket', () => {
     const { secretAccessKey } = bucket.config.credentials as any;
     expect(await statusAs(secretAccessKey)).toBe(200);
     for (const other of ['', 'x', `${secretAccessKey.slice(1)}!`]) expect(await statusAs(other)).toBe(403);
+    expect((await fetch(`${bucket.url}/${Bucket}/secret`)).status).toBe(403);
     const getSigned = (secretAccessKey: string) =>
       new S3Client({
         ...bucket.config,
